@@ -1,0 +1,120 @@
+// Package text holds what every other package needs to know about text: lines,
+// positions, edits, differences and how to show it safely.
+//
+// Text is the raw bytes of a file. It may hold a byte order mark, any mix of LF,
+// CRLF and lone CR, and bytes that are not UTF-8; nothing here normalises it.
+package text
+
+import "strings"
+
+// MaxSource is the size in bytes of the largest file that is analysed or patched.
+const MaxSource = 10 << 20
+
+// BOM is the UTF-8 byte order mark.
+const BOM = "\uFEFF"
+
+// IsBinary reports whether s holds a NUL byte.
+func IsBinary(s string) bool { return strings.IndexByte(s, 0) >= 0 }
+
+// Lines splits s into lines, each with its line end. A final line end starts no new line.
+func Lines(s string) []string {
+	starts := append(appendLineStarts(nil, s, 0), len(s))
+	lines := make([]string, 0, len(starts))
+	from := 0
+	for _, to := range starts {
+		if to > from {
+			lines = append(lines, s[from:to])
+		}
+		from = to
+	}
+	return lines
+}
+
+// appendLineStarts appends base plus the offset that follows each line end in s.
+func appendLineStarts(starts []int, s string, base int) []int {
+	if strings.IndexByte(s, '\r') < 0 {
+		// Most files have no CR, and IndexByte is vectorised.
+		for at := 0; ; {
+			n := strings.IndexByte(s[at:], '\n')
+			if n < 0 {
+				return starts
+			}
+			at += n + 1
+			starts = append(starts, base+at)
+		}
+	}
+	for at := 0; at < len(s); at++ {
+		if s[at] == '\n' || s[at] == '\r' && !strings.HasPrefix(s[at+1:], "\n") {
+			starts = append(starts, base+at+1)
+		}
+	}
+	return starts
+}
+
+// LineStart returns the offset at which the line that holds offset begins.
+func LineStart(s string, offset int) int {
+	for offset > 0 && s[offset-1] != '\n' && s[offset-1] != '\r' {
+		offset--
+	}
+	return offset
+}
+
+// LineEnd returns the offset of the first line end at or after offset, or len(s).
+func LineEnd(s string, offset int) int {
+	for offset < len(s) && s[offset] != '\n' && s[offset] != '\r' {
+		offset++
+	}
+	return offset
+}
+
+// NextLine returns the offset at which the line after offset begins, or len(s).
+func NextLine(s string, offset int) int {
+	end := LineEnd(s, offset)
+	if strings.HasPrefix(s[end:], "\r\n") {
+		return end + 2
+	}
+	return min(end+1, len(s))
+}
+
+// EOL returns the first line end in s, or LF if there is none.
+func EOL(s string) string {
+	if end := LineEnd(s, 0); end < len(s) {
+		return s[end:NextLine(s, end)]
+	}
+	return "\n"
+}
+
+// TrimEOL returns line without its line end.
+func TrimEOL(line string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+}
+
+// Indent returns the spaces and tabs that line begins with.
+func Indent(line string) string {
+	n := 0
+	for n < len(line) && (line[n] == ' ' || line[n] == '\t') {
+		n++
+	}
+	return line[:n]
+}
+
+// Common returns the lengths of the longest prefix that a and b share, and of
+// the longest suffix that the rest of them shares.
+func Common(a, b string) (prefix, suffix int) {
+	// Whole blocks compare many times faster than single bytes.
+	const block = 256
+	for min(len(a), len(b))-prefix >= block && a[prefix:prefix+block] == b[prefix:prefix+block] {
+		prefix += block
+	}
+	for prefix < min(len(a), len(b)) && a[prefix] == b[prefix] {
+		prefix++
+	}
+	i, j := len(a), len(b)
+	for min(i, j)-prefix >= block && a[i-block:i] == b[j-block:j] {
+		i, j = i-block, j-block
+	}
+	for min(i, j) > prefix && a[i-1] == b[j-1] {
+		i, j = i-1, j-1
+	}
+	return prefix, len(a) - i
+}
