@@ -1,0 +1,109 @@
+package workspace
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// An ignoreList is one ignore file, chained to those of the folders above it.
+// The nil list ignores nothing.
+type ignoreList struct {
+	parent   *ignoreList
+	prefix   string // the file's folder with a final slash, or "" at the root
+	patterns []pattern
+}
+
+// A pattern is one line of an ignore file, in doublestar's syntax.
+type pattern struct {
+	glob     string
+	suffix   string // the literal end of glob, which rules out most paths cheaply
+	negated  bool
+	dirOnly  bool
+	anchored bool // matches the path from the file's folder, not just the last name
+}
+
+// with returns l extended by the ignore file src, which stands in dir.
+func (l *ignoreList) with(dir, src string) *ignoreList {
+	next := &ignoreList{parent: l}
+	if dir != "." {
+		next.prefix = dir + "/"
+	}
+	for _, line := range text.Lines(strings.TrimPrefix(src, text.BOM)) {
+		if p, ok := parsePattern(text.TrimEOL(line)); ok {
+			next.patterns = append(next.patterns, p)
+		}
+	}
+	return next
+}
+
+// ignores gives git's answer: the last matching line of the nearest file decides.
+func (l *ignoreList) ignores(rel string, isDir bool) bool {
+	base := path.Base(rel)
+	for ; l != nil; l = l.parent {
+		for _, p := range slices.Backward(l.patterns) {
+			name := base
+			if p.anchored {
+				name = rel[len(l.prefix):]
+			}
+			if (isDir || !p.dirOnly) && strings.HasSuffix(name, p.suffix) && doublestar.MatchUnvalidated(p.glob, name) {
+				return !p.negated
+			}
+		}
+	}
+	return false
+}
+
+func parsePattern(line string) (p pattern, ok bool) {
+	if strings.HasPrefix(line, "#") {
+		return p, false
+	}
+	trimmed := strings.TrimRight(line, " ")
+	if backslashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`)); backslashes%2 == 1 && trimmed != line {
+		trimmed += " "
+	}
+	line, p.negated = strings.CutPrefix(trimmed, "!")
+	line, p.dirOnly = strings.CutSuffix(line, "/")
+	p.anchored = strings.Contains(line, "/")
+	p.glob = toDoublestar(strings.TrimPrefix(line, "/"))
+	p.suffix = p.glob[strings.LastIndexAny(p.glob, `*?]\/`)+1:]
+	return p, p.glob != "" && doublestar.ValidatePattern(p.glob)
+}
+
+// toDoublestar bridges the two syntaxes. For git, braces are plain text, there
+// are POSIX classes, and "dir/**" is what dir holds but not dir itself.
+func toDoublestar(glob string) string {
+	if strings.ContainsAny(glob, "{}:") {
+		glob = strings.NewReplacer(
+			`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, "{", `\{`, "}", `\}`,
+			"[:digit:]", "0-9", "[:lower:]", "a-z", "[:upper:]", "A-Z", "[:alpha:]", "a-zA-Z",
+			"[:alnum:]", "a-zA-Z0-9", "[:xdigit:]", "0-9a-fA-F", "[:space:]", " \t", "[:blank:]", " \t",
+		).Replace(glob)
+	}
+	if strings.HasSuffix(glob, "/**") {
+		glob += "/*"
+	}
+	return glob
+}
+
+// infoExclude returns the repository's own ignore file, or "" if it has none.
+func (r *Root) infoExclude() string {
+	gitDir := r.Abs(".git")
+	// A linked worktree's .git is a file that leads, in two steps, to the shared folder.
+	for _, pointer := range []string{"", "commondir"} {
+		if src, err := readRegular(filepath.Join(gitDir, pointer)); err == nil {
+			target := strings.TrimSpace(strings.TrimPrefix(src, "gitdir:"))
+			if !filepath.IsAbs(target) {
+				target = filepath.Join(filepath.Dir(filepath.Join(gitDir, pointer)), target)
+			}
+			gitDir = target
+		}
+	}
+	src, _ := readRegular(filepath.Join(gitDir, "info", "exclude"))
+	return src
+}

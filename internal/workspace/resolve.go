@@ -1,0 +1,162 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"unicode"
+)
+
+// maxLinks ends a cycle of symlinks. Linux stops at the same number.
+const maxLinks = 40
+
+// An OutsideError reports a path that fixpack must not touch. It matches [ErrOutside].
+type OutsideError struct {
+	Path   string // as it was given
+	Reason string
+}
+
+func (e *OutsideError) Error() string { return e.Path + " " + e.Reason }
+func (e *OutsideError) Unwrap() error { return ErrOutside }
+
+// Resolve returns the one name of the file that name stands for: relative to
+// the root, with slashes, free of symlinks, and "." for the root itself.
+// The name is absolute or relative to the root, and the file need not exist.
+//
+// A name that leaves the root, or enters .git or .fixpack at any depth, is an
+// [*OutsideError].
+func (r *Root) Resolve(name string) (string, error) { return r.resolve(name, true) }
+
+// ResolveEntry is like [Root.Resolve], except that a symlink in the last place
+// stands for itself, as it does for deleting and renaming.
+func (r *Root) ResolveEntry(name string) (string, error) { return r.resolve(name, false) }
+
+func (r *Root) resolve(name string, followLast bool) (string, error) {
+	if strings.ContainsRune(name, 0) {
+		return "", &OutsideError{name, "holds a NUL byte"}
+	}
+	t := trail{at: r.dir, followLast: followLast}
+	t.push(filepath.FromSlash(name))
+	if err := t.follow(); err != nil {
+		return "", relativeError(name, err)
+	}
+	rel, err := filepath.Rel(r.dir, t.at)
+	if err != nil || !filepath.IsLocal(rel) {
+		if t.links > 0 {
+			return "", &OutsideError{name, "leads out of the root through a symlink"}
+		}
+		return "", &OutsideError{name, "is outside the root"}
+	}
+	rel = filepath.ToSlash(rel)
+	for part := range strings.SplitSeq(rel, "/") {
+		if folder := reserved(part); folder != "" {
+			return "", &OutsideError{name, fmt.Sprintf("is in %s, which is not for editing", folder)}
+		}
+	}
+	return rel, nil
+}
+
+// A trail follows a path one name at a time, as the kernel does.
+// [filepath.EvalSymlinks] will not do: it fails on a file that is yet to be
+// created, and so cannot say where a dangling symlink would put one.
+type trail struct {
+	at         string   // absolute, with no symlink in it
+	ahead      []string // names still to follow, the next one last
+	links      int
+	followLast bool
+}
+
+func (t *trail) push(name string) {
+	volume := filepath.VolumeName(name)
+	name = name[len(volume):]
+	if volume != "" || strings.HasPrefix(name, string(filepath.Separator)) {
+		t.at = volume + string(filepath.Separator)
+	}
+	for _, part := range slices.Backward(strings.Split(name, string(filepath.Separator))) {
+		if part != "" && part != "." {
+			t.ahead = append(t.ahead, part)
+		}
+	}
+}
+
+func (t *trail) follow() error {
+	for len(t.ahead) > 0 {
+		last := len(t.ahead) - 1
+		name := t.ahead[last]
+		t.ahead = t.ahead[:last]
+		if err := t.step(name, last > 0 || t.followLast); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *trail) step(name string, followLink bool) error {
+	next := filepath.Join(t.at, name)
+	info, err := os.Lstat(next)
+	switch {
+	case errors.Is(err, syscall.ENAMETOOLONG):
+		return err
+	case err != nil || name == "..":
+		t.at = next // whoever opens the file reports what is wrong with it
+		return nil
+	case info.Mode()&fs.ModeSymlink == 0 || !followLink:
+		t.at = filepath.Join(t.at, storedName(t.at, name, info))
+		return nil
+	}
+	if t.links++; t.links > maxLinks {
+		return syscall.ELOOP
+	}
+	target, err := os.Readlink(next)
+	t.push(target)
+	return err
+}
+
+// storedName returns name as dir spells it. The two differ only on a file
+// system that ignores letter case, where GEN/a.py must not get past a rule
+// for gen/**.
+func storedName(dir, name string, info fs.FileInfo) string {
+	other := strings.ToUpper(name)
+	if other == name {
+		other = strings.ToLower(name)
+	}
+	if twin, err := os.Lstat(filepath.Join(dir, other)); other == name || err != nil || !os.SameFile(info, twin) {
+		return name
+	}
+	entries, _ := os.ReadDir(dir) // with no listing, the given spelling is the best there is
+	stored := name
+	for _, entry := range entries {
+		if entry.Name() == name {
+			return name
+		}
+		if strings.EqualFold(entry.Name(), name) {
+			stored = entry.Name()
+		}
+	}
+	return stored
+}
+
+// reserved returns ".git" or ".fixpack" if some file system takes name for it.
+// Windows drops trailing dots, spaces and stream names and knows short names;
+// HFS+ ignores invisible characters.
+func reserved(name string) string {
+	name, _, _ = strings.Cut(name, ":")
+	name = strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+	switch strings.TrimRight(name, ". ") {
+	case ".git", "git~1":
+		return ".git"
+	case StateDir, "fixpac~1":
+		return StateDir
+	}
+	return ""
+}
