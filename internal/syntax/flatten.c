@@ -1,0 +1,88 @@
+#include "flatten.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+
+// The runtime is linked in by go-tree-sitter, whose header cgo cannot reach from here.
+// These declarations hold for the version in go.mod.
+typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
+typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;
+
+void *ts_parser_new(void);
+void ts_parser_delete(void *);
+bool ts_parser_set_language(void *, const void *);
+void ts_parser_set_timeout_micros(void *, uint64_t);
+void *ts_parser_parse_string(void *, const void *, const char *, uint32_t);
+void ts_tree_delete(void *);
+TSNode ts_tree_root_node(const void *);
+uint32_t ts_node_descendant_count(TSNode);
+uint32_t ts_node_end_byte(TSNode);
+uint32_t ts_node_start_byte(TSNode);
+uint16_t ts_node_symbol(TSNode);
+bool ts_node_is_named(TSNode);
+bool ts_node_is_missing(TSNode);
+bool ts_node_is_extra(TSNode);
+TSTreeCursor ts_tree_cursor_new(TSNode);
+void ts_tree_cursor_delete(TSTreeCursor *);
+TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
+uint16_t ts_tree_cursor_current_field_id(const TSTreeCursor *);
+bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
+bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
+bool ts_tree_cursor_goto_parent(TSTreeCursor *);
+
+static flat_node current(const TSTreeCursor *cursor, int32_t parent) {
+  TSNode node = ts_tree_cursor_current_node(cursor);
+  return (flat_node){
+      .start = ts_node_start_byte(node),
+      .end = ts_node_end_byte(node),
+      .parent = parent,
+      .symbol = ts_node_symbol(node),
+      .field = ts_tree_cursor_current_field_id(cursor),
+      .flags = ts_node_is_named(node) * FLAT_NAMED | ts_node_is_missing(node) * FLAT_MISSING |
+               ts_node_is_extra(node) * FLAT_EXTRA,
+  };
+}
+
+// copy_nodes loops rather than recurses: input decides the depth, and C stacks are small.
+static flat_tree copy_nodes(TSNode root) {
+  uint32_t capacity = ts_node_descendant_count(root);
+  flat_tree out = {malloc(capacity * sizeof(flat_node)), 0};
+  TSTreeCursor cursor = ts_tree_cursor_new(root);
+  int32_t parent = -1;
+  for (bool more = true; more;) {
+    if (out.count == capacity) {
+      out.nodes = realloc(out.nodes, (capacity *= 2) * sizeof(flat_node));
+    }
+    if (!out.nodes) {
+      out.count = 0;
+      break;
+    }
+    int32_t at = out.count++;
+    out.nodes[at] = current(&cursor, parent);
+    if (ts_tree_cursor_goto_first_child(&cursor)) {
+      parent = at;
+      continue;
+    }
+    out.nodes[at].after = out.count;
+    while (!(more = ts_tree_cursor_goto_next_sibling(&cursor)) && ts_tree_cursor_goto_parent(&cursor)) {
+      out.nodes[parent].after = out.count;
+      parent = out.nodes[parent].parent;
+    }
+  }
+  ts_tree_cursor_delete(&cursor);
+  return out;
+}
+
+flat_tree flatten(const void *language, const char *src, uint32_t length, uint64_t timeout_micros) {
+  flat_tree out = {0};
+  void *parser = ts_parser_new();
+  ts_parser_set_language(parser, language);
+  ts_parser_set_timeout_micros(parser, timeout_micros);
+  void *tree = ts_parser_parse_string(parser, NULL, length ? src : "", length);
+  if (tree) {
+    out = copy_nodes(ts_tree_root_node(tree));
+    ts_tree_delete(tree);
+  }
+  ts_parser_delete(parser);
+  return out;
+}

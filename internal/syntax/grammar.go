@@ -1,0 +1,85 @@
+package syntax
+
+// #include <stdlib.h>
+// #include "flatten.h"
+import "C"
+
+import (
+	"reflect"
+	"slices"
+	"sync"
+	"time"
+	"unicode/utf8"
+	"unsafe"
+
+	sitter "github.com/smacker/go-tree-sitter"
+)
+
+// A grammar is a tree-sitter language with its names copied out of C.
+type grammar struct {
+	sitter *sitter.Language
+	handle unsafe.Pointer // the C TSLanguage
+	kinds  []string       // by symbol
+	fields []string       // by field ID
+}
+
+func lazyGrammar(load func() *sitter.Language) func() *grammar {
+	return sync.OnceValue(func() *grammar {
+		lang := load()
+		// The binding keeps its pointer to itself.
+		g := &grammar{sitter: lang, handle: reflect.ValueOf(lang).Elem().Field(0).UnsafePointer()}
+		for symbol := range lang.SymbolCount() {
+			g.kinds = append(g.kinds, lang.SymbolName(sitter.Symbol(symbol)))
+		}
+		g.fields = []string{""}
+		for id := 1; lang.FieldName(id) != ""; id++ {
+			g.fields = append(g.fields, lang.FieldName(id))
+		}
+		return g
+	})
+}
+
+// node is flat_node of flatten.h.
+type node struct {
+	start, end    uint32
+	parent, after int32
+	symbol        uint16
+	field, flags  uint8
+}
+
+// Neither length can be negative, so the two structs have one size.
+var (
+	_ [unsafe.Sizeof(node{}) - C.sizeof_flat_node]byte
+	_ [C.sizeof_flat_node - unsafe.Sizeof(node{})]byte
+)
+
+const (
+	isNamed   = C.FLAT_NAMED
+	isMissing = C.FLAT_MISSING
+	isExtra   = C.FLAT_EXTRA
+)
+
+// parse returns the tree's nodes in pre-order, or none if the parser ran away.
+func (g *grammar) parse(src []byte) []node {
+	// Far beyond any real parse, even on a busy machine: error recovery in junk can be quadratic.
+	limit := 3*time.Second + 5*time.Microsecond*time.Duration(len(src))
+	tree := C.flatten(g.handle, (*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)), C.uint64_t(limit.Microseconds()))
+	defer C.free(unsafe.Pointer(tree.nodes))
+	return slices.Clone(unsafe.Slice((*node)(unsafe.Pointer(tree.nodes)), tree.count))
+}
+
+// legible returns src with lone CRs and bytes that are not UTF-8 replaced, offsets unchanged.
+func legible(src string) []byte {
+	out := []byte(src)
+	for at, r := range src {
+		switch {
+		case r == '\r' && (at+1 == len(src) || src[at+1] != '\n'):
+			out[at] = '\n'
+		case r == utf8.RuneError:
+			if _, size := utf8.DecodeRuneInString(src[at:]); size == 1 {
+				out[at] = '_'
+			}
+		}
+	}
+	return out
+}

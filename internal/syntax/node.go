@@ -1,0 +1,191 @@
+package syntax
+
+import "iter"
+
+// A Node is a node of a piece's tree. The zero Node is absent: it has no kind, text
+// or relatives, so that a chain like n.Field("a").Field("b").Kind() needs no checks.
+type Node struct {
+	piece *Piece
+	index int32
+}
+
+var absent = node{parent: -1}
+
+func (n Node) data() *node {
+	if n.piece == nil {
+		return &absent
+	}
+	return &n.piece.nodes[n.index]
+}
+
+// Exists reports whether n is not absent.
+func (n Node) Exists() bool { return n.piece != nil }
+
+// Kind returns the grammar's name for n: "call", or the text of a token such as "(".
+func (n Node) Kind() string {
+	if n.piece == nil {
+		return ""
+	}
+	if kinds, symbol := n.piece.grammar.kinds, int(n.data().symbol); symbol < len(kinds) {
+		return kinds[symbol]
+	}
+	return "ERROR"
+}
+
+// Named reports whether n stands for a grammar rule rather than a keyword or punctuation.
+func (n Node) Named() bool { return n.data().flags&isNamed != 0 }
+
+// Start returns the offset in the piece of n's first byte.
+func (n Node) Start() int { return int(n.data().start) }
+
+// End returns the offset in the piece just past n.
+func (n Node) End() int { return int(n.data().end) }
+
+// Span returns n's start and end.
+func (n Node) Span() Span { return Span{n.Start(), n.End()} }
+
+// Text returns the source of n.
+func (n Node) Text() string {
+	if n.piece == nil {
+		return ""
+	}
+	return n.piece.Text[n.Start():n.End()]
+}
+
+// Role returns the name of the field that n fills in its parent, if any.
+func (n Node) Role() string {
+	if n.piece == nil {
+		return ""
+	}
+	return n.piece.grammar.fields[n.data().field]
+}
+
+// Parent returns the node that holds n.
+func (n Node) Parent() Node {
+	if parent := n.data().parent; parent >= 0 {
+		return Node{n.piece, parent}
+	}
+	return Node{}
+}
+
+// Next returns the sibling after n, named or not.
+func (n Node) Next() Node {
+	if after := n.data().after; after < n.Parent().data().after {
+		return Node{n.piece, after}
+	}
+	return Node{}
+}
+
+// Previous returns the sibling before n, named or not.
+func (n Node) Previous() Node {
+	parent := n.data().parent
+	if parent < 0 || parent == n.index-1 {
+		return Node{}
+	}
+	before := Node{n.piece, n.index - 1}
+	for before.data().parent != parent {
+		before = before.Parent()
+	}
+	return before
+}
+
+// Tokens yields every child of n: keywords, punctuation and comments too.
+func (n Node) Tokens() iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		for i, end := n.index+1, n.data().after; i < end; i = n.piece.nodes[i].after {
+			if !yield(Node{n.piece, i}) {
+				return
+			}
+		}
+	}
+}
+
+// Children yields the named children of n, comments apart.
+func (n Node) Children() iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		for child := range n.Tokens() {
+			if child.data().flags&(isNamed|isExtra) == isNamed && !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// First returns the first of n's Children.
+func (n Node) First() Node {
+	for child := range n.Children() {
+		return child
+	}
+	return Node{}
+}
+
+// Field returns the first child that fills the named field.
+func (n Node) Field(name string) Node {
+	for child := range n.Tokens() {
+		if child.Role() == name {
+			return child
+		}
+	}
+	return Node{}
+}
+
+// Child returns the first child of the given kind, named or not.
+func (n Node) Child(kind string) Node {
+	for child := range n.Tokens() {
+		if child.Kind() == kind {
+			return child
+		}
+	}
+	return Node{}
+}
+
+// Walk calls visit for n and its descendants in source order. It passes over the
+// descendants of a node for which visit returns false.
+func (n Node) Walk(visit func(Node) bool) {
+	for i, end := n.index, n.data().after; i < end; {
+		if visit(Node{n.piece, i}) {
+			i++
+		} else {
+			i = n.piece.nodes[i].after
+		}
+	}
+}
+
+// Find returns the first node of the given kind in a walk of n.
+func (n Node) Find(kind string) Node {
+	for i, end := n.index, n.data().after; i < end; i++ {
+		if found := (Node{n.piece, i}); found.Kind() == kind {
+			return found
+		}
+	}
+	return Node{}
+}
+
+// Contains reports whether other is n or one of its descendants.
+func (n Node) Contains(other Node) bool {
+	return n.piece == other.piece && n.index <= other.index && other.index < n.data().after
+}
+
+// A Table maps the kinds of one language's named nodes to values, at the cost of an index per look-up.
+type Table[T any] struct{ bySymbol []T }
+
+// NewTable returns the table that holds byKind.
+func NewTable[T any](lang *Language, byKind map[string]T) Table[T] {
+	if lang.grammar == nil {
+		return Table[T]{}
+	}
+	kinds := lang.grammar().kinds
+	table := Table[T]{make([]T, len(kinds))}
+	for symbol, kind := range kinds {
+		table.bySymbol[symbol] = byKind[kind]
+	}
+	return table
+}
+
+// At returns the value for n's kind, or the zero value.
+func (t Table[T]) At(n Node) (value T) {
+	if data := n.data(); data.flags&isNamed != 0 && int(data.symbol) < len(t.bySymbol) {
+		return t.bySymbol[data.symbol]
+	}
+	return value
+}

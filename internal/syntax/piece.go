@@ -1,0 +1,121 @@
+package syntax
+
+import (
+	"hash/maphash"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"weak"
+)
+
+// A Piece is a run of whole lines and its syntax tree. It is immutable and knows
+// nothing of its place in a file, so files can share it. Offsets count from its start.
+type Piece struct {
+	Text string
+	// Member says that the piece continues the body of the class before it.
+	Member bool
+	// Comments, Strings and Errors are in order.
+	Comments, Strings []Span
+	Errors            []Error
+
+	grammar *grammar
+	nodes   []node
+	scopes  []Scope
+}
+
+// Root returns the root of the tree, which is absent in a language with no grammar.
+func (p *Piece) Root() Node {
+	if len(p.nodes) == 0 {
+		return Node{}
+	}
+	return Node{p, 0}
+}
+
+// parseParts parses the pieces that cuts describe, on every core if there are many.
+func parseParts(lang *Language, src string, cuts []cut) []Part {
+	const piecesPerWorker = 16
+	parts := make([]Part, len(cuts))
+	var taken atomic.Int64
+	work := func() {
+		for i := int(taken.Add(1)) - 1; i < len(cuts); i = int(taken.Add(1)) - 1 {
+			c := cuts[i]
+			parts[i] = Part{sharedPiece(lang, src[c.start:c.end], c.member), c.start}
+		}
+	}
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0)-1, len(cuts)/piecesPerWorker) {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+	return parts
+}
+
+// livePieces finds a piece that some File still holds. Through it the analyser, the
+// patch writer and the applier share one parse without passing trees to each other.
+var livePieces = struct {
+	sync.Mutex
+	seed  maphash.Seed
+	byKey map[pieceKey]weak.Pointer[Piece]
+}{seed: maphash.MakeSeed(), byKey: map[pieceKey]weak.Pointer[Piece]{}}
+
+type pieceKey struct {
+	lang   *Language
+	hash   uint64
+	member bool
+}
+
+func sharedPiece(lang *Language, src string, member bool) *Piece {
+	key := pieceKey{lang, maphash.String(livePieces.seed, src), member}
+	livePieces.Lock()
+	piece := livePieces.byKey[key].Value()
+	livePieces.Unlock()
+	if piece != nil && piece.Text == src {
+		return piece
+	}
+
+	// Without the copy, each edited piece would keep another version of the whole file alive.
+	piece = &Piece{Text: strings.Clone(src), Member: member}
+	if lang.grammar != nil {
+		piece.grammar = lang.grammar()
+		lang.parse(piece)
+		piece.scopes = findScopes(piece, lang.scopes)
+	}
+
+	livePieces.Lock()
+	livePieces.byKey[key] = weak.Make(piece)
+	livePieces.Unlock()
+	runtime.AddCleanup(piece, forgetPiece, key)
+	return piece
+}
+
+func forgetPiece(key pieceKey) {
+	livePieces.Lock()
+	defer livePieces.Unlock()
+	if livePieces.byKey[key].Value() == nil {
+		delete(livePieces.byKey, key)
+	}
+}
+
+// parsePlainly hands the text to the grammar as it is, but for bytes that no grammar expects.
+func parsePlainly(p *Piece) {
+	p.nodes = p.grammar.parse(legible(p.Text))
+	p.Errors = treeErrors(p)
+	p.Root().Walk(func(n Node) bool {
+		span := Span{n.Start(), n.End()}
+		switch n.Kind() {
+		case "comment", "line_comment", "block_comment":
+			span.End = span.Start + len(strings.TrimRight(n.Text(), "\r\n"))
+			p.Comments = append(p.Comments, span)
+		case "string", "template_string", "string_literal", "raw_string_literal",
+			"interpreted_string_literal", "raw_string", "heredoc_body", "jsx_text":
+			if n.Named() {
+				p.Strings = append(p.Strings, span)
+			}
+		default:
+			return true
+		}
+		return false
+	})
+}

@@ -1,0 +1,98 @@
+package syntax
+
+import "strings"
+
+// checkPythonTree finds what the grammar accepts within and between statements, and Python does not.
+func checkPythonTree(p *Piece, lines []pyLine) (found []Error) {
+	for i := range p.nodes {
+		n := Node{p, int32(i)}
+		message := pythonFault(n)
+		if len(lines) > 0 && n.Start() >= lines[0].start && n.Kind() != "module" && n.Kind() != "block" {
+			lines = lines[1:]
+			if !opensLine(n) {
+				message = "the line before this one is unfinished"
+			}
+		}
+		if message != "" {
+			found = append(found, Error{n.Start(), message})
+		}
+	}
+	return found
+}
+
+// opensLine reports whether n may be the first thing on a logical line. The grammar
+// reads on past a line end wherever a statement is incomplete.
+func opensLine(n Node) bool {
+	switch n.Parent().Kind() {
+	case "module", "block", "decorated_definition":
+		return true
+	}
+	return strings.HasSuffix(n.Kind(), "_clause")
+}
+
+func pythonFault(n Node) string {
+	switch n.Kind() {
+	case "identifier":
+		if isReserved(n.Text()) {
+			return "a keyword is used as a name"
+		}
+	case "argument_list":
+		return argumentFault(n)
+	case "parameters", "lambda_parameters":
+		return parameterFault(n)
+	case "print_statement", "exec_statement":
+		if !n.Child("chevron").Exists() && !strings.ContainsAny(n.First().Text()[:min(1, len(n.First().Text()))], "([-+*~") {
+			return "missing brackets in a call"
+		}
+	}
+	return ""
+}
+
+func isReserved(word string) bool {
+	switch word {
+	case "and", "as", "else", "for", "from", "if", "in", "is", "lambda", "not", "or", "yield":
+		return true
+	}
+	return beginsStatement(word)
+}
+
+func argumentFault(arguments Node) string {
+	var keywords map[string]bool
+	afterKeyword := false
+	for argument := range arguments.Children() {
+		switch argument.Kind() {
+		case "keyword_argument":
+			name := argument.First().Text()
+			if keywords[name] {
+				return "a keyword argument is repeated"
+			}
+			if keywords == nil {
+				keywords = map[string]bool{}
+			}
+			keywords[name], afterKeyword = true, true
+		case "dictionary_splat":
+			afterKeyword = true
+		default:
+			// The grammar may take the star of *a.b() for part of the operand.
+			if afterKeyword && !strings.HasPrefix(argument.Text(), "*") {
+				return "a positional argument follows a keyword argument"
+			}
+		}
+	}
+	return ""
+}
+
+func parameterFault(parameters Node) string {
+	afterDefault := false
+	for parameter := range parameters.Children() {
+		switch kind := parameter.Kind(); {
+		case strings.HasPrefix(parameter.Text(), "*"):
+			return ""
+		case strings.HasSuffix(kind, "default_parameter"):
+			afterDefault = true
+		case afterDefault && kind != "positional_separator":
+			return "a parameter with no default follows one with a default"
+		}
+	}
+	return ""
+}

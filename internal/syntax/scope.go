@@ -1,0 +1,131 @@
+package syntax
+
+import (
+	"sort"
+	"strconv"
+)
+
+// A ScopeKind tells functions from what holds them.
+type ScopeKind int
+
+// The kinds of scope. Class also stands for a type, an impl block or a namespace.
+const (
+	Function ScopeKind = iota + 1
+	Class
+)
+
+// A Scope is a named definition.
+type Scope struct {
+	Name string
+	// Path is unique in the file and holds no position: "Client.fetch", or "Client.fetch#2" for a repeat.
+	Path string
+	Kind ScopeKind
+	// Parent is the index of the enclosing scope, or -1.
+	Parent int
+	// Start includes decorators and attributes, Header is where the definition proper
+	// begins, and Body is just past the ':' or '{' that ends the signature.
+	Start, Header, Body, End int
+
+	// owner is the type that a method defined outside it belongs to.
+	owner string
+}
+
+// maxScopeDepth keeps the total length of paths linear in absurdly nested input.
+const maxScopeDepth = 64
+
+// Scopes returns the file's scopes in source order. The caller must not change them.
+func (f *File) Scopes() []Scope {
+	f.scopesOnce.Do(func() {
+		f.scopes = joinScopes(f.Parts)
+		nameScopes(f.scopes)
+	})
+	return f.scopes
+}
+
+// ScopeAt returns the index of the innermost of scopes that holds offset, or -1.
+func ScopeAt(scopes []Scope, offset int) int {
+	i := sort.Search(len(scopes), func(i int) bool { return scopes[i].Start > offset }) - 1
+	for i >= 0 && offset >= scopes[i].End {
+		i = scopes[i].Parent
+	}
+	return i
+}
+
+// Scopes returns the scopes within the piece, without their paths.
+func (p *Piece) Scopes() []Scope { return p.scopes }
+
+func joinScopes(parts []Part) []Scope {
+	count := 0
+	for _, part := range parts {
+		count += len(part.scopes)
+	}
+	all := make([]Scope, 0, count)
+	class := -1
+	for _, part := range parts {
+		base := len(all)
+		if !part.Member {
+			class = -1
+		} else if class >= 0 {
+			all[class].End = part.Offset + part.Root().End()
+		}
+		for _, s := range part.scopes {
+			s.Start, s.Header, s.Body, s.End = s.Start+part.Offset, s.Header+part.Offset, s.Body+part.Offset, s.End+part.Offset
+			if s.Parent < 0 {
+				s.Parent = class
+			} else {
+				s.Parent += base
+			}
+			all = append(all, s)
+		}
+		if !part.Member && len(all) > base && all[base].Kind == Class {
+			class = base
+		}
+	}
+	return all
+}
+
+func nameScopes(scopes []Scope) {
+	seen := make(map[string]int, len(scopes))
+	for i := range scopes {
+		s := &scopes[i]
+		s.Path = s.Name
+		if s.owner != "" {
+			s.Path = s.owner + "." + s.Path
+		}
+		if s.Parent >= 0 {
+			s.Path = scopes[s.Parent].Path + "." + s.Path
+		}
+		if seen[s.Path]++; seen[s.Path] > 1 {
+			s.Path += "#" + strconv.Itoa(seen[s.Path])
+		}
+	}
+}
+
+// A scopeReader returns the scope that a node defines, or one with no name.
+type scopeReader func(Node) Scope
+
+func findScopes(p *Piece, read scopeReader) []Scope {
+	var scopes []Scope
+	var open []int
+	for i := range p.nodes {
+		// A definition has at least a keyword, a name and a body.
+		if int(p.nodes[i].after)-i < 3 {
+			continue
+		}
+		s := read(Node{p, int32(i)})
+		if s.Name == "" {
+			continue
+		}
+		for len(open) > 0 && scopes[open[len(open)-1]].End <= s.Header {
+			open = open[:len(open)-1]
+		}
+		if s.Parent = -1; len(open) > 0 {
+			s.Parent = open[len(open)-1]
+		}
+		if len(open) < maxScopeDepth {
+			open = append(open, len(scopes))
+			scopes = append(scopes, s)
+		}
+	}
+	return scopes
+}
