@@ -1,0 +1,153 @@
+package anchors
+
+import (
+	"path"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// A source is a file's text, less any BOM, and what its grammar says about it.
+type source struct {
+	path, text string
+	lines      *text.Mapper
+	language   string
+
+	// These are nil in a language with no grammar.
+	file     *syntax.File
+	scopes   []syntax.Scope
+	comments []syntax.Span
+}
+
+func readSource(path, src string) *source {
+	src = strings.TrimPrefix(src, text.BOM)
+	s := &source{path: path, text: src, lines: text.NewMapper(src)}
+	lang := syntax.Detect(path, src)
+	if lang != nil {
+		s.language = lang.Name
+	}
+	if lang.HasScopes() {
+		s.file = syntax.Parse(lang, src)
+		s.scopes, s.comments = s.file.Scopes(), s.file.Comments()
+	}
+	return s
+}
+
+// markers returns the file's markers in order. One in a string, in a Markdown code
+// block or in a patch is only quoted, and does not count.
+func (s *source) markers() (markers []marker) {
+	if !strings.Contains(s.text, keyword) || slices.Contains([]string{".diff", ".patch", ".v4a"}, path.Ext(s.path)) {
+		return nil
+	}
+	fence := ""
+	for line := range s.lines.LineCount() {
+		if s.language == "markdown" {
+			fence = fenceAfter(s.lines.LineText(line), fence)
+		}
+		if m, ok := parseMarker(s.markerComment(line)); ok && fence == "" {
+			m.line = line
+			markers = append(markers, m)
+		}
+	}
+	return markers
+}
+
+// markerComment returns the part of a line that is a comment with the keyword in it.
+// With no grammar to ask, that is the whole line.
+func (s *source) markerComment(line int) string {
+	content := s.lines.LineText(line)
+	at := strings.Index(content, keyword)
+	if at < 0 || s.language == "markdown" && !strings.HasPrefix(content, "<!--") {
+		return ""
+	}
+	if s.file == nil {
+		return content
+	}
+	start := s.lines.LineStart(line)
+	comment, ok := s.commentAt(start + at)
+	if !ok {
+		return ""
+	}
+	return s.text[max(comment.Start, start):min(comment.End, start+len(content))]
+}
+
+// fenceAfter returns the Markdown fence that is open after line, given the one before.
+func fenceAfter(line, open string) string {
+	line = strings.TrimSpace(line)
+	switch {
+	case open != "" && strings.HasPrefix(line, open) && strings.Trim(line, open[:1]) == "":
+		return ""
+	case open == "" && (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")):
+		return line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
+	}
+	return open
+}
+
+func (s *source) commentAt(offset int) (syntax.Span, bool) {
+	i := sort.Search(len(s.comments), func(i int) bool { return s.comments[i].End > offset })
+	if i == len(s.comments) || s.comments[i].Start > offset {
+		return syntax.Span{}, false
+	}
+	return s.comments[i], true
+}
+
+// commentOn returns the first line of the comment that has line to itself and ends there.
+func (s *source) commentOn(line int) (first int, ok bool) {
+	content := strings.TrimRight(s.lines.LineText(line), " \t")
+	comment, ok := s.commentAt(s.lines.LineStart(line) + len(content) - 1)
+	if content == "" || !ok || s.lines.Line(comment.End-1) != line {
+		return 0, false
+	}
+	return s.lines.Line(comment.Start), s.beginsLine(comment.Start)
+}
+
+// beginsLine reports whether only indentation comes before offset on its line.
+func (s *source) beginsLine(offset int) bool {
+	line := s.lines.Line(offset)
+	return s.lines.LineStart(line)+len(s.indent(line)) == offset
+}
+
+func (s *source) indent(line int) string { return text.Indent(s.lines.LineText(line)) }
+
+// topLine returns the first line of a scope together with the comments just above
+// it, which document it or carry directives for it.
+func (s *source) topLine(scope syntax.Scope) int {
+	top := s.lines.Line(scope.Start)
+	if !s.beginsLine(scope.Start) {
+		return top
+	}
+	for floor := s.pinnedLines(); top > floor; {
+		first, ok := s.commentOn(top - 1)
+		if _, isMarker := parseMarker(s.markerComment(top - 1)); !ok || isMarker || s.indent(first) != s.indent(top) {
+			break
+		}
+		top = first
+	}
+	return top
+}
+
+// pinnedLines returns how many lines only work at the very top: a shebang, and
+// Python's declaration of an encoding.
+func (s *source) pinnedLines() int {
+	for line := min(2, s.lines.LineCount()) - 1; line >= 0 && s.language == "python"; line-- {
+		content := strings.TrimSpace(s.lines.LineText(line))
+		if strings.HasPrefix(content, "#") && (strings.Contains(content, "coding:") || strings.Contains(content, "coding=")) {
+			return line + 1
+		}
+	}
+	if strings.HasPrefix(s.text, "#!") && !strings.HasPrefix(s.text, "#![") {
+		return 1
+	}
+	return 0
+}
+
+// lastLine returns the last line that holds anything, if only its line end.
+func (s *source) lastLine() int { return s.lines.Line(max(0, len(s.text)-1)) }
+
+// lineSpan returns the bytes of the lines from first to last.
+func (s *source) lineSpan(first, last int) syntax.Span {
+	return syntax.Span{Start: s.lines.LineStart(first), End: s.lines.LineStart(last + 1)}
+}
