@@ -18,6 +18,9 @@ type Piece struct {
 	// Comments, Strings and Errors are in order.
 	Comments, Strings []Span
 	Errors            []Error
+	// OpenString says that a string runs to the end of the file. Its missing quote may
+	// lie anywhere above, so what looks like code there may be text.
+	OpenString bool
 
 	grammar *grammar
 	nodes   []node

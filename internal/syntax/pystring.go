@@ -39,7 +39,7 @@ func (l *pyLexer) stringLiteral(nesting int) {
 	if strings.HasPrefix(l.src[l.at:], s.quote) {
 		l.at += len(s.quote)
 	} else {
-		l.notes.fail(start, "a string is never closed")
+		l.notes.unclosedString(start, len(s.quote) == 3)
 	}
 	if nesting == 0 {
 		l.notes.stringLiteral(start, l.at)

@@ -70,6 +70,13 @@ func (n *pyNotes) stringLiteral(start, end int) {
 	}
 }
 
+func (n *pyNotes) unclosedString(start int, multiline bool) {
+	if n != nil {
+		n.fail(start, "a string is never closed")
+		n.piece.OpenString = n.piece.OpenString || multiline
+	}
+}
+
 func (n *pyNotes) fail(offset int, message string) {
 	if n != nil {
 		n.piece.Errors = append(n.piece.Errors, Error{offset, message})

@@ -5,7 +5,11 @@
 // CRLF and lone CR, and bytes that are not UTF-8; nothing here normalises it.
 package text
 
-import "strings"
+import (
+	"iter"
+	"slices"
+	"strings"
+)
 
 // MaxSource is the size in bytes of the largest file that is analysed or patched.
 const MaxSource = 10 << 20
@@ -18,34 +22,34 @@ func IsBinary(s string) bool { return strings.IndexByte(s, 0) >= 0 }
 
 // Lines splits s into lines, each with its line end. A final line end starts no new line.
 func Lines(s string) []string {
-	starts := append(appendLineStarts(nil, s, 0), len(s))
-	lines := make([]string, 0, len(starts))
-	from := 0
-	for _, to := range starts {
-		if to > from {
-			lines = append(lines, s[from:to])
+	return slices.AppendSeq(make([]string, 0, strings.Count(s, "\n")+1), EachLine(s))
+}
+
+// EachLine yields what Lines returns.
+func EachLine(s string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		// Most files have no CR, and there a vectorised search finds the line ends.
+		hasCR := strings.IndexByte(s, '\r') >= 0
+		for rest := s; rest != ""; {
+			var n int
+			if hasCR {
+				n = NextLine(rest, 0)
+			} else if n = strings.IndexByte(rest, '\n') + 1; n == 0 {
+				n = len(rest)
+			}
+			if !yield(rest[:n]) {
+				return
+			}
+			rest = rest[n:]
 		}
-		from = to
 	}
-	return lines
 }
 
 // appendLineStarts appends base plus the offset that follows each line end in s.
 func appendLineStarts(starts []int, s string, base int) []int {
-	if strings.IndexByte(s, '\r') < 0 {
-		// Most files have no CR, and IndexByte is vectorised.
-		for at := 0; ; {
-			n := strings.IndexByte(s[at:], '\n')
-			if n < 0 {
-				return starts
-			}
-			at += n + 1
-			starts = append(starts, base+at)
-		}
-	}
-	for at := 0; at < len(s); at++ {
-		if s[at] == '\n' || s[at] == '\r' && !strings.HasPrefix(s[at+1:], "\n") {
-			starts = append(starts, base+at+1)
+	for line := range EachLine(s) {
+		if base += len(line); line[len(line)-1] == '\n' || line[len(line)-1] == '\r' {
+			starts = append(starts, base)
 		}
 	}
 	return starts

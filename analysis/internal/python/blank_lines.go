@@ -1,0 +1,43 @@
+package python
+
+import (
+	"fmt"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+)
+
+var blankLines = &rule.Rule{
+	Doc: rule.Doc{
+		ID: "PY-S312-BLANKLINES", Languages: inPython,
+		Severity: rule.Low, Complexity: 0.1, Safety: rule.Safe, Always: true,
+		Summary: "More than two blank lines in a row.",
+		Why:     "PEP 8 and every formatter stop at two. Blank lines within a string are data, and are left alone.",
+		Example: "width = 3\n\n\n\nheight = 4\n",
+		Fix:     "Leaves two.",
+	},
+	Aliases: []string{"E303"},
+	Check:   checkBlankLines,
+}
+
+// A run at the end of the file is the final newline rule's to report.
+func checkBlankLines(p *rule.Pass, _ syntax.Node) {
+	const allowed = 2
+	run, surplus := 0, 0
+	for l := range linesOf(p) {
+		if l.isBlank() {
+			if run++; run == allowed+1 {
+				surplus = l.start
+			}
+			continue
+		}
+		if run > allowed && !syntax.Covers(p.Strings, surplus) {
+			p.Report(rule.Report{
+				Span: syntax.Span{Start: surplus, End: l.start}, Block: true,
+				Message: fmt.Sprintf("%d blank lines in a row", run),
+				Fix:     deletion("Leave two blank lines", surplus, l.start),
+			})
+		}
+		run = 0
+	}
+}

@@ -1,0 +1,183 @@
+package python
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+var importSort = &rule.Rule{
+	Doc: rule.Doc{
+		ID: "PY-I101-IMPORT-SORT", Languages: inPython,
+		Severity: rule.Low, Complexity: 0.2, Safety: rule.Guarded,
+		Summary: "An import block out of isort's default order.",
+		Why: "One order makes imports easy to find and merges quiet. A block that Ruff accepts is never a finding: " +
+			"Ruff's and isort's first-party settings, skipped files and `isort:` comments are honoured, and the rule " +
+			"is silent where a project configures another order.",
+		Example: "import shutil\nimport csv\n",
+		Fix: "Orders statements and names, and separates sections; comments travel with their import, but those that open " +
+			"the file stay. It does not merge or re-wrap. There is no fix where the order decides what a name means.",
+	},
+	Aliases: []string{"I001"},
+	Kinds:   []string{"module", "block"},
+	Check:   checkImports,
+}
+
+// isortComments is exported by a piece that turns isort off for more than itself.
+const isortComments = "isort "
+
+func checkImports(p *rule.Pass, suite syntax.Node) {
+	if p.Settings.Imports.Off {
+		return
+	}
+	for _, block := range blocksIn(p.Piece, suite, &p.Settings.Imports) {
+		span := syntax.Span{Start: block[0].node.Start(), End: block[len(block)-1].node.End()}
+		if !isSorted(p.Text, block) && !isSortingOff(p, span.Start) {
+			p.Report(rule.Report{Span: span, Block: true, Message: "imports are not sorted", Fix: sortBlock(p, block)})
+		}
+	}
+}
+
+// isSorted reports whether the block is in order under any reading of its doubtful sections.
+func isSorted(src string, block []blockEntry) bool {
+	var possible []section
+	for i := range block {
+		e := &block[i]
+		if !slices.Equal(e.names, e.written) {
+			return false
+		}
+		previous := possible
+		possible = slices.DeleteFunc([]section{e.section, e.other}, func(s section) bool {
+			return i > 0 && !slices.ContainsFunc(previous, func(before section) bool {
+				return before < s && startsParagraph(src, e.above) ||
+					before == s && compareStatements(&block[i-1].importStatement, &e.importStatement) <= 0
+			})
+		})
+		if len(possible) == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func startsParagraph(src string, above syntax.Span) bool {
+	return slices.ContainsFunc(text.Lines(src[above.Start:above.End]), isBlank)
+}
+
+func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
+
+// isSortingOff reports whether "isort: skip_file", or an "isort: off" above it, covers offset.
+func isSortingOff(p *rule.Pass, offset int) bool {
+	if p.Global(isortComments) == nil {
+		return false
+	}
+	spans, base := rule.FromFile(p, isortComments, func(file *syntax.File) (spans []syntax.Span) {
+		off := false
+		for _, comment := range file.Comments() {
+			switch action := isortAction(file.Text[comment.Start:comment.End]); {
+			case action == "skip_file":
+				return []syntax.Span{{End: len(file.Text)}}
+			case action == "off" && !off:
+				spans, off = append(spans, syntax.Span{Start: comment.Start, End: len(file.Text)}), true
+			case action == "on" && off:
+				spans[len(spans)-1].End, off = comment.Start, false
+			}
+		}
+		return spans
+	})
+	return syntax.Covers(spans, base+offset)
+}
+
+func sortBlock(p *rule.Pass, block []blockEntry) *rule.Fix {
+	block[0].above.Start = attachedComments(p.Piece, block[0].lines.Start, p.First)
+	sorted := slices.Clone(block)
+	slices.SortStableFunc(sorted, func(a, b blockEntry) int {
+		return cmp.Or(cmp.Compare(a.section, b.section), compareStatements(&a.importStatement, &b.importStatement))
+	})
+	if orderMatters(block, sorted) {
+		return nil
+	}
+	var out strings.Builder
+	for i, e := range sorted {
+		comments := slices.DeleteFunc(text.Lines(p.Text[e.above.Start:e.above.End]), isBlank)
+		if i > 0 {
+			out.WriteString(p.EOL)
+			// Ruff also sets a comment off with a blank line.
+			if e.section != sorted[i-1].section || len(comments) > 0 {
+				out.WriteString(p.EOL)
+			}
+		}
+		out.WriteString(strings.Join(comments, "") + e.text(p.Piece))
+	}
+	whole := syntax.Span{Start: block[0].above.Start, End: block[len(block)-1].lines.End}
+	return &rule.Fix{Title: "Sort imports", Edits: []text.Edit{rule.Replace(whole, out.String())}}
+}
+
+// attachedComments returns where the comments directly above a line begin. Those that
+// open the file or instruct a tool belong to the place, not to the statement.
+func attachedComments(piece *syntax.Piece, lineStart int, opensFile bool) int {
+	start := lineStart
+	for _, comment := range slices.Backward(commentsIn(piece, syntax.Span{End: lineStart})) {
+		indent, alone := indentOf(piece.Text, comment.Start)
+		if !alone || text.NextLine(piece.Text, comment.End) != start || isPragma(piece.Text[comment.Start:comment.End]) {
+			break
+		}
+		start = comment.Start - len(indent)
+	}
+	if opensFile && !slices.ContainsFunc(text.Lines(piece.Text[:start]), isCodeOrBlank) {
+		return lineStart
+	}
+	return start
+}
+
+func isCodeOrBlank(line string) bool {
+	line = strings.TrimPrefix(line, text.BOM)
+	return line != "" && !strings.HasPrefix(line, "#")
+}
+
+func isPragma(comment string) bool {
+	for _, mark := range []string{"#!", "coding:", "coding=", "isort:", "ruff:", "flake8:", "pylint:", "fmt:", "mypy:", "pyright:", "ignore-file", "ANCHOR:"} {
+		if strings.Contains(comment, mark) {
+			return true
+		}
+	}
+	return false
+}
+
+// orderMatters reports whether sorting could leave a name bound to something else.
+func orderMatters(block, sorted []blockEntry) bool {
+	final := map[string]string{}
+	for _, e := range block {
+		for _, n := range e.written {
+			name, value := e.binding(n)
+			final[name] = value
+		}
+	}
+	seen := map[string]bool{}
+	for _, e := range slices.Backward(sorted) {
+		for _, n := range slices.Backward(e.names) {
+			name, value := e.binding(n)
+			if !seen[name] && final[name] != value {
+				return true
+			}
+			seen[name] = true
+		}
+	}
+	return crossesStar(block, sorted)
+}
+
+// crossesStar reports whether a statement changes sides with a star import, which may bind any name.
+func crossesStar(block, sorted []blockEntry) bool {
+	latest := 0 // the furthest start among the statements sorted so far
+	for i, e := range sorted {
+		latest = max(latest, e.lines.Start)
+		if len(e.names) > 0 && e.names[0].name == "*" && (e.node != block[i].node || latest != e.lines.Start) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,144 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+)
+
+func namesOf(p *rule.Pass) *names { return p.Facts.(*names) }
+
+// resolve returns the dotted path of what an expression refers to, such as "requests.get",
+// "builtins.eval", or "requests.Session().get" for a method of a call's result. Where that
+// is not certain it returns "".
+func resolve(p *rule.Pass, expression syntax.Node) string {
+	// No rule looks for a longer path, and a chain of calls would cost its square.
+	const maxSteps = 6
+	suffix, at := "", expression
+	for range maxSteps {
+		switch expression.Kind() {
+		case "identifier":
+			if root := resolveName(p, at, expression.Text()); root != unknown {
+				return root + suffix
+			}
+			return unknown
+		case "attribute":
+			suffix, expression = "."+expression.Field("attribute").Text()+suffix, expression.Field("object")
+		case "call":
+			suffix, expression = callPrefix+suffix, expression.Field("function")
+		case "parenthesized_expression":
+			expression = expression.First()
+		default:
+			return unknown
+		}
+	}
+	return unknown
+}
+
+// resolveName is resolve for a name as it would be seen at a node.
+func resolveName(p *rule.Pass, at syntax.Node, name string) string {
+	values, owner := lookUp(p, at, name)
+	if values == nil {
+		return resolveUnbound(p, name)
+	}
+	value := soleValue(values)
+	callee, isCall := strings.CutPrefix(value, callPrefix)
+	if !isCall {
+		return value
+	}
+	// An object that the module shares with its functions may have been set up anywhere.
+	if owner < 0 && inFunction(p, at) {
+		return unknown
+	}
+	root, rest, dotted := strings.Cut(callee, ".")
+	values, _ = lookUp(p, at, root)
+	if value = soleValue(values); value == unknown || strings.HasPrefix(value, callPrefix) {
+		return unknown
+	}
+	if dotted {
+		value += "." + rest
+	}
+	return value + callPrefix
+}
+
+// lookUp returns the values bound to the name that is visible at a node, and the scope
+// that binds it, which is -1 for the module.
+func lookUp(p *rule.Pass, at syntax.Node, name string) (values []string, owner int) {
+	n := namesOf(p)
+	innermost := n.scopeOf(at)
+	for s := innermost; s >= 0 && n.escapes[scopedName{s, name}] != "global_statement"; s = n.scopes[s].parent {
+		// A class's names are not visible from the scopes within it.
+		if n.scopes[s].kind == classScope && s != innermost {
+			continue
+		}
+		if values := n.values[scopedName{s, name}]; values != nil {
+			return values, s
+		}
+		if n.isTopLevelClass(s) && p.Global(classPrefix+name) != nil {
+			return []string{unknown}, s
+		}
+	}
+	return p.Global(name), -1
+}
+
+// soleValue returns the one value that is no fallback, or unknown.
+func soleValue(values []string) string {
+	sole, count := unknown, 0
+	for _, value := range values {
+		if value != fallback {
+			sole, count = value, count+1
+		}
+	}
+	if count != 1 {
+		return unknown
+	}
+	return sole
+}
+
+// resolveUnbound finds a name that nothing binds by name in a star import or the builtins.
+func resolveUnbound(p *rule.Pass, name string) string {
+	module := "builtins"
+	switch {
+	case name == "run" || name == "DEVNULL" || name == "PIPE":
+		module = "subprocess"
+	case name == "urlopen":
+		module = "urllib.request"
+	case name == "Session" || isHTTPMethod(name):
+		module = "requests"
+	}
+	if module != "builtins" && !slices.Contains(p.Global(starImports), module) {
+		return unknown
+	}
+	return module + "." + name
+}
+
+// isBuiltin reports whether name, written at a node, would be the builtin.
+func isBuiltin(p *rule.Pass, at syntax.Node, name string) bool {
+	return resolveName(p, at, name) == "builtins."+name
+}
+
+// inFunction reports whether node runs on a call rather than on import.
+func inFunction(p *rule.Pass, node syntax.Node) bool {
+	n := namesOf(p)
+	for s := n.scopeOf(node); s >= 0; s = n.scopes[s].parent {
+		if n.scopes[s].kind == functionScope {
+			return true
+		}
+	}
+	return false
+}
+
+// callee resolves the function of a call. It is quick to give up on a method that
+// isWanted rejects, as most calls are; a plain name may be an alias of anything.
+func callee(p *rule.Pass, call syntax.Node, isWanted func(method string) bool) string {
+	function := call.First()
+	if function.Kind() == "attribute" && !isWanted(function.Field("attribute").Text()) {
+		return unknown
+	}
+	if n := namesOf(p); n.lastCall != call {
+		n.lastCall, n.lastCallee = call, resolve(p, function)
+	}
+	return namesOf(p).lastCallee
+}

@@ -1,0 +1,122 @@
+package python
+
+import (
+	"strings"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+)
+
+var subprocessCheck = &rule.Rule{
+	Doc: rule.Doc{
+		ID: "PY-S201-SUBPROCESS-CHECK", Languages: inPython,
+		Severity: rule.High, Complexity: 0.25, Safety: rule.Guarded,
+		Summary: "`subprocess.run` whose exit status nobody looks at.",
+		Why: "A failed command passes unseen, and the program goes on as if it had worked. A call is left alone " +
+			"where `check` or `**kwargs` is given, the status is read, or the result is handed on.",
+		Example: "import subprocess\n\nsubprocess.run([\"make\"])\n",
+		Fix: "Adds `check=True`. It needs review where failure looks expected: the output is read, " +
+			"stderr is discarded, or the call stands in an `except` or `finally` block.",
+	},
+	Aliases: []string{"PLW1510", "W1510"},
+	Kinds:   []string{"call"},
+	Check:   checkSubprocess,
+}
+
+// What becomes of a result, least attention first.
+const (
+	resultDropped = iota
+	outputRead
+	statusReachable
+)
+
+func checkSubprocess(p *rule.Pass, call syntax.Node) {
+	if callee(p, call, func(method string) bool { return method == "run" }) != "subprocess.run" {
+		return
+	}
+	args := argumentsOf(call)
+	if args.mapping || args.keyword("check").Exists() {
+		return
+	}
+	fate := fateOfResult(p, call)
+	if fate == statusReachable {
+		return
+	}
+	fix := &rule.Fix{Title: "Add check=True", Edits: args.add(p, "check=True")}
+	if fate == outputRead || discardsStderr(args) || within(p, call, "clean-up", isCleanUp) {
+		fix.Safety = rule.Review
+	}
+	p.Report(rule.Report{Span: call.Span(), Message: "subprocess.run ignores the command's exit status", Fix: fix})
+}
+
+func fateOfResult(p *rule.Pass, call syntax.Node) int {
+	value := outermostForm(call)
+	holder := value.Parent()
+	variable := holder.Field("left")
+	if holder.Kind() != "assignment" || variable.Kind() != "identifier" || holder.Parent().Kind() != "expression_statement" {
+		return fateOfUse(value)
+	}
+	if n := namesOf(p); n.scopes[n.scopeOf(call)].kind == classScope {
+		return statusReachable
+	}
+	return judgeUses(p, variable, "status", func(uses []syntax.Node) (fate int) {
+		for _, use := range uses {
+			if use.Role() != "left" || use.Parent().Kind() != "assignment" {
+				fate = max(fate, fateOfUse(outermostForm(use)))
+			}
+		}
+		return fate
+	})
+}
+
+// outermostForm passes up through brackets, "a and value" and "value if a else b".
+func outermostForm(value syntax.Node) syntax.Node {
+	const deepEnough = 20
+	for range deepEnough {
+		switch parent := value.Parent(); {
+		case parent.Kind() == "parenthesized_expression", parent.Kind() == "conditional_expression",
+			parent.Kind() == "boolean_operator" && value.Role() == "right":
+			value = parent
+		default:
+			return value
+		}
+	}
+	return value
+}
+
+func fateOfUse(value syntax.Node) int {
+	switch parent := value.Parent(); parent.Kind() {
+	case "expression_statement":
+		return resultDropped
+	case "attribute":
+		switch parent.Field("attribute").Text() {
+		case "args":
+			return resultDropped
+		case "stdout", "stderr":
+			return outputRead
+		}
+	}
+	return statusReachable
+}
+
+// discardsStderr is for a call whose output nobody reads, so capturing it discards it too.
+func discardsStderr(args arguments) bool {
+	stream := args.keyword("stderr")
+	if strings.HasSuffix(stream.Text(), "STDOUT") {
+		stream = args.keyword("stdout")
+	}
+	target := strings.ToUpper(stream.Text())
+	return strings.Contains(target, "NULL") || strings.HasSuffix(target, "PIPE") ||
+		args.keyword("capture_output").Kind() == "true" ||
+		len(args.positional) > 0 && redirectsStderr(args.positional[0].Text())
+}
+
+func redirectsStderr(command string) bool {
+	command = strings.ReplaceAll(command, " ", "")
+	return strings.Contains(command, "2>/dev/null") || strings.Contains(command, "&>/dev/null") || strings.Contains(command, "/dev/null2>&1")
+}
+
+func isCleanUp(block syntax.Node) bool {
+	kind := block.Parent().Kind()
+	return kind == "except_clause" || kind == "except_group_clause" || kind == "finally_clause"
+}

@@ -1,0 +1,96 @@
+package rule
+
+import (
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// A Context is what the passes of one analysis share.
+type Context struct {
+	Path     string
+	Settings *Settings
+	File     *syntax.File
+	Globals  map[string][]string
+
+	memo map[string]any
+}
+
+// A Pass shows one piece to the rules and collects their reports.
+type Pass struct {
+	*syntax.Piece
+	Path     string
+	Language *syntax.Language
+	Settings *Settings
+	// Facts is what the language's Prepare returned.
+	Facts any
+	// First and Last say whether the piece begins or ends the file.
+	First, Last bool
+	// Script says that the file begins with a shebang.
+	Script bool
+	// EOL is the line end for new lines.
+	EOL string
+
+	context *Context
+	offset  int
+	outcome Outcome
+}
+
+// An Outcome is what a pass found, and what that depended on beyond the piece.
+type Outcome struct {
+	Reports []Report
+	// Asked holds the file-wide names that were looked up.
+	Asked map[string]bool
+	// ReadFile says that any edit may change the reports.
+	ReadFile bool
+}
+
+// NewPass returns the pass for the file's part at index.
+func (c *Context) NewPass(index int, facts any) *Pass {
+	part := c.File.Parts[index]
+	return &Pass{
+		Piece: part.Piece, Path: c.Path, Language: c.File.Language, Settings: c.Settings, Facts: facts,
+		First: index == 0, Last: index == len(c.File.Parts)-1, Script: HasShebang(c.File.Text), EOL: c.eol(part),
+		context: c, offset: part.Offset,
+	}
+}
+
+// eol takes the line end from the piece or, for a last line that has none, from the line above.
+func (c *Context) eol(part syntax.Part) string {
+	if text.LineEnd(part.Text, 0) < len(part.Text) {
+		return text.EOL(part.Text)
+	}
+	above := c.File.Text[:part.Offset]
+	return text.EOL(above[len(text.TrimEOL(above)):])
+}
+
+// HasShebang reports whether src begins with "#!".
+func HasShebang(src string) bool { return syntax.Interpreter(src) != "" }
+
+// Report records a finding.
+func (p *Pass) Report(report Report) { p.outcome.Reports = append(p.outcome.Reports, report) }
+
+// Outcome returns what the pass has collected.
+func (p *Pass) Outcome() *Outcome { return &p.outcome }
+
+// Global returns the values that the file's pieces bind to name, in order and without repeats.
+func (p *Pass) Global(name string) []string {
+	if p.outcome.Asked == nil {
+		p.outcome.Asked = map[string]bool{}
+	}
+	p.outcome.Asked[name] = true
+	return p.context.Globals[name]
+}
+
+// FromFile returns what survey makes of the whole file, computed once per analysis
+// and key, and the piece's offset in it. The piece is then checked again at every edit.
+func FromFile[T any](p *Pass, key string, survey func(*syntax.File) T) (result T, offset int) {
+	p.outcome.ReadFile = true
+	c := p.context
+	if _, ok := c.memo[key]; !ok {
+		if c.memo == nil {
+			c.memo = map[string]any{}
+		}
+		c.memo[key] = survey(c.File)
+	}
+	return c.memo[key].(T), p.offset
+}
