@@ -31,7 +31,7 @@ func fileStem(file string) string {
 }
 
 func upperSnake(s string) string {
-	return strings.ToUpper(strings.Join(slices.Collect(words(s)), "_"))
+	return strings.ToUpper(strings.Join(wordList(s), "_"))
 }
 
 // plain returns the name of a scope or the whole file, where nothing else has it.

@@ -13,17 +13,24 @@ func isWordRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
+func wordList(s string) (list []string) {
+	for _, word := range words(s) {
+		list = append(list, word)
+	}
+	return list
+}
+
 func isHangul(r rune) bool { return '가' <= r && r <= '힣' }
 
-// words splits s at punctuation, at changes of case and at the edges of Korean:
-// "parseHTTPHeader_v2를" has parse, HTTP, Header, v2 and 를.
-func words(s string) iter.Seq[string] {
-	return func(yield func(string) bool) {
+// words yields the words of s with their offsets. It splits at punctuation, at changes
+// of case and at the edges of Korean: "parseHTTPHeader_v2를" has parse, HTTP, Header, v2 and 를.
+func words(s string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
 		start, previous := -1, rune(0)
 		for at, r := range s {
 			inWord := isWordRune(r)
 			if start >= 0 && (!inWord || beginsWord(previous, r, s[at:])) {
-				if !yield(s[start:at]) {
+				if !yield(start, s[start:at]) {
 					return
 				}
 				start = -1
@@ -34,7 +41,7 @@ func words(s string) iter.Seq[string] {
 			previous = r
 		}
 		if start >= 0 {
-			yield(s[start:])
+			yield(start, s[start:])
 		}
 	}
 }
@@ -52,4 +59,10 @@ func beginsWord(previous, r rune, rest string) bool {
 	next, size := utf8.DecodeRuneInString(rest)
 	afterNext, _ := utf8.DecodeRuneInString(rest[size:])
 	return unicode.IsLower(next) && (next != 's' && next != 'v' || unicode.IsLower(afterNext))
+}
+
+// isKorean reports whether a word, as words splits them, is in Hangul.
+func isKorean(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return isHangul(first)
 }

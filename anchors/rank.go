@@ -1,0 +1,140 @@
+package anchors
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A ranking is one query against one state of an index.
+type ranking struct {
+	*query
+	// rarity is each concept's inverse frequency among anchors, times its weight.
+	rarity []float64
+	// meanings says, for each term, how well it stands for the request's best-fitting word.
+	meanings   map[term]float64
+	meanLength float64
+	files      map[*document]*fileMatches
+	candidates []*candidate
+}
+
+// fileMatches gathers the evidence in one file.
+type fileMatches struct {
+	skipped bool
+	// byEntry is nil for an anchor with no match.
+	byEntry []*candidate
+	// strongest is, for each concept, the strength of its best match in the file.
+	strongest []float64
+}
+
+// A candidate is an anchor that shares a word with the request.
+type candidate struct {
+	doc  *document
+	file *fileMatches
+	*entry
+	order int
+	// matches has the best match of each concept that has one, in the request's order.
+	matches []match
+	score   float64
+}
+
+// A match is a concept found in an anchor.
+type match struct {
+	concept int
+	*reading
+	*hit
+	// strength is in units of the concept's rarity.
+	strength float64
+}
+
+func newRanking(ix *Index, q *query, keep func(string) bool) *ranking {
+	r := &ranking{query: q, meanings: map[term]float64{}, files: map[*document]*fileMatches{}}
+	r.meanLength = max(1, float64(ix.length)/float64(max(1, ix.entries)))
+	for i, readings := range q.expand(ix.hits) {
+		frequency := 0.0
+		for j := range readings {
+			reading, hits := &readings[j], ix.hits[readings[j].term]
+			r.meanings[reading.term] = max(r.meanings[reading.term], reading.weight*q.concepts[i].weight)
+			frequency += r.collect(i, reading, hits, keep)
+		}
+		r.rarity = append(r.rarity, q.concepts[i].weight*rarity(frequency, ix.entries))
+	}
+	return r
+}
+
+// rarity is BM25's inverse document frequency, as if the index had a few more anchors:
+// among three, even a word that only one has would be worth next to nothing.
+func rarity(frequency float64, entries int) float64 {
+	return math.Log((float64(entries) + unseenAnchors) / (min(frequency, float64(entries)) + 0.5))
+}
+
+// collect records one reading's hits, and returns what they add to the concept's frequency.
+func (r *ranking) collect(concept int, reading *reading, hits []hit, keep func(string) bool) (frequency float64) {
+	var file *fileMatches
+	for i := range hits {
+		h := &hits[i]
+		if i == 0 || h.doc != hits[i-1].doc {
+			file = r.fileOf(h.doc, keep)
+		}
+		if h.counts != [fieldCount]uint8{} || h.labels&^inCaller != 0 {
+			frequency++
+		}
+		if !file.skipped {
+			m := match{concept, reading, h, reading.weight * r.strength(h, r.concepts[concept].place)}
+			file.strongest[concept] = max(file.strongest[concept], m.strength)
+			r.candidateOf(file, h).offer(m)
+		}
+	}
+	return frequency * reading.weight * reading.weight
+}
+
+func (r *ranking) fileOf(doc *document, keep func(string) bool) *fileMatches {
+	file := r.files[doc]
+	if file == nil {
+		file = &fileMatches{keep != nil && !keep(doc.path), make([]*candidate, len(doc.entries)), make([]float64, len(r.concepts))}
+		r.files[doc] = file
+	}
+	return file
+}
+
+func (r *ranking) candidateOf(file *fileMatches, h *hit) *candidate {
+	if file.byEntry[h.entry] == nil {
+		c := &candidate{doc: h.doc, file: file, entry: &h.doc.entries[h.entry], order: int(h.entry)}
+		file.byEntry[h.entry] = c
+		r.candidates = append(r.candidates, c)
+	}
+	return file.byEntry[h.entry]
+}
+
+// offer keeps m unless its concept has a stronger match already.
+func (c *candidate) offer(m match) {
+	if last := len(c.matches) - 1; last < 0 || c.matches[last].concept != m.concept {
+		c.matches = append(c.matches, m)
+	} else if m.strength > c.matches[last].strength {
+		c.matches[last] = m
+	}
+}
+
+func (r *ranking) best(limit int) []Suggestion {
+	for _, c := range r.candidates {
+		c.score = r.score(c, nil)
+	}
+	slices.SortFunc(r.candidates, func(a, b *candidate) int {
+		if a.score != b.score {
+			return cmp.Compare(b.score, a.score)
+		}
+		return cmp.Or(cmp.Compare(a.doc.path, b.doc.path), cmp.Compare(a.order, b.order))
+	})
+	if limit <= 0 || limit > len(r.candidates) {
+		limit = len(r.candidates)
+	}
+	suggestions := make([]Suggestion, limit)
+	for i, c := range r.candidates[:limit] {
+		suggestions[i] = Suggestion{
+			File: c.doc.path, Anchor: c.Name, Scope: c.Scope, Line: c.Line, EndLine: c.EndLine,
+			Score: c.score, Wrapper: c.Wrapper, Markers: append([]string{}, c.Markers...),
+		}
+		r.score(c, &suggestions[i].Rationale)
+	}
+	return suggestions
+}

@@ -1,0 +1,211 @@
+package anchors
+
+import (
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strings"
+)
+
+// The weights of a word's match, as multiples of the word's rarity.
+var (
+	nameWeight     = 0.6
+	constantWeight = 0.5
+	ownerWeight    = 0.5
+	fileNameWeight = 0.5
+	folderWeight   = 0.3
+	callerWeight   = 0.2
+	// placeFactor multiplies the above for a word that says where the change goes.
+	placeFactor = 1.5
+	// sameFileWeight is for a word that the anchor lacks and its file has.
+	sameFileWeight = 0.2
+	pairWeight     = 0.3
+	lightWord      = 0.3
+)
+
+// BM25's parameters, and what one occurrence counts for in each kind of text.
+var (
+	saturation    = 0.8
+	lengthDamping = 0.5
+	unseenAnchors = 10.0
+	commentCount  = 0.7
+	stringCount   = 1.2
+)
+
+// Points that do not depend on rarity.
+var (
+	wrapperPenalty  = 5.0
+	vaguePenalty    = 1.0
+	classPenalty    = 1.5
+	verbPoints      = 1.0
+	wholeNamePoints = 2.0
+	mentionPoints   = 4.0
+	sizePoints      = 0.8 // for each factor of e
+)
+
+// The shares of its points that an anchor loses.
+var (
+	wrongVerbLoss = 0.35
+	sidelineLoss  = 0.4
+)
+
+// A tally adds up points, and keeps the reasons for them if they are wanted.
+type tally struct {
+	// hundredths are whole, so that a score is exactly the sum of its rationale.
+	hundredths int
+	rationale  *[]string
+}
+
+func (t *tally) add(points float64, reason func() string) {
+	n := int(math.Round(points * 100))
+	t.hundredths += n
+	if t.rationale != nil && n != 0 {
+		*t.rationale = append(*t.rationale, fmt.Sprintf("%+.2f %s", float64(n)/100, reason()))
+	}
+}
+
+func (t *tally) total() float64 { return float64(t.hundredths) / 100 }
+
+func because(reason string) func() string { return func() string { return reason } }
+
+func (r *ranking) score(c *candidate, rationale *[]string) float64 {
+	t := &tally{rationale: rationale}
+	for _, m := range c.matches {
+		t.add(r.rarity[m.concept]*m.strength, func() string { return r.describe(m) })
+	}
+	r.scorePairs(t, c)
+	r.scoreFile(t, c)
+	r.scoreName(t, c)
+	r.scoreMentions(t, c)
+	r.scoreVerb(t, c)
+	r.scoreSideline(t, c)
+	r.scoreShape(t, c)
+	return t.total()
+}
+
+// strength weighs one hit: BM25 for the anchor's own text, plus the best of its labels.
+func (r *ranking) strength(h *hit, place bool) float64 {
+	count := float64(h.counts[inCode]) + stringCount*float64(h.counts[inString]) + commentCount*float64(h.counts[inComment])
+	relativeLength := float64(h.doc.entries[h.entry].length) / r.meanLength
+	inText := count * (saturation + 1) / (count + saturation*(1-lengthDamping+lengthDamping*relativeLength))
+
+	own := max(h.weigh(inName, nameWeight), h.weigh(inConstant, constantWeight), h.weigh(inCaller, callerWeight))
+	around := max(h.weigh(inOwner, ownerWeight), h.weigh(inFileName, fileNameWeight), h.weigh(inFolder, folderWeight))
+	if place {
+		return inText + placeFactor*(own+around)
+	}
+	return inText + own + around
+}
+
+func (h *hit) weigh(l label, weight float64) float64 {
+	if h.labels&l == 0 {
+		return 0
+	}
+	return weight
+}
+
+// scorePairs rewards words that are neighbours in both the request and the anchor,
+// which also finds quoted messages and whole identifiers.
+func (r *ranking) scorePairs(t *tally, c *candidate) {
+	for i := 1; i < len(c.matches); i++ {
+		a, b := c.matches[i-1], c.matches[i]
+		if b.concept != a.concept+1 {
+			continue
+		}
+		if _, found := slices.BinarySearch(c.pairs, hashPair(a.term, b.term)); found {
+			points := pairWeight * 2 * min(r.rarity[a.concept]*a.weight, r.rarity[b.concept]*b.weight)
+			t.add(points, func() string {
+				return fmt.Sprintf("%q and %q stand side by side in it", r.concepts[a.concept].word, r.concepts[b.concept].word)
+			})
+		}
+	}
+}
+
+// scoreFile counts the words that the anchor lacks and the rest of its file has.
+func (r *ranking) scoreFile(t *tally, c *candidate) {
+	points, rest := 0.0, c.matches
+	var lacking []string
+	for i, strength := range c.file.strongest {
+		if len(rest) > 0 && rest[0].concept == i {
+			rest = rest[1:]
+		} else if strength > 0 {
+			points += sameFileWeight * r.rarity[i] * min(1, strength)
+			if t.rationale != nil {
+				lacking = append(lacking, fmt.Sprintf("%q", r.concepts[i].word))
+			}
+		}
+	}
+	t.add(points, func() string { return "elsewhere in its file: " + strings.Join(lacking, ", ") })
+}
+
+// scoreName rewards a name that the request spells out, and faults one that says nothing.
+func (r *ranking) scoreName(t *tally, c *candidate) {
+	best, reason := r.coverage(c.name), "the request covers its name"
+	for _, constant := range c.constants {
+		if covered := r.coverage(constant); covered > best && len(constant) > 1 {
+			best, reason = covered, "the request covers the name of a value that it defines"
+		}
+	}
+	t.add(wholeNamePoints*best*best, because(reason))
+	if !slices.ContainsFunc(c.name, func(word term) bool { return r.thesaurus.roles[word]&vague == 0 || r.meanings[word] == sameWord }) {
+		t.add(-vaguePenalty, because("its name says nothing"))
+	}
+}
+
+// coverage returns the share of a name that the request has. One word is too easily had.
+func (r *ranking) coverage(name []term) float64 {
+	sum := 0.0
+	for _, word := range name {
+		sum += r.meanings[word]
+	}
+	return sum / float64(max(2, len(name)))
+}
+
+func (r *ranking) scoreMentions(t *tally, c *candidate) {
+	if len(r.mentions) == 0 {
+		return
+	}
+	for _, name := range []string{c.identifier, c.Name, path.Base(c.doc.path)} {
+		if r.mentions[name] {
+			t.add(mentionPoints, func() string { return fmt.Sprintf("the request names %q", name) })
+		}
+	}
+	if r.mentions[c.owner] {
+		t.add(mentionPoints, func() string { return fmt.Sprintf("the request names %q, which holds it", c.owner) })
+	}
+}
+
+func (r *ranking) scoreVerb(t *tally, c *candidate) {
+	const verbs = creates | changes | deletes | shows | handles
+	i := slices.IndexFunc(c.name, func(word term) bool { return r.thesaurus.roles[word]&verbs != 0 })
+	if i < 0 {
+		return
+	}
+	does := r.thesaurus.roles[c.name[i]] & verbs
+	switch aboutLooks := r.roles&(shows|visual) != 0; {
+	case does&r.verb != 0 || does == handles && !aboutLooks || does == shows && aboutLooks:
+		t.add(verbPoints, func() string { return "its verb fits: it " + does.String() + ", and the request " + r.verb.String() })
+	case does == shows:
+		t.add(-wrongVerbLoss*max(0, t.total()), func() string { return "its verb does not fit: it shows, and the request " + r.verb.String() })
+	}
+}
+
+func (r *ranking) scoreSideline(t *tally, c *candidate) {
+	asked := func(mark term) bool { return r.meanings[mark] >= otherForm || mark == "spec" && r.meanings["test"] > 0 }
+	if len(c.doc.sidelines) > 0 && !slices.ContainsFunc(c.doc.sidelines, asked) {
+		t.add(-sidelineLoss*max(0, t.total()), because("it is a test, an example or the like, and the request asks for none"))
+	}
+}
+
+// scoreShape adds what is known of an anchor before any request: changes fall where the code is.
+func (r *ranking) scoreShape(t *tally, c *candidate) {
+	const largest = 400 // words; past this, size is a table or generated
+	t.add(sizePoints*math.Log1p(float64(min(c.codeLength, largest))/10), because("size: more code is changed more often"))
+	if c.holdsScopes {
+		t.add(-classPenalty, because("it is a class or type, and most changes go in functions"))
+	}
+	if c.Wrapper {
+		t.add(-wrapperPenalty, because("wrapper: it covers the whole file, so it loses 5 points"))
+	}
+}
