@@ -1,0 +1,42 @@
+// Package testenv tells tests what the machine offers. A user's "go test" needs only
+// Go, a C compiler and git; CI sets FIXPACK_REQUIRE_TOOLS so that nothing skips unseen.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// Tool returns the path of a program, and skips the test if it is not installed.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err == nil {
+		return path
+	}
+	if os.Getenv("FIXPACK_REQUIRE_TOOLS") != "" {
+		t.Fatalf("%s is required: %v", name, err)
+	}
+	t.Skipf("needs %s on PATH", name)
+	return ""
+}
+
+// Long skips a test that takes minutes, unless FIXPACK_LONG is set.
+func Long(t testing.TB) {
+	t.Helper()
+	if os.Getenv("FIXPACK_LONG") == "" {
+		t.Skip("takes minutes; set FIXPACK_LONG=1 to run it")
+	}
+}
+
+// PythonLibrary returns the folder of the installed Python's standard library.
+func PythonLibrary(t testing.TB) string {
+	t.Helper()
+	out, err := exec.Command(Tool(t, "python3"), "-c", `import sysconfig; print(sysconfig.get_path("stdlib"))`).Output()
+	if err != nil {
+		t.Fatalf("asking python3 for its library: %v", err)
+	}
+	return strings.TrimSpace(string(out))
+}
