@@ -1,0 +1,47 @@
+package patch
+
+// A Code is a reason to refuse a patch.
+type Code string
+
+// The reasons. Constraint and Dirty are for callers that know the policy and the repository.
+const (
+	Syntax         Code = "syntax"          // the patch does not parse, or is cut off
+	NotFound       Code = "not-found"       // a hunk or marker matches nothing
+	Ambiguous      Code = "ambiguous"       // the hunks have several placements
+	AlreadyApplied Code = "already-applied" // a hunk's result already stands at its place
+	Overlap        Code = "overlap"         // two hunks need the same lines
+	Missing        Code = "missing"         // there is no such file
+	Exists         Code = "exists"          // a new or moved file would replace another
+	Outside        Code = "outside"         // a path leaves the root, or enters .git or .fixpack
+	Constraint     Code = "constraint"      // the policy forbids the change
+	BreaksSyntax   Code = "breaks-syntax"   // a file that parsed would stop parsing
+	Dirty          Code = "dirty"           // a block with no hash meets uncommitted changes
+	Binary         Code = "binary"          // the file holds a NUL byte
+	TooLarge       Code = "too-large"       // the patch or the file is past its limit
+)
+
+// An Error is a refusal. Its message says why, and what would work.
+type Error struct {
+	Code Code `json:"code"`
+	// Message may have several lines. The first stands on its own.
+	Message string `json:"message"`
+	File    string `json:"file,omitempty"`
+	// PatchLine counts from 1 in the text that was given, prose included.
+	PatchLine int `json:"patch_line,omitempty"`
+	// Candidates are the places that an ambiguous hunk fits, or the nearest to one that fits nowhere.
+	Candidates []Candidate `json:"candidates,omitempty"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// A Candidate is a place in a file that a refused hunk may have meant.
+type Candidate struct {
+	// Line counts from 1, and is where the hunk's first old line would be.
+	Line int `json:"line"`
+	// Scope is the enclosing definition, such as "User.validate".
+	Scope string `json:"scope"`
+	// Markers are the texts of the @@ lines that select this place alone, if any do.
+	Markers []string `json:"markers"`
+	// Template is a SEARCH/REPLACE block for this place, given for a compact block.
+	Template string `json:"template,omitempty"`
+}
