@@ -71,10 +71,7 @@ func because(reason string) func() string { return func() string { return reason
 
 func (r *ranking) score(c *candidate, rationale *[]string) float64 {
 	t := &tally{rationale: rationale}
-	for _, m := range c.matches {
-		t.add(r.rarity[m.concept]*m.strength, func() string { return r.describe(m) })
-	}
-	r.scorePairs(t, c)
+	r.scoreWords(t, c)
 	r.scoreFile(t, c)
 	r.scoreName(t, c)
 	r.scoreMentions(t, c)
@@ -82,6 +79,13 @@ func (r *ranking) score(c *candidate, rationale *[]string) float64 {
 	r.scoreSideline(t, c)
 	r.scoreShape(t, c)
 	return t.total()
+}
+
+func (r *ranking) scoreWords(t *tally, c *candidate) {
+	for _, m := range c.matches {
+		t.add(r.rarity[m.concept]*m.strength, func() string { return r.describe(m) })
+	}
+	r.scorePairs(t, c)
 }
 
 // strength weighs one hit: BM25 for the anchor's own text, plus the best of its labels.

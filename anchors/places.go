@@ -1,0 +1,72 @@
+package anchors
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// RankLines orders some lines of one file, which count from 1, by how well the anchor
+// around each fits request. It returns indices into lines, best first; ties keep their
+// order. With a hunk's added lines as the request, it ranks the places where the hunk matches.
+func RankLines(request, path, src string, lines []int) []int {
+	var ix Index
+	ix.Set(path, src)
+	q := parseRequest(request, nil)
+	scores := newRanking(&ix, q, nil).affinities(ix.docs[path])
+	owners := innermostByLine(ix.docs[path].entries)
+	scoreAt := func(line int) float64 {
+		if line < 0 || line >= len(owners) || owners[line] < 0 {
+			return math.Inf(-1)
+		}
+		return scores[owners[line]]
+	}
+	order := make([]int, len(lines))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scoreAt(lines[b]), scoreAt(lines[a])) })
+	return order
+}
+
+// affinities returns, for each anchor of doc, the points that the request's words earn
+// there, less the wrapper penalty. Size is left out: with no word to go by, people
+// expect the file's order.
+func (r *ranking) affinities(doc *document) []float64 {
+	scores := make([]float64, len(doc.entries))
+	for _, c := range r.candidates {
+		t := &tally{}
+		r.scoreWords(t, c)
+		scores[c.order] = t.total()
+	}
+	for i, e := range doc.entries {
+		if e.Wrapper {
+			scores[i] -= wrapperPenalty
+		}
+	}
+	return scores
+}
+
+// innermostByLine returns, for each line from 1, the index of the innermost of entries there, or -1.
+func innermostByLine(entries []entry) []int {
+	last := 0
+	for _, e := range entries {
+		last = max(last, e.EndLine)
+	}
+	owners := make([]int, last+1)
+	var open []int
+	next := 0
+	for line := range owners {
+		for ; next < len(entries) && entries[next].Line <= line; next++ {
+			open = append(open, next)
+		}
+		for len(open) > 0 && entries[open[len(open)-1]].EndLine < line {
+			open = open[:len(open)-1]
+		}
+		owners[line] = -1
+		if len(open) > 0 {
+			owners[line] = open[len(open)-1]
+		}
+	}
+	return owners
+}
