@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+
+	"golang.org/x/term"
+)
+
+// A style holds the parameters of an ANSI graphics sequence.
+type style string
+
+const (
+	bold   style = "1"
+	dim    style = "2"
+	red    style = "1;31"
+	green  style = "1;32"
+	yellow style = "1;33"
+	blue   style = "1;34"
+	cyan   style = "1;36"
+)
+
+// A palette colours text, or leaves it plain where colour is not wanted.
+type palette struct{ enabled bool }
+
+// paletteFor returns the palette for w: colour on a terminal or with
+// CLICOLOR_FORCE, and never with NO_COLOR.
+func paletteFor(w io.Writer) palette {
+	force := os.Getenv("CLICOLOR_FORCE")
+	return palette{os.Getenv("NO_COLOR") == "" && (force != "" && force != "0" || isTerminal(w))}
+}
+
+func (p palette) paint(s style, words string) string {
+	if !p.enabled || words == "" {
+		return words
+	}
+	return "\x1b[" + string(s) + "m" + words + "\x1b[0m"
+}
+
+// isTerminal reports whether stream is a terminal that knows ANSI sequences.
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd()))
+}
+
+// writeJSON prints v indented, with <, > and & left as they are.
+func writeJSON(w io.Writer, v any) error {
+	enc := json.NewEncoder(w)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	return enc.Encode(v)
+}

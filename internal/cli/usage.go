@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// group returns a command that only holds others. Left to itself, cobra answers
+// a mistyped subcommand with the help text and exit code 0.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   name,
+		Short: short,
+		Args:  cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return cmd.Help()
+			}
+			return unknownCommand(cmd, args[0])
+		},
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+func unknownCommand(parent *cobra.Command, name string) error {
+	parent.SuggestionsMinimumDistance = 2
+	if near := parent.SuggestionsFor(name); len(near) > 0 {
+		return usageError(parent, "unknown command %q; did you mean %q?", name, text.Nearest(name, near))
+	}
+	return usageError(parent, "unknown command %q", name)
+}
+
+// usageError returns an error that ends by pointing to cmd's help.
+func usageError(cmd *cobra.Command, format string, args ...any) error {
+	return fmt.Errorf("%s\nRun '%s --help' for usage", fmt.Sprintf(format, args...), cmd.CommandPath())
+}
+
+// explainFlagError adds the nearest option to the error for an unknown one.
+func explainFlagError(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return usageError(cmd, "%v", err)
+	}
+	// An option that follows a mistyped command is not the mistake.
+	if words := cmd.Flags().Args(); cmd.HasSubCommands() && len(words) > 0 {
+		return unknownCommand(cmd, words[0])
+	}
+	var known []string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { known = append(known, f.Name) })
+	typed, dashes := unknown.GetSpecifiedName(), "--"
+	if short := unknown.GetSpecifiedShortnames(); short != "" {
+		typed, dashes = short, "-"
+	}
+	if near := resembling(typed, known); near != "" {
+		return usageError(cmd, "unknown option %s%s; did you mean --%s?", dashes, typed, near)
+	}
+	return usageError(cmd, "unknown option %s%s", dashes, typed)
+}
+
+// resembling returns the known word that typed begins or is a slip for, or "".
+func resembling(typed string, known []string) string {
+	for _, word := range known {
+		if strings.HasPrefix(word, typed) {
+			return word
+		}
+	}
+	near := text.Nearest(typed, known)
+	changed := 0
+	for _, edit := range text.DiffLines(strings.Split(typed, ""), strings.Split(near, "")) {
+		changed += max(edit.OldEnd-edit.OldStart, edit.NewEnd-edit.NewStart)
+	}
+	if changed > max(2, len(typed)/3) {
+		return ""
+	}
+	return near
+}
+
+// A choice is the value of an option that takes one of a few words.
+type choice struct {
+	value   *string
+	allowed []string
+}
+
+// choiceFlag adds to cmd an option that takes one of the allowed words, which
+// shells complete. Its default is what value holds.
+func choiceFlag(cmd *cobra.Command, value *string, name, usage string, allowed ...string) {
+	cmd.Flags().Var(choice{value, allowed}, name, usage)
+	// This fails only for an option that does not exist or has a completion already.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (c choice) String() string { return *c.value }
+
+func (c choice) Type() string { return strings.Join(c.allowed, "|") }
+
+func (c choice) Set(word string) error {
+	if !slices.Contains(c.allowed, word) {
+		return fmt.Errorf("use one of %s", strings.Join(c.allowed, ", "))
+	}
+	*c.value = word
+	return nil
+}

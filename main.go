@@ -1,0 +1,13 @@
+// Fixpack finds risky code, groups the fixes into packs and applies them, as a
+// language server, on the command line and over MCP. Run "fixpack help".
+package main
+
+import (
+	"os"
+
+	"github.com/fixpack/fixpack/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}

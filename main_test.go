@@ -1,0 +1,74 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"fixpack": main})
+}
+
+// TestScript runs each script in testdata/script against the real command line.
+// With FIXPACK_UPDATE=1, a failing cmp rewrites the script's expected file.
+func TestScript(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:           "testdata/script",
+		UpdateScripts: os.Getenv("FIXPACK_UPDATE") == "1",
+		Setup:         setUpScript,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits":    exits,
+			"unescape": unescape,
+		},
+	})
+}
+
+// setUpScript gives git an identity, and keeps the machine's own settings from it.
+func setUpScript(env *testscript.Env) error {
+	env.Vars = append(env.Vars,
+		"GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
+		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
+	)
+	repository, err := os.Getwd()
+	env.Setenv("REPOSITORY", repository)
+	return err
+}
+
+// exits runs a program and checks its exit code, which "! exec" does not tell:
+//
+//	exits 2 fixpack analyze --format xml
+func exits(ts *testscript.TestScript, neg bool, args []string) {
+	if neg || len(args) < 2 {
+		ts.Fatalf("usage: exits CODE PROGRAM [ARG...]")
+	}
+	code := 0
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// unescape writes a file from a Go string literal's contents, for the bytes that
+// a script cannot hold or would hide:
+//
+//	unescape a.py 'x = 1 \r\ny = 2'
+func unescape(ts *testscript.TestScript, neg bool, args []string) {
+	if neg || len(args) != 2 {
+		ts.Fatalf("usage: unescape FILE TEXT")
+	}
+	content, err := strconv.Unquote(`"` + strings.ReplaceAll(args[1], `"`, `\"`) + `"`)
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(content), 0o666))
+}
