@@ -1,0 +1,16 @@
+- id: fixpack
+  name: fixpack
+  description: Report risky code in the staged files.
+  entry: fixpack analyze
+  language: golang
+  types: [text]
+  # fixpack uses every core itself, and a pack can span files.
+  require_serial: true
+
+- id: fixpack-apply
+  name: fixpack apply
+  description: Make the fixes that are decided AUTO in the staged files.
+  entry: fixpack apply
+  language: golang
+  types: [text]
+  require_serial: true

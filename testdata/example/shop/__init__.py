@@ -1,0 +1,1 @@
+"""Keeps a shop's catalogue in step with its supplier."""
