@@ -19,10 +19,7 @@ type checker struct {
 
 func newChecker(path string, lang *syntax.Language, opts *Options) *checker {
 	c := &checker{path: path, settings: opts.settings(), language: languages[lang.Name]}
-	rules := builtinRules()
-	for _, query := range opts.Queries {
-		rules = append(rules, query.rule)
-	}
+	rules := append(builtinRules(), queryRules(lang, opts)...)
 	byKind := map[string][]*rule.Rule{}
 	for _, r := range rules {
 		if !slices.Contains(r.Languages, lang.Name) || slices.Contains(opts.Disabled, r.ID) {

@@ -59,6 +59,7 @@ func (u *unit) holds(at place, rebound map[string]bool) bool {
 // finish orders and locates the reports, and drops those that the piece's comments suppress.
 func (u *unit) finish(pass *rule.Pass) {
 	u.asked, u.readFile = pass.Outcome().Asked, pass.Outcome().ReadFile
+	u.warnings = append(u.warnings, pass.Outcome().Warnings...)
 	lines := text.NewMapper(u.piece.Text)
 	u.lineCount = lines.LineCount() - 1
 	slices.SortStableFunc(u.reports, func(a, b report) int {

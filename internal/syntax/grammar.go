@@ -61,11 +61,15 @@ const (
 
 // parse returns the tree's nodes in pre-order, or none if the parser ran away.
 func (g *grammar) parse(src []byte) []node {
-	// Far beyond any real parse, even on a busy machine: error recovery in junk can be quadratic.
-	limit := 3*time.Second + 5*time.Microsecond*time.Duration(len(src))
+	limit := parseLimit(len(src))
 	tree := C.flatten(g.handle, (*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)), C.uint64_t(limit.Microseconds()))
 	defer C.free(unsafe.Pointer(tree.nodes))
 	return slices.Clone(unsafe.Slice((*node)(unsafe.Pointer(tree.nodes)), tree.count))
+}
+
+// parseLimit is far beyond any real parse, even on a busy machine: error recovery in junk can be quadratic.
+func parseLimit(length int) time.Duration {
+	return 3*time.Second + 5*time.Microsecond*time.Duration(length)
 }
 
 // legible returns src with lone CRs and bytes that are not UTF-8 replaced, offsets unchanged.

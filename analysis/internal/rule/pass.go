@@ -38,6 +38,8 @@ type Pass struct {
 // An Outcome is what a pass found, and what that depended on beyond the piece.
 type Outcome struct {
 	Reports []Report
+	// Warnings say why a rule could not do all its work.
+	Warnings []string
 	// Asked holds the file-wide names that were looked up.
 	Asked map[string]bool
 	// ReadFile says that any edit may change the reports.
@@ -68,6 +70,9 @@ func HasShebang(src string) bool { return syntax.Interpreter(src) != "" }
 
 // Report records a finding.
 func (p *Pass) Report(report Report) { p.outcome.Reports = append(p.outcome.Reports, report) }
+
+// Warn tells the user that a rule's findings are missing, and why.
+func (p *Pass) Warn(message string) { p.outcome.Warnings = append(p.outcome.Warnings, message) }
 
 // Outcome returns what the pass has collected.
 func (p *Pass) Outcome() *Outcome { return &p.outcome }

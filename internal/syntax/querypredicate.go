@@ -1,0 +1,73 @@
+package syntax
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// An argument of a predicate is a capture's index or, where that is -1, a text.
+type argument struct {
+	capture int
+	text    string
+}
+
+// A predicate is a condition on the text of a match, which tree-sitter leaves to its caller.
+type predicate func(m Match, src string) bool
+
+var predicateNames = []string{
+	"eq?", "not-eq?", "any-eq?", "any-not-eq?",
+	"match?", "not-match?", "any-match?", "any-not-match?",
+	"any-of?", "not-any-of?",
+}
+
+func newPredicate(name string, arguments []argument) (predicate, error) {
+	if !slices.Contains(predicateNames, name) {
+		return nil, fmt.Errorf("unknown predicate #%s; the known ones are #%s", name, strings.Join(predicateNames, ", #"))
+	}
+	if len(arguments) < 2 || arguments[0].capture < 0 {
+		return nil, fmt.Errorf(`#%s takes a capture and then a value, as in (#%[1]s @name "x")`, name)
+	}
+	test, err := newTest(name, arguments[1:])
+	if err != nil {
+		return nil, err
+	}
+	wanted := !strings.Contains(name, "not-")
+	// Of the nodes of a repeated capture, every one must pass, or with "any-" just one.
+	oneWillDo := strings.HasPrefix(name, "any-") && name != "any-of?"
+	return func(m Match, src string) bool {
+		for _, c := range m {
+			if c.Index != arguments[0].capture {
+				continue
+			}
+			if passes := test(src[c.Start:c.End], m, src) == wanted; passes == oneWillDo {
+				return passes
+			}
+		}
+		return !oneWillDo
+	}, nil
+}
+
+// newTest returns the test of one node's text, before any negation.
+func newTest(name string, values []argument) (func(subject string, m Match, src string) bool, error) {
+	isList, isEq := strings.HasSuffix(name, "any-of?"), strings.HasSuffix(name, "eq?")
+	switch {
+	case !isList && len(values) > 1:
+		return nil, fmt.Errorf("#%s takes one value; #any-of? takes several", name)
+	case isEq && values[0].capture >= 0:
+		return func(subject string, m Match, src string) bool {
+			other, _ := m.Span(values[0].capture)
+			return subject == src[other.Start:other.End]
+		}, nil
+	case slices.ContainsFunc(values, func(value argument) bool { return value.capture >= 0 }):
+		return nil, fmt.Errorf("#%s compares with strings, not with another capture", name)
+	case isList, isEq:
+		return func(subject string, _ Match, _ string) bool { return slices.Contains(values, argument{-1, subject}) }, nil
+	}
+	pattern, err := regexp.Compile(values[0].text)
+	if err != nil {
+		return nil, fmt.Errorf("#%s: %w (the syntax is RE2, with each backslash doubled)", name, err)
+	}
+	return func(subject string, _ Match, _ string) bool { return pattern.MatchString(subject) }, nil
+}
