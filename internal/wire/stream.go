@@ -37,6 +37,8 @@ type Stream struct {
 	OnOversized func(error)
 	// OnDropped is called for each message that is skipped.
 	OnDropped func(Dropped)
+	// OnEnd is called when reading has failed, with io.EOF if the input ended cleanly.
+	OnEnd func(error)
 
 	conn       io.ReadWriteCloser
 	in         *bufio.Reader
@@ -49,6 +51,7 @@ func NewStream(conn io.ReadWriteCloser) *Stream {
 	return &Stream{
 		OnOversized: func(error) {},
 		OnDropped:   func(Dropped) {},
+		OnEnd:       func(error) {},
 		conn:        conn,
 		in:          bufio.NewReaderSize(conn, 16<<10),
 	}
@@ -62,6 +65,7 @@ func (s *Stream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
 			// A connection writes nothing once reading has failed, yet a script
 			// that pipes its requests in still wants the answers.
 			s.Drain()
+			s.OnEnd(err)
 			return nil, 0, err
 		}
 		if _, ok := msg.(*jsonrpc2.Call); ok {
