@@ -1,0 +1,192 @@
+package packs
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fixpack/fixpack/analysis"
+)
+
+// Explain explains the finding and its [Entry.Outcome].
+func (e *Entry) Explain() Explanation {
+	opts := &e.set.opts
+	x := Explanation{paragraphs: []sentence{{code(e.Rule), prose(": " + e.Message)}}}
+	if e.followsPack() {
+		x.paragraphs = append(x.paragraphs, e.Pack.decided())
+	} else {
+		x.paragraphs = append(x.paragraphs, opts.decided(e.Alone, "its", e))
+	}
+	x.details = append(x.details, slices.Concat(sentence{prose("Alone: ")}, opts.formula(e.terms(), e.Alone)))
+	if e.Pack != nil {
+		x.details = append(x.details, e.Pack.details()...)
+	}
+	if e.hasEdits() {
+		x.details = append(x.details, sentence{prose(fmt.Sprintf("Fix (%s): %s", e.Fix.Safety, e.Fix.Title))})
+	}
+	return x
+}
+
+// Explain explains the pack and the decision on it.
+func (p *Pack) Explain() Explanation {
+	title := sentence{code(p.Recipe.ID)}
+	if p.Recipe.Description != "" {
+		title = append(title, prose(": "+p.Recipe.Description))
+	}
+	return Explanation{paragraphs: []sentence{title, p.decided()}, details: p.details()}
+}
+
+// Explain explains the plan's pack, or its one finding.
+func (p *Plan) Explain() Explanation {
+	if p.Pack != nil {
+		return p.Pack.Explain()
+	}
+	return p.Members[0].Explain()
+}
+
+// ExplainRule explains a rule, and what would be decided about one finding of it on its own.
+func ExplainRule(rule analysis.Rule, opts Options) Explanation {
+	f := analysis.Finding{Rule: rule.ID, Severity: rule.Severity, Complexity: rule.Complexity}
+	if rule.Safety != "" {
+		f.Fix = &analysis.Fix{Safety: rule.Safety}
+	}
+	e := &Entry{Finding: &f, set: &Set{opts: opts}, setting: opts.settingOf(rule.ID)}
+	v := e.judge()
+	x := Explanation{
+		paragraphs: []sentence{{code(rule.ID), markup(": " + oneLine(rule.Summary))}, opts.decided(v, "a lone finding's", e)},
+		details:    []sentence{slices.Concat(sentence{prose("Alone: ")}, opts.formula(e.terms(), v))},
+	}
+	if rule.Why != "" {
+		x.paragraphs = slices.Insert(x.paragraphs, 1, sentence{markup(oneLine(rule.Why))})
+	}
+	for _, recipe := range opts.Recipes {
+		if indexOfRule(recipe.Rules, rule.ID) >= 0 {
+			x.details = append(x.details, sentence{prose("Recipe: "), code(recipe.ID),
+				prose(fmt.Sprintf(" (%s), by %s", strings.Join(recipe.Rules, ", "), recipe.Context))})
+		}
+	}
+	if rule.Safety != "" {
+		x.details = append(x.details, sentence{markup(fmt.Sprintf("Fix (%s): %s", rule.Safety, oneLine(rule.Fix)))})
+	}
+	return x
+}
+
+func (p *Pack) decided() sentence {
+	// The culprit is the member on whose account the cause holds.
+	culprit := p.Members[0]
+	for _, e := range p.Members {
+		if e.hasEdits() && (e.restraint() == p.By || p.By == ByMode) {
+			culprit = e
+			break
+		}
+	}
+	return culprit.set.opts.decided(p.Verdict, "the pack's", culprit)
+}
+
+// decided words a verdict. The score is whose, and any mode or cap is that of e.
+func (o *Options) decided(v Verdict, whose string, e *Entry) sentence {
+	meaning := map[Decision]string{Auto: "applied on save", Suggest: "applied when asked", Skip: "not proposed"}[v.Decision]
+	if v.Decision == Suggest && !e.hasEdits() {
+		meaning = "to be fixed by hand"
+	}
+	start := sentence{strong(v.Decision), prose(" (" + meaning + "), decided by ")}
+	if v.By == ByScore {
+		return append(start, prose("the score: "+whose+" "), code("R*"), prose(" of "+figure(v.RStar)+" "+o.againstThresholds(v.Decision)+"."))
+	}
+	return append(start, prose(reason(v.By, e)+"."))
+}
+
+func (o *Options) againstThresholds(d Decision) string {
+	auto, suggest := figure(o.AutoThreshold), figure(o.SuggestThreshold)
+	switch d {
+	case Auto:
+		return "reaches the auto threshold, " + auto
+	case Suggest:
+		return "reaches " + suggest + " but not the auto threshold, " + auto
+	}
+	return "is below the suggest threshold, " + suggest
+}
+
+func reason(cause Cause, e *Entry) string {
+	switch cause {
+	case ByMode:
+		return fmt.Sprintf("the mode: %s is set to %q, whatever the score", e.Rule, e.setting.mode)
+	case BySafety:
+		if e.Fix.Safety == analysis.Guarded {
+			return fmt.Sprintf(`the safety cap: the fix for %s is guarded, and auto_safety is "safe"`, e.Rule)
+		}
+		return fmt.Sprintf("the safety cap: the fix for %s needs review, so it is never AUTO", e.Rule)
+	case ByNeverAuto:
+		return "a cap: never_auto lists " + e.Rule
+	case ByNoFix:
+		return "a cap: there is no fix to apply"
+	case ByOverlap:
+		return "a cap: the fixes overlap, so they cannot be one edit"
+	case ByProject:
+		return "a cap: a project-wide pack is never applied on save"
+	}
+	return "the skiplist: it was skipped or reverted, and fixpack skiplist remove brings it back"
+}
+
+// formula shows the sum with its real numbers.
+func (o *Options) formula(t terms, v Verdict) sentence {
+	sum := fmt.Sprintf("R* = %s × %s + %s × %s", number(o.Alpha), number(weight(t.severity)), number(o.Beta), number(t.complexity))
+	legend := fmt.Sprintf("%s severity, complexity", t.severity)
+	if t.cohesion > 0 {
+		sum += fmt.Sprintf(" + %s × %s", number(o.Gamma), number(t.cohesion))
+		legend += ", cohesion"
+	}
+	if sum += " = " + figure(o.sum(t)); o.sum(t) > 1 {
+		sum += ", at most 1"
+	}
+	return sentence{code(sum), prose(fmt.Sprintf(" (%s): %s", legend, v.Decision))}
+}
+
+func (p *Pack) details() []sentence {
+	opts := &p.Members[0].set.opts
+	where := sentence{prose(" in "), code(p.Context)}
+	if p.Recipe.Context == Project {
+		where = sentence{prose(" across the project")}
+	}
+	details := []sentence{
+		slices.Concat(sentence{prose("As a pack: ")}, opts.formula(p.terms(), p.Verdict)),
+		slices.Concat(sentence{prose("Pack "), code(p.Recipe.ID)}, where, sentence{prose(fmt.Sprintf(
+			" (%s): %s, cohesion %s (%d of %s)",
+			p.ID, count(len(p.Members), "finding"), number(p.Cohesion), p.rulesPresent, count(len(p.Recipe.Rules), "rule")))}),
+		p.memberList(),
+	}
+	if p.Overlap {
+		details = append(details, sentence{prose("No single edit (overlap detected): each fix is decided and applied alone")})
+	}
+	return details
+}
+
+// memberList names each rule once, with the first few places where it applies.
+func (p *Pack) memberList() sentence {
+	const shown = 4
+	var rules []string
+	places, totals := map[string][]string{}, map[string]int{}
+	for _, e := range p.Members {
+		if totals[e.Rule]++; totals[e.Rule] == 1 {
+			rules = append(rules, e.Rule)
+		}
+		if totals[e.Rule] > shown {
+			continue
+		}
+		at := "line "
+		if p.Recipe.Context == Project {
+			at = e.Path + ":"
+		}
+		places[e.Rule] = append(places[e.Rule], at+strconv.Itoa(e.Line))
+	}
+	list, separator := sentence{prose("Members")}, ": "
+	for _, rule := range rules {
+		where := strings.Join(places[rule], ", ")
+		if more := totals[rule] - shown; more > 0 {
+			where += fmt.Sprintf(" and %d more", more)
+		}
+		list, separator = append(list, prose(separator), code(rule), prose(" at "+where)), "; "
+	}
+	return list
+}

@@ -1,0 +1,124 @@
+package packs
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// A Plan is the fixes of a pack, or the fix of one finding, as one edit.
+type Plan struct {
+	// ID begins with "pack-" or "plan-". It changes with the findings, but not with their lines.
+	ID string
+	// Pack is nil for the plan of a single finding.
+	Pack *Pack
+	// Members are the findings that the plan fixes.
+	Members []*Entry
+	Verdict
+	// Files has one element, unless the pack is project-wide.
+	Files []FileEdits
+}
+
+// FileEdits are the edits of a plan in one file. They are in order and do not overlap.
+type FileEdits struct {
+	Path  string
+	Edits []analysis.Edit
+}
+
+// Plan returns the plan that fixes this finding alone, whatever was decided about it.
+// It is nil if the finding has no fix, or its rule's mode allows none.
+func (e *Entry) Plan() *Plan {
+	if !e.hasEdits() {
+		return nil
+	}
+	return &Plan{ID: e.planID(), Members: []*Entry{e}, Verdict: e.Alone, Files: []FileEdits{{e.Path, e.Fix.Edits}}}
+}
+
+func (e *Entry) planID() string { return "plan-" + shortHash(e.ID) }
+
+// PlanID returns the ID that the pack's plan has, or would have if it had one.
+func (p *Pack) PlanID() string {
+	ids := make([]string, 0, 1+len(p.Members))
+	ids = append(ids, p.ID)
+	for _, e := range p.Members {
+		ids = append(ids, e.ID)
+	}
+	return "pack-" + shortHash(ids...)
+}
+
+// Plans returns the plans whose decision reaches least, in the order of their first
+// findings. No finding is in two of them, but the edits of two may overlap.
+func (s *Set) Plans(least Decision) []*Plan {
+	var plans []*Plan
+	for i := range s.Entries {
+		e := &s.Entries[i]
+		switch p := e.Pack; {
+		case s.opts.PreferPacks && p != nil && p.Plan != nil && p.Decision.Reaches(least):
+			if e == p.Plan.Members[0] {
+				plans = append(plans, p.Plan)
+			}
+		case e.hasEdits() && e.Alone.Decision.Reaches(least):
+			plans = append(plans, e.Plan())
+		}
+	}
+	return plans
+}
+
+// Plan returns the plan with that ID, or that of the pack or finding with that ID,
+// whatever was decided about it. It returns nil if there is none.
+func (s *Set) Plan(id string) *Plan {
+	for _, p := range s.Packs {
+		if p.Plan != nil && (p.ID == id || p.Plan.ID == id) {
+			return p.Plan
+		}
+	}
+	single := strings.HasPrefix(id, "plan-")
+	for i := range s.Entries {
+		if e := &s.Entries[i]; e.ID == id || single && e.hasEdits() && e.planID() == id {
+			return e.Plan()
+		}
+	}
+	return nil
+}
+
+// Title says in one line what the plan does.
+func (p *Plan) Title() string {
+	if p.Pack == nil {
+		return p.Members[0].Fix.Title
+	}
+	where := p.Pack.Context
+	if p.Pack.Recipe.Context == Project {
+		where = count(len(p.Files), "file")
+	}
+	return fmt.Sprintf("%s: fix %s in %s", p.Pack.Recipe.ID, count(len(p.Members), "finding"), where)
+}
+
+// Safety returns that of the plan's least safe fix.
+func (p *Plan) Safety() analysis.Safety {
+	least := analysis.Safe
+	for _, e := range p.Members {
+		if least != analysis.Review && e.Fix.Safety != analysis.Safe {
+			least = e.Fix.Safety
+		}
+	}
+	return least
+}
+
+// mergeFixes combines the entries' fixes file by file, and reports false if two overlap.
+func mergeFixes(entries []*Entry) (files []FileEdits, ok bool) {
+	for _, e := range entries {
+		if len(files) == 0 || files[len(files)-1].Path != e.Path {
+			files = append(files, FileEdits{Path: e.Path})
+		}
+		last := &files[len(files)-1]
+		last.Edits = append(last.Edits, e.Fix.Edits...)
+	}
+	for i := range files {
+		if files[i].Edits, ok = text.Merge(files[i].Edits); !ok {
+			return nil, false
+		}
+	}
+	return files, true
+}
