@@ -89,8 +89,11 @@ func asOnWindows(src string) string { return text.BOM + strings.ReplaceAll(src, 
 func analyze(t testing.TB, path, src string, opts analysis.Options) *analysis.Result {
 	t.Helper()
 	result, err := analysis.Analyze(path, src, opts)
-	if err != nil || len(result.Warnings) > 0 {
-		t.Fatalf("%s: %v %v", path, err, result)
+	if err != nil {
+		t.Fatalf("%s: %v", path, err)
+	}
+	if len(result.Warnings) > 0 {
+		t.Fatalf("%q in %q", result.Warnings, src)
 	}
 	return result
 }

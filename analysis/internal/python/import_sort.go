@@ -31,7 +31,8 @@ var importSort = &rule.Rule{
 const isortComments = "isort "
 
 func checkImports(p *rule.Pass, suite syntax.Node) {
-	if p.Settings.Imports.Off {
+	// A half-typed import has no place in the order yet.
+	if p.Settings.Imports.Off || len(p.Errors) > 0 {
 		return
 	}
 	for _, block := range blocksIn(p.Piece, suite, &p.Settings.Imports) {
