@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"github.com/fixpack/fixpack/analysis/internal/gate"
 	"github.com/fixpack/fixpack/analysis/internal/python"
 	"github.com/fixpack/fixpack/analysis/internal/rule"
 )
@@ -23,7 +24,7 @@ func Rules() []Rule {
 }
 
 func builtinRules() []*rule.Rule {
-	return slices.Concat(python.Rules)
+	return slices.Concat(python.Rules, gate.Rules)
 }
 
 // languages holds the hooks of the languages that have any.

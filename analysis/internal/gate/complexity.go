@@ -1,0 +1,101 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+)
+
+var complexity = &rule.Rule{
+	Doc: rule.Doc{
+		ID: "AST-C101-COMPLEXITY", Languages: gated,
+		Severity: rule.High, Complexity: 0.8,
+		Summary: "A function whose cyclomatic complexity is above `max_complexity` (10).",
+		Why: "Each path through a function needs a test and a reader's attention. The count is 1, plus 1 for each " +
+			"`if`, `else if`, loop, `case` and `catch`, and for the `else` of a Python `try` or a Rust `let`. " +
+			"A plain `else`, a `default`, `finally`, `&&`, `||`, `?:` and comprehensions add nothing, and labels that share a body count once. " +
+			"That is Ruff's C901, except that an inner function or a closure is counted on its own.",
+		Example: "def grade(n):\n" +
+			"    if n > 97: return 'A+'\n    if n > 93: return 'A'\n    if n > 90: return 'A-'\n" +
+			"    if n > 87: return 'B+'\n    if n > 83: return 'B'\n    if n > 80: return 'B-'\n" +
+			"    if n > 77: return 'C+'\n    if n > 73: return 'C'\n    if n > 70: return 'C-'\n" +
+			"    if n > 60: return 'D'\n    return 'F'\n",
+		Fix: "None. The Fix Packet names the blocks to extract, by their lines.",
+	},
+	Aliases: []string{"C901", "R1260", "COMPLEXITY", "GOCYCLO", "CYCLOP"},
+	Kinds:   functionKinds,
+	Check:   eachFunction(func(s *rule.Settings) int { return s.MaxComplexity }, checkComplexity),
+}
+
+func checkComplexity(p *rule.Pass, f function, limit int) {
+	measured := 1
+	f.walk(func(_ syntax.Node, r role) {
+		if r&decides != 0 {
+			measured++
+		}
+	})
+	if measured > limit {
+		f.report(p, fmt.Sprintf("cyclomatic complexity of %d", measured), measured, limit, simplify(f, measured, limit))
+	}
+}
+
+// An extraction is statements that could become a function, and the decisions that would go with them.
+type extraction struct {
+	syntax.Span
+	what      string
+	decisions int
+}
+
+// simplify names the fewest extractions that bring the function down to the limit, each within the limit itself.
+func simplify(f function, measured, limit int) (advice []rule.Advice) {
+	const enough = 5
+	blocks := f.outline()
+	for _, b := range blocks {
+		if b.arms >= limit && b.arms > 2 && len(advice) < enough {
+			advice = append(advice, advise(b.node.Span(),
+				"The %s on {lines} has %d branches of its own: replace it with a look-up table, or split it by kind of case.", b.name(), b.arms))
+			measured -= b.arms
+		}
+	}
+	options := extractions(blocks, limit-1, false)
+	if len(options) > 0 && measured-options[0].decisions > limit {
+		options = extractions(blocks, limit-1, true)
+	}
+	for _, e := range options {
+		if measured <= limit || len(advice) == enough {
+			break
+		}
+		measured -= e.decisions
+		advice = append(advice, advise(e.Span,
+			"Extract the %s on {lines} into a function of its own: that takes the complexity down by %d, to %d.", e.what, e.decisions, measured))
+	}
+	if measured > limit {
+		advice = append(advice, advise(f.node.Span(), "Go on splitting the function on {lines} until no part is above %d.", limit))
+	}
+	return advice
+}
+
+// extractions returns the outermost blocks with at most that many decisions, largest
+// first. With joined set, neighbours are taken together as far as they fit.
+func extractions(blocks []block, most int, joined bool) (all []extraction) {
+	var holder syntax.Node
+	for _, b := range blocks {
+		if b.decisions > most {
+			holder = syntax.Node{}
+			continue
+		}
+		if b.decisions == 0 || b.parent >= 0 && blocks[b.parent].decisions <= most {
+			continue
+		}
+		if last := len(all) - 1; joined && holder == b.holder() && all[last].decisions+b.decisions <= most {
+			all[last] = extraction{syntax.Span{Start: all[last].Start, End: b.node.End()}, "statements", all[last].decisions + b.decisions}
+			continue
+		}
+		all, holder = append(all, extraction{b.node.Span(), b.name(), b.decisions}), b.holder()
+	}
+	slices.SortStableFunc(all, func(a, b extraction) int { return cmp.Compare(b.decisions, a.decisions) })
+	return all
+}

@@ -1,0 +1,76 @@
+package gate
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+)
+
+var functionLength = &rule.Rule{
+	Doc: rule.Doc{
+		ID: "AST-C104-FUNCTION-LENGTH", Languages: gated,
+		Severity: rule.Medium, Complexity: 0.6,
+		Summary: "A function with more lines of code than `max_function_lines`. Off until that is set.",
+		Why: "A long function does several things. Blank lines, comments, decorators and the bodies of inner functions " +
+			"are not counted, and a string that spans lines counts as one.",
+		Example: "def report(path):\n    rows = load(path)\n    rows = clean(rows)\n    totals = add_up(rows)\n    page = render(totals)\n    send(page)\n",
+		Fix:     "None. The Fix Packet names the block to extract, by its lines.",
+	},
+	Aliases: []string{"MAX-LINES-PER-FUNCTION", "FUNLEN"},
+	Kinds:   functionKinds,
+	Check:   eachFunction(func(s *rule.Settings) int { return s.MaxFunctionLines }, checkLength),
+}
+
+func checkLength(p *rule.Pass, f function, limit int) {
+	measured := f.linesOf(p, f.node)
+	if measured <= limit {
+		return
+	}
+	advice := advise(f.body.Span(), "Split the body on {lines} into steps, each a function of at most %d lines.", limit)
+	longest := 1
+	for _, b := range f.outline() {
+		if b.parent >= 0 {
+			continue
+		}
+		if lines := f.linesOf(p, b.node); lines > longest && lines < limit && measured-lines < limit {
+			longest, advice = lines, advise(b.node.Span(), "Extract the %s on {lines}, which is %d lines of code, into a function of its own.", b.name(), lines)
+		}
+	}
+	f.report(p, fmt.Sprintf("%d lines of code", measured), measured, limit, []rule.Advice{advice})
+}
+
+// linesOf counts the lines on which a token of n, a part of the function, begins.
+func (f function) linesOf(p *rule.Pass, n syntax.Node) (lines int) {
+	end := -1
+	n.Walk(func(n syntax.Node) bool {
+		if kind := n.Kind(); isComment(n) || kind == "decorator" || strings.HasSuffix(kind, "annotation") && kind != "type_annotation" {
+			return false
+		}
+		isInnerBody := n != f.body && n.Role() == "body" && f.parts.At(n.Parent()).role&defines != 0
+		if !isInnerBody && hasTokens(n) && !isString(p, n) {
+			return true
+		}
+		if strings.TrimSpace(n.Text()) == "" { // Go's grammar has a token for a line end
+			return false
+		}
+		if end < 0 || !isInnerBody && strings.ContainsAny(p.Text[end:max(end, n.Start())], "\r\n") {
+			lines++
+		}
+		end = n.End()
+		return false
+	})
+	return lines
+}
+
+func hasTokens(n syntax.Node) bool {
+	for range n.Tokens() {
+		return true
+	}
+	return false
+}
+
+func isString(p *rule.Pass, n syntax.Node) bool {
+	return strings.Contains(n.Kind(), "string") && n.Kind() != "concatenated_string" && syntax.Covers(p.Strings, n.Start())
+}

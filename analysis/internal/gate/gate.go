@@ -1,0 +1,68 @@
+// Package gate holds the rules that cap a measure of each function. They are the same
+// in every language: a table says what part each kind of node plays, and one walk reads it.
+package gate
+
+import (
+	"fmt"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+)
+
+// Rules lists the gates.
+var Rules = []*rule.Rule{complexity, parameters, nesting, functionLength}
+
+var gated = []string{"python", "javascript", "typescript", "tsx", "go", "java", "rust", "c", "cpp"}
+
+// A function is a definition or a function literal, with its language's table.
+type function struct {
+	node, body syntax.Node
+	parts      syntax.Table[part]
+}
+
+// eachFunction turns the check of a function into a rule's Check. A limit of zero means that the gate is off.
+func eachFunction(limit func(*rule.Settings) int, check func(p *rule.Pass, f function, limit int)) func(*rule.Pass, syntax.Node) {
+	return func(p *rule.Pass, n syntax.Node) {
+		if limit(p.Settings) <= 0 {
+			return
+		}
+		f := function{n, n.Field("body"), tableOf(p.Language)}
+		if f.parts.At(n).playedBy(n)&defines != 0 && f.body.Exists() {
+			check(p, f, limit(p.Settings))
+		}
+	}
+}
+
+// walk visits the function's decisions and blocks, but not those of the functions within it.
+func (f function) walk(visit func(syntax.Node, role)) {
+	f.body.Walk(func(n syntax.Node) bool {
+		part := f.parts.At(n)
+		if part.role == 0 {
+			return true
+		}
+		role := part.playedBy(n)
+		if role&(decides|nests) != 0 {
+			visit(n, role)
+		}
+		return role&(defines|inert) == 0
+	})
+}
+
+// report points at the function's header, so that an editor does not underline all of it.
+func (f function) report(p *rule.Pass, has string, measured, limit int, advice []rule.Advice) {
+	subject, span := "An anonymous function", syntax.Span{Start: f.node.Start(), End: max(f.node.Start(), f.body.Previous().End())}
+	scopes := p.Scopes()
+	if i := syntax.ScopeAt(scopes, span.End-1); i >= 0 && span.End <= scopes[i].Body && scopes[i].Body <= f.body.Start()+1 {
+		subject, span.Start = "Function '"+scopes[i].Name+"'", scopes[i].Header
+	} else if name := f.node.Field("name"); name.Exists() {
+		subject = "Function '" + name.Text() + "'"
+	}
+	p.Report(rule.Report{
+		Span: span, Message: fmt.Sprintf("%s has %s (max: %d).", subject, has, limit),
+		Measured: measured, Limit: limit, Advice: advice,
+	})
+}
+
+func advise(span syntax.Span, format string, args ...any) rule.Advice {
+	return rule.Advice{Text: fmt.Sprintf(format, args...), Spans: []syntax.Span{span}}
+}

@@ -1,0 +1,39 @@
+package gate
+
+import (
+	"fmt"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+)
+
+var nesting = &rule.Rule{
+	Doc: rule.Doc{
+		ID: "AST-C103-NESTING", Languages: gated,
+		Severity: rule.Medium, Complexity: 0.6,
+		Summary: "A function whose blocks nest deeper than `max_nesting`. Off until that is set.",
+		Why: "A reader must keep every enclosing condition in mind. Each `if`, loop, `switch`, `match` and `try` " +
+			"is a level; an `else if` is not, and an inner function starts again from zero.",
+		Example: "def notify(teams):\n    for team in teams:\n        for user in team:\n            if user.active:\n" +
+			"                if user.email:\n                    send(user)\n",
+		Fix: "None. The Fix Packet names the blocks to extract, by their lines.",
+	},
+	Aliases: []string{"PLR1702", "R1702", "MAX-DEPTH", "NESTIF"},
+	Kinds:   functionKinds,
+	Check:   eachFunction(func(s *rule.Settings) int { return s.MaxNesting }, checkNesting),
+}
+
+func checkNesting(p *rule.Pass, f function, limit int) {
+	const enough = 5
+	measured := 0
+	var advice []rule.Advice
+	for _, b := range f.outline() {
+		measured = max(measured, b.depth)
+		if b.depth == limit+1 && len(advice) < enough {
+			advice = append(advice, advise(b.node.Span(),
+				"The %s on {lines} is at depth %d: extract it into a function, or leave the blocks around it early.", b.name(), b.depth))
+		}
+	}
+	if measured > limit {
+		f.report(p, fmt.Sprintf("a nesting depth of %d", measured), measured, limit, advice)
+	}
+}
