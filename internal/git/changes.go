@@ -1,0 +1,81 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// pathsAtOnce keeps a command line within every system's limit.
+const pathsAtOnce = 64
+
+// Dirty returns those of paths that have uncommitted changes, staged or not.
+// A file that git does not track is all uncommitted, unless git ignores it.
+func (r *Repository) Dirty(ctx context.Context, paths []string) ([]string, error) {
+	var dirty []string
+	for some := range slices.Chunk(paths, pathsAtOnce) {
+		args := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}
+		for _, path := range some {
+			args = append(args, literal(path))
+		}
+		lines, err := r.list(ctx, args...)
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range lines {
+			dirty = append(dirty, line[len("XY "):])
+		}
+	}
+	return dirty, nil
+}
+
+// Resolve returns the ID of the commit that rev names.
+func (r *Repository) Resolve(ctx context.Context, rev string) (string, error) {
+	id, err := r.line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
+	if err != nil {
+		return "", fmt.Errorf("%q names no commit in this repository (a shallow clone may have to fetch it first)", rev)
+	}
+	return id, nil
+}
+
+// A Difference is a file that is not as it was at some commit.
+type Difference struct {
+	Path, MovedFrom  string
+	Created, Deleted bool
+}
+
+// Since returns, in path order, how the working tree differs from commit.
+// Untracked files count as created, unless git ignores them.
+func (r *Repository) Since(ctx context.Context, commit string) ([]Difference, error) {
+	fields, err := r.list(ctx, "diff", "--name-status", "-z", "--find-renames", commit, "--")
+	if err != nil {
+		return nil, err
+	}
+	var found []Difference
+	for len(fields) > 1 {
+		status := fields[0][0]
+		d := Difference{Path: fields[1], Created: status == 'A', Deleted: status == 'D'}
+		if fields = fields[2:]; status == 'R' && len(fields) > 0 {
+			d.MovedFrom, d.Path, fields = d.Path, fields[0], fields[1:]
+		}
+		found = append(found, d)
+	}
+	untracked, err := r.list(ctx, "ls-files", "--others", "--exclude-standard", "-z")
+	for _, path := range untracked {
+		found = append(found, Difference{Path: strings.TrimSuffix(path, "/"), Created: true})
+	}
+	slices.SortStableFunc(found, func(a, b Difference) int { return strings.Compare(a.Path, b.Path) })
+	// A file that was only taken out of the index is listed as deleted and as untracked.
+	return slices.CompactFunc(found, func(a, b Difference) bool { return a.Path == b.Path }), err
+}
+
+// Files returns the path of every file in commit.
+func (r *Repository) Files(ctx context.Context, commit string) ([]string, error) {
+	return r.list(ctx, "ls-tree", "-r", "--name-only", "-z", commit)
+}
+
+// Read returns the text that the file at path has in commit.
+func (r *Repository) Read(ctx context.Context, commit, path string) (string, error) {
+	return r.run(ctx, "", "cat-file", "blob", commit+":"+path)
+}
