@@ -1,0 +1,39 @@
+local server = require("fixpack.server")
+
+---@type vim.lsp.Config
+return {
+  cmd = { server.find_executable(), "serve" },
+  filetypes = {
+    "bash",
+    "c",
+    "cpp",
+    "diff",
+    "go",
+    "java",
+    "javascript",
+    "javascriptreact",
+    "markdown",
+    "python",
+    "rust",
+    "sh",
+    "toml", -- the policy
+    "typescript",
+    "typescriptreact",
+    "v4a",
+    "yaml",
+    "yaml.docker-compose",
+    "yaml.github",
+  },
+  root_markers = { ".git", "policy.toml", "pyproject.toml" },
+  root_dir = function(buffer, on_dir)
+    -- Neovim gives every unnamed buffer the same URI, so no edit could find the right one.
+    if vim.api.nvim_buf_get_name(buffer) ~= "" then
+      on_dir(server.root(buffer))
+    end
+  end,
+  before_init = function(params, config)
+    -- The settings would otherwise arrive only after the first file was analysed.
+    params.initializationOptions = params.initializationOptions or vim.tbl_get(config, "settings", "fixpack")
+  end,
+  on_exit = server.report_crash,
+}

@@ -1,0 +1,138 @@
+--- Finds, starts and calls the language server.
+local notify = require("fixpack.notify")
+
+local M = {}
+
+local WAIT_MS = 10000
+
+-- This file is editors/nvim/lua/fixpack/server.lua in a clone of the repository.
+local this_file = vim.fs.abspath(debug.getinfo(1, "S").source:sub(2))
+local clone = vim.fn.fnamemodify(this_file, ":h:h:h:h:h")
+
+--- Says how to get a server, or nothing if the configured one can be run.
+---@return string?
+function M.installation_problem()
+  local cmd = vim.lsp.config.fixpack.cmd
+  if type(cmd) == "table" and vim.fn.executable(cmd[1]) == 0 then
+    return ("cannot run %s. Run `go build` in %s and restart Neovim, or see :help fixpack-install"):format(
+      cmd[1],
+      clone
+    )
+  end
+end
+
+local checked = false
+
+--- Prefers a server built in the plugin's own clone, whose version matches, to one on PATH.
+---@return string
+function M.find_executable()
+  -- vim.lsp skips a missing server in silence. Look once the user's own `cmd` is known too.
+  if not checked then
+    checked = true
+    vim.schedule(function()
+      local problem = M.installation_problem()
+      if problem then
+        notify.warn(problem)
+      end
+    end)
+  end
+  local built = vim.fn.exepath(vim.fs.joinpath(clone, "fixpack"))
+  return built ~= "" and built or "fixpack"
+end
+
+--- Returns the nearest folder with a root marker, else the working directory if it holds the buffer's file.
+---@param buffer integer
+---@return string?
+function M.root(buffer)
+  local cwd = vim.fn.getcwd()
+  local path = M.uri(buffer) and vim.api.nvim_buf_get_name(buffer) or cwd
+  for _, marker in ipairs(vim.lsp.config.fixpack.root_markers or {}) do
+    local root = vim.fs.root(path, marker)
+    if root then
+      return root
+    end
+  end
+  return vim.fs.relpath(cwd, path) and cwd or nil
+end
+
+--- Returns the URI of a buffer that stands for a file.
+---@param buffer integer
+---@return string?
+function M.uri(buffer)
+  if vim.bo[buffer].buftype == "" and vim.api.nvim_buf_get_name(buffer) ~= "" then
+    return vim.uri_from_bufnr(buffer)
+  end
+end
+
+--- Returns the buffer's client, or else its project's, which is started if need be.
+---@param buffer integer
+---@return vim.lsp.Client?
+local function client_for(buffer)
+  local attached = vim.lsp.get_clients({ name = "fixpack", bufnr = buffer })[1]
+  if attached then
+    return attached
+  end
+  local problem = M.installation_problem()
+  if problem then
+    return notify.error(problem)
+  end
+  local config = vim.deepcopy(assert(vim.lsp.config.fixpack))
+  config.root_dir = M.root(buffer)
+  local client = vim.lsp.get_client_by_id(vim.lsp.start(config, { attach = false }) or -1)
+  local function settled()
+    return not client or client.initialized or client:is_stopped()
+  end
+  if not (vim.wait(WAIT_MS, settled) and client and client.initialized) then
+    return notify.error("the server did not start. :Fixpack log may say why")
+  end
+  return client
+end
+
+--- Runs one of the server's commands for a buffer. A failure is shown, not passed on.
+---@param buffer integer
+---@param command string
+---@param argument table
+---@param on_result fun(result: any)
+function M.execute(buffer, command, argument, on_result)
+  local client = client_for(buffer)
+  if not client then
+    return
+  end
+  -- Starting from empty_dict keeps an argument with no fields from being sent as a list.
+  argument = vim.tbl_extend("error", vim.empty_dict(), argument, { uri = M.uri(buffer) })
+  client:request("workspace/executeCommand", { command = command, arguments = { argument } }, function(err, result)
+    if err then
+      return notify.error(err.message)
+    end
+    on_result(result)
+  end, buffer)
+end
+
+--- Stops every fixpack client, and attaches the open buffers afresh.
+function M.restart()
+  local problem = M.installation_problem()
+  if problem then
+    return notify.error(problem)
+  end
+  for _, client in ipairs(vim.lsp.get_clients({ name = "fixpack" })) do
+    client:stop(true)
+  end
+  vim.wait(WAIT_MS, function()
+    return #vim.lsp.get_clients({ name = "fixpack" }) == 0
+  end)
+  vim.lsp.enable("fixpack")
+  vim.cmd.doautoall("nvim.lsp.enable FileType")
+end
+
+---@param code integer
+---@param signal integer
+function M.report_crash(code, signal)
+  local sigterm = 15 -- how Neovim itself stops a server
+  if code ~= 0 or (signal ~= 0 and signal ~= sigterm) then
+    vim.schedule(function()
+      notify.error("the server stopped. :Fixpack log may say why, and :Fixpack restart starts it again")
+    end)
+  end
+end
+
+return M

@@ -1,0 +1,34 @@
+import * as vscode from "vscode";
+
+/** The status bar item: whether the server runs, and a way to every command. */
+export class Status implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right);
+
+  constructor() {
+    this.item.name = "fixpack";
+    this.item.command = { title: "Show Commands", command: "workbench.action.quickOpen", arguments: [">fixpack: "] };
+    this.item.show();
+  }
+
+  starting(): void {
+    this.show("loading~spin", "fixpack is starting");
+  }
+
+  running(version: string): void {
+    this.show("check", `${version} is running`);
+  }
+
+  stopped(reason: string): void {
+    this.show("error", reason, new vscode.ThemeColor("statusBarItem.errorBackground"));
+  }
+
+  dispose(): void {
+    this.item.dispose();
+  }
+
+  private show(icon: string, tooltip: string, background?: vscode.ThemeColor): void {
+    this.item.text = `$(${icon}) fixpack`;
+    this.item.tooltip = tooltip;
+    this.item.backgroundColor = background;
+  }
+}
