@@ -9,6 +9,20 @@ end
 
 vim.filetype.add({ extension = { v4a = "v4a" } })
 
+local may_hold_patch = { v4a = true, diff = true, markdown = true }
+
+vim.api.nvim_create_autocmd({ "BufEnter", "LspAttach" }, {
+  group = vim.api.nvim_create_augroup("fixpack", {}),
+  desc = "Let a patch's lenses and actions see unsaved buffers",
+  callback = function(event)
+    if may_hold_patch[vim.bo[event.buf].filetype] then
+      for _, client in ipairs(vim.lsp.get_clients({ name = "fixpack", bufnr = event.buf })) do
+        require("fixpack.server").share_unsaved_buffers(client)
+      end
+    end
+  end,
+})
+
 vim.api.nvim_create_user_command("Fixpack", function(command)
   require("fixpack.command").run(command)
 end, {

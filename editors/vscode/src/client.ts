@@ -3,31 +3,9 @@ import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import { CloseAction, ErrorAction, type ErrorHandler, LanguageClient } from "vscode-languageclient/node";
 
-const languages = [
-  "c",
-  "cpp",
-  "diff",
-  "dockercompose",
-  "github-actions-workflow",
-  "go",
-  "java",
-  "javascript",
-  "javascriptreact",
-  "markdown",
-  "python",
-  "rust",
-  "shellscript",
-  "typescript",
-  "typescriptreact",
-  "v4a",
-  "yaml",
-];
-
+// Every language is synced: a patch may edit any file, and must be placed in its unsaved text.
 // Naming the schemes keeps out notebook cells and the old side of a diff, which are not whole files to fix.
-const documentSelector = [
-  ...languages.flatMap((language) => ["file", "untitled"].map((scheme) => ({ scheme, language }))),
-  { scheme: "file", pattern: "**/*.toml" }, // the policy; VS Code has no language for TOML
-];
+const documentSelector = [{ scheme: "file" }, { scheme: "untitled" }];
 
 const crashLimit = 3;
 const crashWindowMs = 3 * 60 * 1000;

@@ -21,8 +21,8 @@ function subcommands.fixall(call)
   if #vim.lsp.get_clients({ name = "fixpack", bufnr = call.buffer }) == 0 then
     return notify.error(server.installation_problem() or "not attached to this buffer. See :checkhealth fixpack")
   end
-  local kind = "source.fixAll.fixpack" --[[@as lsp.CodeActionKind]]
-  vim.lsp.buf.code_action({ context = { only = { kind }, diagnostics = {} }, apply = true })
+  ---@diagnostic disable-next-line: assign-type-mismatch (Neovim's types list only the standard kinds)
+  vim.lsp.buf.code_action({ context = { only = { "source.fixAll.fixpack" }, diagnostics = {} }, apply = true })
 end
 
 function subcommands.packet(call)

@@ -88,6 +88,17 @@ local function client_for(buffer)
   return client
 end
 
+--- Attaches the project's unsaved buffers, whatever their filetype. A patch may edit any file, and
+--- one that the server places by the text on disk would land on the wrong lines of the buffer.
+---@param client vim.lsp.Client
+function M.share_unsaved_buffers(client)
+  for _, info in ipairs(vim.fn.getbufinfo({ bufmodified = 1 })) do
+    if M.uri(info.bufnr) and vim.fs.relpath(client.root_dir or "/", info.name) then
+      vim.lsp.buf_attach_client(info.bufnr, client.id)
+    end
+  end
+end
+
 --- Runs one of the server's commands for a buffer. A failure is shown, not passed on.
 ---@param buffer integer
 ---@param command string
@@ -98,6 +109,7 @@ function M.execute(buffer, command, argument, on_result)
   if not client then
     return
   end
+  M.share_unsaved_buffers(client)
   -- Starting from empty_dict keeps an argument with no fields from being sent as a list.
   argument = vim.tbl_extend("error", vim.empty_dict(), argument, { uri = M.uri(buffer) })
   client:request("workspace/executeCommand", { command = command, arguments = { argument } }, function(err, result)
