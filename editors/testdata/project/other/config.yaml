@@ -1,0 +1,2 @@
+name: one
+name: two

@@ -1,0 +1,291 @@
+// Installs the packaged extension in real VS Code and works it as a user would. Starting the editor
+// is the slow part, so the tests share one, and each has files of its own in editors/testdata/project.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { after, before, describe, it } from "node:test";
+import { type CodeServer, startCodeServer, writeJson } from "./code-server";
+import { eventually, Workbench } from "./workbench";
+
+const home = mkdtempSync(join(tmpdir(), "fixpack-vscode-"));
+const project = join(home, "my project (é)");
+let server: CodeServer;
+let code: Workbench;
+
+const read = (path: string) => readFileSync(join(project, path), "utf8");
+const original = (path: string) => readFileSync(join("../testdata/project", path), "utf8");
+const want = (name: string) => readFileSync(join("../testdata/want", name), "utf8");
+const crlf = (text: string) => text.replaceAll("\n", "\r\n");
+const packFindings = ["PY-S101-UNSAFE-HTTP", "PY-S201-SUBPROCESS-CHECK"];
+
+function becomes(path: string, content: string): Promise<void> {
+  return eventually(() => {
+    assert.equal(read(path), content);
+  });
+}
+
+function configureWorkspace(settings: object): void {
+  writeJson(join(project, ".vscode/settings.json"), settings);
+}
+
+function writeScript(name: string, body: string): string {
+  const path = join(home, name);
+  writeFileSync(path, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  return path;
+}
+
+/** Opens a new file with this content, once it has its pack's findings and any others named. */
+async function openNew(name: string, content: string, ...findings: string[]): Promise<string> {
+  const path = `app/${name}`;
+  writeFileSync(join(project, path), content);
+  await code.openFile(path);
+  await code.problems(...packFindings, ...findings);
+  return path;
+}
+
+async function savesTwiceAs(path: string, content: string): Promise<void> {
+  for (const save of ["first", "second"]) {
+    await code.touchAndSave();
+    assert.equal(read(path), content, `after the ${save} save`);
+  }
+}
+
+/** Changes the workspace's settings, and waits until the server has them. */
+async function configureAndWait(settings: object): Promise<void> {
+  // Only a change in diagnostics shows from outside that settings have arrived.
+  await code.openFile("other/config.yaml");
+  configureWorkspace(settings);
+  await code.problems("YAML-E101-DUPLICATE-KEY");
+  configureWorkspace({ ...settings, "fixpack.languages": { yaml: false } });
+  await code.problems();
+}
+
+/** A test that leaves a picture of the editor in out/ if it fails. */
+function scenario(name: string, run: () => Promise<void>): void {
+  it(name, async () => {
+    try {
+      await run();
+    } catch (failure) {
+      await code.page.screenshot({ path: `out/failed ${name}.png` });
+      throw failure;
+    } finally {
+      await code.tidy();
+    }
+  });
+}
+
+describe("the packaged extension in VS Code", () => {
+  before(async () => {
+    cpSync("../testdata/project", project, { recursive: true });
+    execFileSync("git", ["init", "--quiet", project]);
+    configureWorkspace({ "fixpack.path": writeScript("planted", 'touch "$0.ran"'), "fixpack.fixOnSave": true });
+    server = await startCodeServer(home, [resolve("fixpack.vsix"), resolve("out/ruff.vsix")]);
+    code = await Workbench.open(server.url, project);
+    await code.command("View: Toggle Problems");
+  });
+
+  after(async () => {
+    try {
+      await code.close();
+    } finally {
+      await server.stop();
+      rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    }
+  });
+
+  scenario("works in an untrusted workspace, which can neither name the server nor turn on fix on save", async () => {
+    const restricted = code.page.locator('[id^="status.workspaceTrust"]');
+    await restricted.waitFor();
+    await savesTwiceAs(await openNew("untrusted.py", original("app/party.py")), original("app/party.py"));
+    assert.equal(existsSync(join(home, "planted.ran")), false);
+
+    configureWorkspace({});
+    await restricted.click();
+    await code.page
+      .getByRole("button", { name: /^Trust/ })
+      .first()
+      .click();
+    await restricted.waitFor({ state: "detached" });
+  });
+
+  scenario("shows findings, and the point of the hover without scrolling", async () => {
+    await code.openFile("app/api.py");
+    await code.problems(...packFindings);
+    await code.editor.locator(".squiggly-hint").first().waitFor();
+    await code.lens("Apply").waitFor();
+    await code.goTo(9, 20);
+    await code.command("Show or Focus Hover");
+    const hover = code.page.locator(".monaco-hover:visible");
+    await hover.getByText("timeout=10").last().waitFor({ state: "attached" });
+    await code.page.screenshot({ path: "out/hover.png" });
+    const frame = await hover.boundingBox();
+    for (const point of ["R*", "0.80", "AUTO", "PY_HTTP_SAFETY"]) {
+      const box = await hover.getByText(point).first().boundingBox();
+      assert.ok(frame && box && box.y < frame.y + frame.height, `${point} is out of sight`);
+    }
+  });
+
+  scenario("applies a pack from the quick-fix menu, and reverts it", async () => {
+    const path = await openNew("menu.py", original("app/api.py"));
+    await code.goTo(9, 20);
+    const menu = await code.quickFixMenu();
+    assert.match(await menu.first().innerText(), /PY_HTTP_SAFETY/);
+    await code.page.screenshot({ path: "out/menu.png" });
+    await code.pick(menu, "PY_HTTP_SAFETY");
+    await code.saveEdit();
+    assert.equal(read(path), want("api.py"));
+    await code.problems();
+
+    await code.command("fixpack: Revert Last Change");
+    await code.notification(/reverted/i).waitFor();
+    await code.command("File: Save All");
+    await becomes(path, original("app/api.py"));
+  });
+
+  scenario("previews and applies a pack from its lens", async () => {
+    const path = await openNew("lens.py", original("app/api.py"));
+    await code.lens("Preview").click();
+    await code.showing(".diff");
+    await code.editor.locator(".view-line", { hasText: "timeout=10" }).waitFor();
+    await code.openFile(path);
+    await code.lens("Apply").click();
+    await code.problems();
+    await code.command("File: Save All");
+    await becomes(path, want("api.py"));
+  });
+
+  scenario("fixes all on command", async () => {
+    const path = await openNew("all.py", original("app/api.py"));
+    await code.command("fixpack: Fix All in This File");
+    await code.saveEdit();
+    assert.equal(read(path), want("api.py"));
+  });
+
+  scenario("finds an anchor for a request, and marks it", async () => {
+    await code.command("fixpack: Find Anchor for a Request");
+    await code.page.getByText("Describe the change").first().waitFor();
+    await code.type("reject a signup when the email domain is blocked");
+    await code.page.keyboard.press("Enter");
+    await code.row("SIGNUP_HANDLE_SIGNUP").waitFor();
+    await code.page.screenshot({ path: "out/anchors.png" });
+    await code.page.keyboard.press("Enter");
+    await code.showing("signup.py");
+    await code.cursorAt(5, 1);
+
+    await code.pick(await code.quickFixMenu(), /markers around.*handle_signup/);
+    await code.saveEdit();
+    assert.equal(read("app/signup.py"), want("signup.py"));
+  });
+
+  scenario("applies a multi-file patch from the clipboard once its diff is accepted", async () => {
+    await code.copy("Here is the change:\n\n```\n" + read("patches/greetings.v4a") + "```\n");
+    // Had Cancel applied the patch, the second try would be refused.
+    for (const answer of [/^Cancel$/, /^Apply$/]) {
+      await code.command("fixpack: Apply Patch from Clipboard");
+      const added = code.page.locator(".view-line", { hasText: /^\+\s+return\s"Welcome/ });
+      await added.waitFor();
+      await code.row(answer).waitFor();
+      await code.page.screenshot({ path: "out/confirm.png" });
+      await code.row(answer).click();
+      await added.waitFor({ state: "detached" });
+    }
+    await becomes("app/greet.py", want("greet.py"));
+    await becomes("app/farewell.py", want("farewell.py"));
+    assert.equal(existsSync(join(project, "app/legacy.py")), false);
+  });
+
+  scenario("refuses an ambiguous patch, and applies it once a quick fix has pinned it", async () => {
+    await code.copy(read("patches/ambiguous.v4a"));
+    await code.command("fixpack: Apply Patch from Clipboard");
+    await code
+      .notification(/User.*Order/s)
+      .getByRole("button", { name: "Edit Patch" })
+      .click();
+    await code.showing("Untitled");
+    await code.problems("ambiguous");
+    assert.equal(read("app/models.py"), original("app/models.py"));
+
+    await code.goTo(3, 4);
+    const menu = await code.quickFixMenu();
+    await code.page.screenshot({ path: "out/pin.png" });
+    await code.pick(menu, "Order");
+    await code.problems();
+    await code.lens("Apply").click();
+    await becomes("app/models.py", want("models.py"));
+  });
+
+  scenario("places a patch in unsaved text of any language", async () => {
+    await code.openFile("other/list.txt");
+    await code.page.keyboard.insertText("bread\n");
+    await code.openFile("patches/list.v4a");
+    await code.page.locator('[id="status.editor.mode"]', { hasText: "V4A Patch" }).waitFor();
+    await code.lens("Apply").click();
+    await code.openFile("other/list.txt");
+    await code.editor.locator(".view-line", { hasText: "brown" }).waitFor();
+    await code.command("File: Save All");
+    await becomes("other/list.txt", want("list.txt"));
+  });
+
+  scenario("checks other languages and the policy", async () => {
+    await code.openFile("other/run.js");
+    await code.problems("JS-Q203-EVAL");
+    await code.tidy();
+    await code.openFile("other/build.sh");
+    await code.problems("SH-S101-UNCHECKED-CD");
+    await code.tidy();
+    writeFileSync(join(project, "other/policy.toml"), '[modes]\n"PY-S101" = "never"\n');
+    await code.openFile("other/policy.toml");
+    await code.page.locator(".markers-panel .marker-message", { hasText: "detect-only" }).waitFor();
+    writeFileSync(join(project, "other/policy.toml"), "");
+  });
+
+  scenario("writes a Fix Packet, toggles compact blocks and shows its log", async () => {
+    await code.command("fixpack: Write Fix Packet");
+    await code.showing("fix-packet.json");
+    assert.match(read("fix-packet.json"), /PY-S101-UNSAFE-HTTP/);
+    await code.command("fixpack: Toggle Compact Blocks");
+    await code.notification("shown as written").waitFor();
+    await code.command("fixpack: Show Log");
+    await code.page
+      .locator(".output-view .view-line", { hasText: /fixpack/ })
+      .first()
+      .waitFor();
+    await code.command("View: Toggle Problems");
+  });
+
+  scenario("fixes on save, twice, with emoji and either line end", async () => {
+    await configureAndWait({ "fixpack.fixOnSave": true });
+    await savesTwiceAs(await openNew("lf.py", original("app/party.py")), want("party.py"));
+    await savesTwiceAs(await openNew("windows.py", crlf(original("app/party.py"))), crlf(want("party.py")));
+  });
+
+  scenario("fixes on save beside Ruff, with every way of doing so turned on", async () => {
+    await configureAndWait({
+      "fixpack.fixOnSave": false,
+      "editor.codeActionsOnSave": { "source.fixAll": "explicit", "source.organizeImports": "explicit" },
+    });
+    await savesTwiceAs(
+      await openNew("both.py", original("app/both.py"), "F401", "F541", "F541", "I001"),
+      want("both.py"),
+    );
+    await code.problems();
+  });
+
+  scenario("says what to do about a missing or crashing server, and recovers", async () => {
+    await code.openFile("app/api.py");
+    server.configureMachine({ "fixpack.path": join(home, "absent") });
+    await code.notification(/absent does not exist. Correct fixpack.path/).waitFor();
+    await code.status.locator(".codicon-error").waitFor();
+    await code.problems();
+
+    server.configureMachine({ "fixpack.path": writeScript("crashing", 'echo "fixpack v0"; [ "$1" = --version ]') });
+    await code.notification("keeps crashing").getByRole("button", { name: "Show Log" }).waitFor();
+    await code.page.screenshot({ path: "out/crash.png" });
+
+    server.configureMachine({});
+    await code.status.locator(".codicon-check").waitFor();
+    await code.problems(...packFindings);
+  });
+});
