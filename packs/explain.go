@@ -22,7 +22,7 @@ func (e *Entry) Explain() Explanation {
 	if e.Pack != nil {
 		x.details = append(x.details, e.Pack.details()...)
 	}
-	if e.hasEdits() {
+	if e.Fixable() {
 		x.details = append(x.details, sentence{prose(fmt.Sprintf("Fix (%s): %s", e.Fix.Safety, e.Fix.Title))})
 	}
 	return x
@@ -76,7 +76,7 @@ func (p *Pack) decided() sentence {
 	// The culprit is the member on whose account the cause holds.
 	culprit := p.Members[0]
 	for _, e := range p.Members {
-		if e.hasEdits() && (e.restraint() == p.By || p.By == ByMode) {
+		if e.Fixable() && (e.restraint() == p.By || p.By == ByMode) {
 			culprit = e
 			break
 		}
@@ -87,7 +87,7 @@ func (p *Pack) decided() sentence {
 // decided words a verdict. The score is whose, and any mode or cap is that of e.
 func (o *Options) decided(v Verdict, whose string, e *Entry) sentence {
 	meaning := map[Decision]string{Auto: "applied on save", Suggest: "applied when asked", Skip: "not proposed"}[v.Decision]
-	if v.Decision == Suggest && !e.hasEdits() {
+	if v.Decision == Suggest && !e.Fixable() {
 		meaning = "to be fixed by hand"
 	}
 	start := sentence{strong(v.Decision), prose(" (" + meaning + "), decided by ")}

@@ -126,7 +126,7 @@ func (p *Pack) complete(opts *Options) {
 			present[i] = true
 			p.rulesPresent++
 		}
-		if e.hasEdits() && (e.Alone.By != BySkiplist || opts.Skipped[p.ID]) {
+		if e.Fixable() && (e.Alone.By != BySkiplist || opts.Skipped[p.ID]) {
 			fixed = append(fixed, e)
 		}
 	}

@@ -101,13 +101,13 @@ func (e *Entry) followsPack() bool {
 	case p == nil || p.Overlap || !e.set.opts.PreferPacks || !p.Decision.Reaches(e.Alone.Decision):
 		return false
 	case p.Decision == Auto:
-		return e.hasEdits()
+		return e.Fixable()
 	}
 	return true
 }
 
-// hasEdits reports whether the finding has a fix that may be applied at all.
-func (e *Entry) hasEdits() bool {
+// Fixable reports whether the finding has a fix that its rule's mode allows.
+func (e *Entry) Fixable() bool {
 	return e.Fix != nil && e.setting.mode != DetectOnly && e.setting.mode != Off
 }
 

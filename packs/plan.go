@@ -30,7 +30,7 @@ type FileEdits struct {
 // Plan returns the plan that fixes this finding alone, whatever was decided about it.
 // It is nil if the finding has no fix, or its rule's mode allows none.
 func (e *Entry) Plan() *Plan {
-	if !e.hasEdits() {
+	if !e.Fixable() {
 		return nil
 	}
 	return &Plan{ID: e.planID(), Members: []*Entry{e}, Verdict: e.Alone, Files: []FileEdits{{e.Path, e.Fix.Edits}}}
@@ -59,7 +59,7 @@ func (s *Set) Plans(least Decision) []*Plan {
 			if e == p.Plan.Members[0] {
 				plans = append(plans, p.Plan)
 			}
-		case e.hasEdits() && e.Alone.Decision.Reaches(least):
+		case e.Fixable() && e.Alone.Decision.Reaches(least):
 			plans = append(plans, e.Plan())
 		}
 	}
@@ -76,7 +76,7 @@ func (s *Set) Plan(id string) *Plan {
 	}
 	single := strings.HasPrefix(id, "plan-")
 	for i := range s.Entries {
-		if e := &s.Entries[i]; e.ID == id || single && e.hasEdits() && e.planID() == id {
+		if e := &s.Entries[i]; e.ID == id || single && e.Fixable() && e.planID() == id {
 			return e.Plan()
 		}
 	}

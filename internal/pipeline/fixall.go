@@ -1,0 +1,174 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sort"
+
+	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/packs"
+	"github.com/fixpack/fixpack/patch"
+)
+
+const (
+	// maxRounds is far more than fixes that settle need: each round applies all that do not overlap.
+	maxRounds = 16
+	// maxBroken is how many of a rule's plans may break one file before the rule is given up there.
+	maxBroken = 8
+)
+
+// FixAll applies the plans whose decision reaches least, and then those of the
+// result, until none is left; so a second run changes nothing. It leaves a protected
+// file alone, and drops with a notice any fix that adds a syntax error or never settles.
+func (f *File) FixAll(ctx context.Context, least packs.Decision) (*Fixes, error) {
+	return f.fixAll(ctx, func(s *packs.Set) []*packs.Plan { return s.Plans(least) })
+}
+
+// FixRule is like [File.FixAll] for every fix of one rule, whatever was decided about it.
+func (f *File) FixRule(ctx context.Context, rule string) (*Fixes, error) {
+	return f.fixAll(ctx, func(s *packs.Set) (plans []*packs.Plan) {
+		for i := range s.Entries {
+			if e := &s.Entries[i]; e.Rule == rule && e.Fixable() {
+				plans = append(plans, e.Plan())
+			}
+		}
+		return plans
+	})
+}
+
+func (f *File) fixAll(ctx context.Context, choose func(*packs.Set) []*packs.Plan) (*Fixes, error) {
+	if len(choose(f.Packs())) == 0 {
+		return &Fixes{}, nil
+	}
+	if f.Protected() {
+		return &Fixes{Notices: []string{f.protectedNotice()}}, nil
+	}
+	x := fixer{choose: choose, givenUp: map[string]string{}}
+	for {
+		// Starting again without a rule that was given up gives what a second run would.
+		fixes, after, err := x.attempt(ctx, f)
+		if errors.Is(err, errGaveUp) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		for _, rule := range slices.Sorted(maps.Keys(x.givenUp)) {
+			fixes.Notices = append(fixes.Notices, fmt.Sprintf("%s: the fixes of %s were dropped: %s", f.Path, rule, x.givenUp[rule]))
+		}
+		if after == f.Text {
+			return &Fixes{Notices: fixes.Notices}, nil
+		}
+		change, err := f.throughApplier(after)
+		fixes.Changes = []patch.Change{change}
+		return fixes, err
+	}
+}
+
+func (f *File) protectedNotice() string {
+	pattern, _ := f.Policy.Constraints.Protects(f.Path)
+	return fmt.Sprintf("%s: not fixed, since the constraint do_not_touch has %q", f.Path, pattern)
+}
+
+// A fixer fixes one file in rounds.
+type fixer struct {
+	choose  func(*packs.Set) []*packs.Plan
+	givenUp map[string]string // why, by rule
+
+	// Of the current attempt:
+	dropped map[string]bool // by plan
+	broken  map[string]int  // by rule
+	notices []string
+}
+
+var errGaveUp = errors.New("a rule was given up")
+
+func (x *fixer) attempt(ctx context.Context, f *File) (fixes *Fixes, after string, err error) {
+	x.dropped, x.broken, x.notices = map[string]bool{}, map[string]int{}, nil
+	fixes = &Fixes{}
+	// A replacement that matches itself can double the text in each round.
+	maxSize := min(16*len(f.Text)+64<<10, text.MaxSource)
+	for {
+		if err := ctx.Err(); err != nil {
+			return nil, "", err
+		}
+		plans, edits := compatible(x.plans(f), len(f.Text))
+		if len(plans) == 0 {
+			fixes.Notices = x.notices
+			return fixes, f.Text, nil
+		}
+		after := text.Apply(f.Text, edits)
+		if len(fixes.rounds) == maxRounds || len(after) > maxSize || text.IsBinary(after) {
+			x.giveUpUnsettled(plans)
+			return nil, "", errGaveUp
+		}
+		next, err := f.Update(after)
+		if err != nil {
+			return nil, "", err
+		}
+		if f.checkSyntax(after) != nil {
+			if err := x.dropCulprit(f, plans); err != nil {
+				return nil, "", err
+			}
+			continue
+		}
+		fixes.add(round{map[string]string{f.Path: f.Text}, plans})
+		f = next
+	}
+}
+
+// plans returns the chosen plans of f that have not been dropped.
+func (x *fixer) plans(f *File) []*packs.Plan {
+	set := f.Packs()
+	if len(x.givenUp) > 0 {
+		opts := f.packOptions()
+		opts.Modes = map[string]packs.Mode{}
+		maps.Copy(opts.Modes, f.Policy.Packs.Modes)
+		for rule := range x.givenUp {
+			opts.Modes[rule] = packs.DetectOnly
+		}
+		set = packs.Find(f.Findings, opts)
+	}
+	return slices.DeleteFunc(x.choose(set), func(plan *packs.Plan) bool { return x.dropped[plan.ID] })
+}
+
+// giveUpUnsettled gives up the rules of plans that keep coming. A project's own rules
+// are the likely cause of the others' findings too, so they go first.
+func (x *fixer) giveUpUnsettled(plans []*packs.Plan) {
+	rules := rulesOf(plans...)
+	if own := slices.DeleteFunc(slices.Clone(rules), func(id string) bool { return slices.Contains(ruleIDs(defaultPolicy()), id) }); len(own) > 0 {
+		rules = own
+	}
+	for _, rule := range rules {
+		x.givenUp[rule] = "they do not settle, as when a replacement matches its own query"
+	}
+}
+
+// dropCulprit drops the first of plans that, with those before it, adds a syntax error.
+func (x *fixer) dropCulprit(f *File, plans []*packs.Plan) error {
+	culprit := plans[sort.Search(len(plans)-1, func(i int) bool {
+		_, edits := compatible(plans[:i+1], len(f.Text))
+		return f.checkSyntax(text.Apply(f.Text, edits)) != nil
+	})]
+	x.dropped[culprit.ID] = true
+	x.notices = append(x.notices, fmt.Sprintf("%s:%d: dropped, as it would add a syntax error: %s", f.Path, culprit.Members[0].Line, culprit.Title()))
+	var err error
+	for _, rule := range rulesOf(culprit) {
+		if x.broken[rule]++; x.broken[rule] > maxBroken {
+			x.givenUp[rule], err = "they keep adding syntax errors", errGaveUp
+		}
+	}
+	return err
+}
+
+func rulesOf(plans ...*packs.Plan) []string {
+	rules := map[string]bool{}
+	for _, plan := range plans {
+		for _, e := range plan.Members {
+			rules[e.Rule] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(rules))
+}

@@ -1,0 +1,182 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/workspace"
+)
+
+// Progress is told how many of the files are done. Calls come one at a time.
+type Progress func(done, total int)
+
+var errNeedsRoot = errors.New("this needs a project: open a folder, or save the file in one")
+
+// Scan analyses the source files under paths (by default, the root) on all cores. Paths
+// are absolute or relative to the root. It reads the policies afresh; progress may be nil.
+func (p *Project) Scan(ctx context.Context, paths []string, progress Progress) (*Report, error) {
+	return p.ScanUnsaved(ctx, paths, nil, progress)
+}
+
+// ScanUnsaved is like [Project.Scan], but takes the texts of some files from unsaved.
+func (p *Project) ScanUnsaved(ctx context.Context, paths []string, unsaved map[string]string, progress Progress) (*Report, error) {
+	if p.root == nil {
+		return nil, errNeedsRoot
+	}
+	// Settings of its own spare Refresh from watching every folder of the project ever after.
+	s := scanner{settings: p.newSettings(), unsaved: unsaved, named: map[string]bool{}}
+	if _, err := s.policy("."); err != nil {
+		return nil, err
+	}
+	for _, name := range paths {
+		if rel, err := p.root.Resolve(name); err == nil {
+			s.named[rel] = true
+		}
+	}
+	listing, err := p.root.Walk(paths, s.mayBeSource)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([]outcome, len(listing.Files))
+	err = inParallel(ctx, len(outcomes), progress, func(i int) error {
+		outcomes[i] = s.scan(listing.Files[i])
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.report(outcomes, listing.Unreadable)
+}
+
+type scanner struct {
+	*settings
+	unsaved map[string]string
+	named   map[string]bool
+}
+
+// An outcome is what came of one file. For one that is passed over in silence, it is zero.
+type outcome struct {
+	file              *File
+	notice            string
+	unreadable, fatal error
+}
+
+func (s *scanner) mayBeSource(rel string) bool {
+	return path.Ext(rel) == "" || syntax.Detect(rel, "") != nil || s.named[rel]
+}
+
+func (s *scanner) scan(rel string) outcome {
+	language := s.languageOf(rel)
+	if language == nil && s.named[rel] {
+		return skipped(rel, analysis.ErrUnsupported)
+	} else if language == nil {
+		return outcome{}
+	}
+	f, err := s.newFile(rel, language.Name, "")
+	if err != nil {
+		return outcome{fatal: err}
+	}
+	if f.exempt() {
+		return outcome{}
+	}
+	var isUnsaved bool
+	if f.Text, isUnsaved = s.unsaved[rel]; !isUnsaved {
+		if f.Text, err = s.project.root.Read(rel); errors.Is(err, workspace.ErrTooLarge) {
+			return skipped(rel, analysis.ErrTooLarge)
+		} else if err != nil {
+			return outcome{unreadable: err}
+		}
+	}
+	if f, err = f.withoutTree(f.Text); err != nil {
+		return skipped(rel, err)
+	}
+	if len(f.Findings) == 0 {
+		f.Text = ""
+	}
+	return outcome{file: f}
+}
+
+func skipped(rel string, cause error) outcome {
+	return outcome{notice: fmt.Sprintf("%s: skipped: %v", rel, cause)}
+}
+
+// languageOf reads no more than the shebang of a file with no extension, which is often a large binary.
+func (s *scanner) languageOf(rel string) *syntax.Language {
+	if src, ok := s.unsaved[rel]; ok || path.Ext(rel) != "" {
+		return syntax.Detect(rel, src)
+	}
+	file, err := os.Open(s.project.root.Abs(rel))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	var start [256]byte
+	n, _ := io.ReadFull(file, start[:])
+	return syntax.Detect(rel, string(start[:n]))
+}
+
+func (s *scanner) report(outcomes []outcome, unreadable []error) (*Report, error) {
+	r := &Report{Unreadable: unreadable, settings: s.settings}
+	for _, file := range s.policyFiles() {
+		for _, problem := range file.Problems {
+			r.Notices = append(r.Notices, problem.String())
+		}
+	}
+	for _, o := range outcomes {
+		switch {
+		case o.fatal != nil:
+			return nil, o.fatal
+		case o.unreadable != nil:
+			r.Unreadable = append(r.Unreadable, o.unreadable)
+		case o.notice != "":
+			r.Notices = append(r.Notices, o.notice)
+		case o.file != nil:
+			r.Checked++
+			r.Notices = append(r.Notices, o.file.Warnings...)
+			if len(o.file.Findings) > 0 {
+				r.Files = append(r.Files, o.file)
+			}
+		}
+	}
+	r.decide()
+	return r, nil
+}
+
+// inParallel calls do for each index below total, on all cores, until one fails.
+func inParallel(ctx context.Context, total int, progress Progress, do func(i int) error) error {
+	var next atomic.Int64
+	var mu sync.Mutex
+	done := 0
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(total, runtime.GOMAXPROCS(0)) {
+		group.Go(func() error {
+			for i := int(next.Add(1)) - 1; i < total; i = int(next.Add(1)) - 1 {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if err := do(i); err != nil {
+					return err
+				}
+				if progress != nil {
+					mu.Lock()
+					done++
+					progress(done, total)
+					mu.Unlock()
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
