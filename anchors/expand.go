@@ -24,7 +24,11 @@ func (q *query) expand(vocabulary map[term][]hit) [][]reading {
 	}
 	for t := range vocabulary {
 		for i := range q.concepts {
-			found[i].addCompound(t, q.concepts[i].readings[0].term)
+			if sound := q.concepts[i].sound; sound == nil {
+				found[i].addCompound(t, q.concepts[i].readings[0].term)
+			} else if sound.soundsLike(t) {
+				found[i].add(t, sameSound)
+			}
 		}
 	}
 	readings := make([][]reading, len(found))

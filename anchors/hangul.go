@@ -7,6 +7,8 @@ const (
 	vowelCount = 21
 	finalCount = 28
 
+	initialL, initialS, initialSilent = 5, 9, 11
+
 	vowelA, vowelEo, vowelYeo, vowelO, vowelWa = 0, 4, 6, 8, 9
 	vowelU, vowelWo, vowelEu, vowelI           = 13, 14, 18, 20
 

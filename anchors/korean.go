@@ -12,7 +12,7 @@ const (
 	particles = `이 가 은 는 을 를 의 에 에서 에게 한테 께 로 으로 로서 로써 와 과 랑 이랑 하고 도 만 까지 부터 마다 보다 처럼
 		나 이나 라도 조차 밖에 들 별 순 용 당 시 때 중 후 전 뒤 내 간 인 일 임 이면 면 이고 이다 입니다 라는 이라는 라고 대로`
 	endings = `하 해 했 한 할 함 합 되 돼 됐 된 될 됨 됩 시키 시켜 시킨 시킬 시켰 적 화 성 있 않 못 어 아 여 었 았 였 겠 으 지 져 졌 진 질
-		다 니다 습 고 게 기 음 도록 며 서 야 요 자 라 려 던 데 거나 니 세요 십시오 시오 주 줘 준 줄 줍 래 까 봐 보 싶 버리 버려 두 둬`
+		다 니다 습 고 게 기 음 도록 며 서 야 요 자 라 려 던 데 거나 니 세요 십시오 시오 주 줘 준 줄 줍 래 까 봐 보 싶 므로 는지 더니 지만 면서 네 죠 드 립 드려 놓 놔 냐 버리 버려 두 둬`
 	// These close a phrase that says where or when: 가입 시, 저장할 때, 목록에서.
 	placeWords = `시 때 에서 중 후 뒤 하면`
 )
@@ -27,6 +27,8 @@ type stem struct {
 	verb    bool
 	// known is false for what is left of an unlisted word without its particles.
 	known bool
+	// written is all of an unlisted word, as what looks like a particle may be its end.
+	written string
 }
 
 // A koreanReader finds the stems in Korean words.
@@ -149,7 +151,7 @@ func (r *koreanReader) salvage(word []rune) (found []stem) {
 	for tailLengths(word[end:], r.endings)[0] != len(word)-end {
 		end++
 	}
-	found = append(found, stem{korean: string(word[:end])})
+	found = append(found, stem{korean: string(word[:end]), written: string(word)})
 	for at := 0; at < end; {
 		entry, length := r.longestStem(word[at:])
 		if length >= 2 {

@@ -39,6 +39,7 @@ type reading struct {
 const (
 	sameWord    = 1.0
 	otherForm   = 0.9
+	sameSound   = 0.8
 	laterSense  = 0.75 // a translation other than the first
 	partOfWord  = 0.6
 	likeMeaning = 0.5

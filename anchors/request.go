@@ -1,6 +1,7 @@
 package anchors
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,15 @@ const (
 	mostConcepts   = 40
 )
 
+// How much less than another a word of the request may count.
+const (
+	lightWord = 0.3
+	// laterWord is lost with each word before it, down to lastWord: a request leads with its subject.
+	laterWord, lastWord = 0.012, 0.8
+	// partDamping keeps a name of four words from counting as four independent ones.
+	partDamping = 0.4
+)
+
 // A concept is one word of a request, and the terms that may stand for it in code.
 type concept struct {
 	// word is as the request has it, and readings[0] is its plain meaning.
@@ -24,6 +34,8 @@ type concept struct {
 	weight float64
 	// place says that the word tells where the change goes, as in "at sign-up".
 	place bool
+	// sound is set for a Korean word that the lexicon lacks.
+	sound *loanword
 }
 
 // A query is a request taken apart.
@@ -32,8 +44,7 @@ type query struct {
 	korean   *koreanReader
 	lexicon  map[term][]string
 	concepts []concept
-	// mentions are the words that are written as code: snake_case, a.b, f() or `quoted`.
-	mentions map[string]bool
+	mentions []mention
 	// verb is what the request does, and roles are those of all its words.
 	verb, roles role
 }
@@ -41,20 +52,16 @@ type query struct {
 var patterns = sync.OnceValue(func() (p struct{ noise, prefix, code *regexp.Regexp }) {
 	p.noise = regexp.MustCompile(`(?i)https?://\S+|#\d+|^\W*[a-z]+-\d+\b\W*`)
 	p.prefix = regexp.MustCompile(`(?i)^\s*(?:(?:feat|fix|bugfix|chore|perf|refactor|style|bug|enh|maint)(?:\(([^)]*)\))?!?:|([\w./, -]{1,40}):\s|\[([^]]*)\])`)
-	p.code = regexp.MustCompile("`[^`]+`|[\\w.]*(?:\\w\\.\\w|_|[a-z][A-Z]|[A-Z]{2}[a-z]{2})[\\w.]*|[\\w.]+\\(")
+	// The last choice is a capital in mid-sentence, as in "close the Session".
+	p.code = regexp.MustCompile("`[^`]+`|" + `[\w.]*(?:\w\.\w|_|[a-z][A-Z]|[A-Z]{2}[a-z]{2})[\w.]*|[\w.]+\(|\b [A-Z][a-z][\w.]*`)
 	return p
 })
 
 func parseRequest(request string, lexicon map[string][]string) *query {
-	q := &query{thesaurus: loadThesaurus(), korean: loadKorean(), lexicon: map[term][]string{}, mentions: map[string]bool{}}
+	q := &query{thesaurus: loadThesaurus(), korean: loadKorean(), lexicon: map[term][]string{}}
 	q.learn(lexicon)
 	request = patterns().noise.ReplaceAllString(norm.NFC.String(request[:min(len(request), longestRequest)]), " ")
-	for _, code := range patterns().code.FindAllString(request, -1) {
-		q.mentions[strings.Trim(code, "`(.")] = true
-		for name := range strings.FieldsFuncSeq(code, func(r rune) bool { return !isWordRune(r) && r != '_' }) {
-			q.mentions[name] = true
-		}
-	}
+	q.mentions = findMentions(request)
 
 	// In "fix(auth): …" and "net/http: …", the prefix names a place.
 	if match := patterns().prefix.FindStringSubmatch(request); match != nil && len(match[0]) < len(request) {
@@ -66,6 +73,7 @@ func parseRequest(request string, lexicon map[string][]string) *query {
 	q.read(request)
 	q.findVerb(q.concepts[first:])
 	q.dropRepeats()
+	q.discount()
 	return q
 }
 
@@ -146,6 +154,9 @@ func (q *query) readKorean(list []string, phrase int) (used int) {
 
 func koreanConcept(s stem) concept {
 	c := concept{word: s.korean, weight: 1}
+	if !s.known {
+		c.sound = new(soundOut(s.korean, s.written))
+	}
 	weight := sameWord
 	for _, meaning := range s.english {
 		c.readings = append(c.readings, reading{termOf(meaning), weight})
@@ -181,6 +192,24 @@ func (q *query) findVerb(concepts []concept) {
 	}
 	if r := q.roleOf(verb) & (creates | changes | deletes | shows); r != 0 {
 		q.verb, verb.weight = r, lightWord
+	}
+}
+
+// discount lowers the weights of the parts of a mentioned name, and of later words.
+func (q *query) discount() {
+	shares := map[string]float64{}
+	for _, m := range q.mentions {
+		parts := wordList(m.name)
+		for _, part := range parts {
+			shares[strings.ToLower(part)] = math.Pow(float64(len(parts)), -partDamping)
+		}
+	}
+	for i := range q.concepts {
+		c := &q.concepts[i]
+		if share, isPart := shares[c.word]; isPart {
+			c.weight = min(c.weight, share)
+		}
+		c.weight *= max(lastWord, 1-laterWord*float64(i))
 	}
 }
 

@@ -3,25 +3,23 @@ package anchors
 import (
 	"fmt"
 	"math"
-	"path"
 	"slices"
 	"strings"
 )
 
 // The weights of a word's match, as multiples of the word's rarity.
 var (
-	nameWeight     = 0.6
-	constantWeight = 0.5
+	nameWeight     = 0.55
+	constantWeight = 0.4
 	ownerWeight    = 0.5
 	fileNameWeight = 0.5
 	folderWeight   = 0.3
-	callerWeight   = 0.2
+	callerWeight   = 0.25
 	// placeFactor multiplies the above for a word that says where the change goes.
 	placeFactor = 1.5
 	// sameFileWeight is for a word that the anchor lacks and its file has.
 	sameFileWeight = 0.2
 	pairWeight     = 0.3
-	lightWord      = 0.3
 )
 
 // BM25's parameters, and what one occurrence counts for in each kind of text.
@@ -29,8 +27,10 @@ var (
 	saturation    = 0.8
 	lengthDamping = 0.5
 	unseenAnchors = 10.0
-	commentCount  = 0.7
 	stringCount   = 1.2
+	commentCount  = 0.7
+	// overviewCount is for the comments of a class or a file, which touch on all that it holds.
+	overviewCount = 0.3
 )
 
 // Points that do not depend on rarity.
@@ -40,12 +40,16 @@ var (
 	classPenalty    = 1.5
 	verbPoints      = 1.0
 	wholeNamePoints = 2.0
-	mentionPoints   = 4.0
+	mentionPoints   = 10.0
+	holderPoints    = 5.0
 	sizePoints      = 0.8 // for each factor of e
 )
 
-// The shares of its points that an anchor loses.
+// The shares of its points that an anchor gains or loses. Long requests earn many
+// points, and a fixed number would be lost among them.
 var (
+	sizeGain      = 0.03 // for each factor of e
+	classLoss     = 0.15
 	wrongVerbLoss = 0.35
 	sidelineLoss  = 0.4
 )
@@ -66,6 +70,9 @@ func (t *tally) add(points float64, reason func() string) {
 }
 
 func (t *tally) total() float64 { return float64(t.hundredths) / 100 }
+
+// gains returns the points of which a share can be taken.
+func (t *tally) gains() float64 { return max(0, t.total()) }
 
 func because(reason string) func() string { return func() string { return reason } }
 
@@ -90,8 +97,13 @@ func (r *ranking) scoreWords(t *tally, c *candidate) {
 
 // strength weighs one hit: BM25 for the anchor's own text, plus the best of its labels.
 func (r *ranking) strength(h *hit, place bool) float64 {
-	count := float64(h.counts[inCode]) + stringCount*float64(h.counts[inString]) + commentCount*float64(h.counts[inComment])
-	relativeLength := float64(h.doc.entries[h.entry].length) / r.meanLength
+	e := &h.doc.entries[h.entry]
+	comment := commentCount
+	if e.holdsScopes || e.Wrapper {
+		comment = overviewCount
+	}
+	count := float64(h.counts[inCode]) + stringCount*float64(h.counts[inString]) + comment*float64(h.counts[inComment])
+	relativeLength := float64(e.length) / r.meanLength
 	inText := count * (saturation + 1) / (count + saturation*(1-lengthDamping+lengthDamping*relativeLength))
 
 	own := max(h.weigh(inName, nameWeight), h.weigh(inConstant, constantWeight), h.weigh(inCaller, callerWeight))
@@ -166,20 +178,6 @@ func (r *ranking) coverage(name []term) float64 {
 	return sum / float64(max(2, len(name)))
 }
 
-func (r *ranking) scoreMentions(t *tally, c *candidate) {
-	if len(r.mentions) == 0 {
-		return
-	}
-	for _, name := range []string{c.identifier, c.Name, path.Base(c.doc.path)} {
-		if r.mentions[name] {
-			t.add(mentionPoints, func() string { return fmt.Sprintf("the request names %q", name) })
-		}
-	}
-	if r.mentions[c.owner] {
-		t.add(mentionPoints, func() string { return fmt.Sprintf("the request names %q, which holds it", c.owner) })
-	}
-}
-
 func (r *ranking) scoreVerb(t *tally, c *candidate) {
 	const verbs = creates | changes | deletes | shows | handles
 	i := slices.IndexFunc(c.name, func(word term) bool { return r.thesaurus.roles[word]&verbs != 0 })
@@ -191,23 +189,23 @@ func (r *ranking) scoreVerb(t *tally, c *candidate) {
 	case does&r.verb != 0 || does == handles && !aboutLooks || does == shows && aboutLooks:
 		t.add(verbPoints, func() string { return "its verb fits: it " + does.String() + ", and the request " + r.verb.String() })
 	case does == shows:
-		t.add(-wrongVerbLoss*max(0, t.total()), func() string { return "its verb does not fit: it shows, and the request " + r.verb.String() })
+		t.add(-wrongVerbLoss*t.gains(), func() string { return "its verb does not fit: it shows, and the request " + r.verb.String() })
 	}
 }
 
 func (r *ranking) scoreSideline(t *tally, c *candidate) {
 	asked := func(mark term) bool { return r.meanings[mark] >= otherForm || mark == "spec" && r.meanings["test"] > 0 }
 	if len(c.doc.sidelines) > 0 && !slices.ContainsFunc(c.doc.sidelines, asked) {
-		t.add(-sidelineLoss*max(0, t.total()), because("it is a test, an example or the like, and the request asks for none"))
+		t.add(-sidelineLoss*t.gains(), because("it is a test, an example or the like, and the request asks for none"))
 	}
 }
 
 // scoreShape adds what is known of an anchor before any request: changes fall where the code is.
 func (r *ranking) scoreShape(t *tally, c *candidate) {
 	const largest = 400 // words; past this, size is a table or generated
-	t.add(sizePoints*math.Log1p(float64(min(c.codeLength, largest))/10), because("size: more code is changed more often"))
+	t.add((sizePoints+sizeGain*t.gains())*math.Log1p(float64(min(c.codeLength, largest))/10), because("size: more code is changed more often"))
 	if c.holdsScopes {
-		t.add(-classPenalty, because("it is a class or type, and most changes go in functions"))
+		t.add(-classPenalty-classLoss*t.gains(), because("it is a class or type, and most changes go in functions"))
 	}
 	if c.Wrapper {
 		t.add(-wrapperPenalty, because("wrapper: it covers the whole file, so it loses 5 points"))

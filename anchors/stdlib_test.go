@@ -61,7 +61,7 @@ type bagOfWords struct {
 }
 
 func (p *plainBM25) add(path, src string) {
-	for _, scope := range syntax.Parse(syntax.Named("python"), src).Scopes() {
+	for _, scope := range syntax.Parse(syntax.Detect(path, src), src).Scopes() {
 		if scope.Kind != syntax.Function {
 			continue
 		}
