@@ -69,4 +69,3 @@ func (r *Report) withoutProtected(plan *packs.Plan, fixes *Fixes) *packs.Plan {
 	allowed.Members = slices.DeleteFunc(slices.Clone(plan.Members), func(e *packs.Entry) bool { return protected[e.Path] })
 	return &allowed
 }
-

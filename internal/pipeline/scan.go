@@ -48,6 +48,9 @@ func (p *Project) ScanUnsaved(ctx context.Context, paths []string, unsaved map[s
 	if err != nil {
 		return nil, err
 	}
+	if len(listing.Files) > 0 {
+		s.cache = p.openCache()
+	}
 	outcomes := make([]outcome, len(listing.Files))
 	err = inParallel(ctx, len(outcomes), progress, func(i int) error {
 		outcomes[i] = s.scan(listing.Files[i])
@@ -56,6 +59,10 @@ func (p *Project) ScanUnsaved(ctx context.Context, paths []string, unsaved map[s
 	if err != nil {
 		return nil, err
 	}
+	s.cache.save(func(rel string) bool {
+		_, err := os.Lstat(p.root.Abs(rel))
+		return err == nil
+	})
 	return s.report(outcomes, listing.Unreadable)
 }
 
@@ -63,6 +70,7 @@ type scanner struct {
 	*settings
 	unsaved map[string]string
 	named   map[string]bool
+	cache   *cache
 }
 
 // An outcome is what came of one file. For one that is passed over in silence, it is zero.
@@ -98,7 +106,7 @@ func (s *scanner) scan(rel string) outcome {
 			return outcome{unreadable: err}
 		}
 	}
-	if f, err = f.withoutTree(f.Text); err != nil {
+	if f, err = s.cache.analyse(f, s.project.config.ReportOnly); err != nil {
 		return skipped(rel, err)
 	}
 	if len(f.Findings) == 0 {
