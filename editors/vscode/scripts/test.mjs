@@ -2,11 +2,12 @@
 import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 import { spawnSync } from "node:child_process";
-import { cpSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 
 process.chdir(join(import.meta.dirname, ".."));
+rmSync("out", { recursive: true, force: true });
 await build({
   entryPoints: ["test/editor.test.ts", "test/ruff/extension.ts"],
   outdir: "out",

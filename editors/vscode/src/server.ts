@@ -1,19 +1,18 @@
 import * as vscode from "vscode";
-import {
-  DidChangeConfigurationNotification,
-  ExecuteCommandRequest,
-  type LanguageClient,
-  State,
-} from "vscode-languageclient/node";
-import { createClient, settings } from "./client";
-import { findExecutable } from "./executable";
+import { DidChangeConfigurationNotification, ExecuteCommandRequest } from "vscode-languageclient/node";
+import { Client, settings } from "./client";
+import { type Executable, findExecutable } from "./executable";
 import { showError } from "./messages";
 import type { Commands } from "./protocol";
 import type { Status } from "./status";
 
+const crashLimit = 3;
+const crashWindowMs = 3 * 60 * 1000;
+
 /** The language server's life: starting it, calling it, and saying what to do when it is gone. */
 export class Server {
-  private client: LanguageClient | undefined;
+  private client: Client | undefined;
+  private crashTimes: number[] = [];
   /** The latest restart. Each waits for the one before, so that two servers never run at once. */
   private settled = Promise.resolve();
 
@@ -51,7 +50,7 @@ export class Server {
   }
 
   /** Returns the running client. What it throws tells the user what to do. */
-  async ready(): Promise<LanguageClient> {
+  async ready(): Promise<Client> {
     await this.settled;
     if (!this.client?.isRunning()) {
       throw new Error("The fixpack server is not running. Run “fixpack: Restart Server”.");
@@ -70,23 +69,42 @@ export class Server {
 
   private async start(): Promise<void> {
     this.status.starting();
+    let executable: Executable;
     try {
-      const { path, version } = await findExecutable(this.extensionPath);
-      this.log.info(`Starting ${version} at ${path}`);
-      this.client = createClient(path, this.log, () => {
-        this.fail("The fixpack server keeps crashing. Its log may say why.", "Restart", "fixpack.restart");
-      });
-      this.client.onDidChangeState(({ newState }) => {
-        if (newState === State.Running) {
-          this.status.running(version);
-        }
-      });
-      await this.client.start();
+      executable = await findExecutable(this.extensionPath);
     } catch (error) {
-      this.log.error("The server did not start.", error instanceof Error ? (error.cause ?? error) : error);
-      const reason = error instanceof Error ? error.message : String(error);
-      this.fail(`fixpack cannot start: ${reason}`, "Open Settings", "workbench.action.openSettings", "fixpack.path");
+      const { message, cause } = error as Error;
+      this.log.error(message, cause ?? "");
+      this.fail(`fixpack cannot start: ${message}`, "Open Settings", "workbench.action.openSettings", "fixpack.path");
+      return;
     }
+    this.log.info(`Starting ${executable.version} at ${executable.path}`);
+    const client = new Client(executable.path, this.log, () => {
+      this.crashed(client);
+    });
+    this.client = client;
+    try {
+      await client.start();
+      this.status.running(executable.version);
+    } catch {
+      this.crashed(client); // it has logged the cause
+    }
+  }
+
+  /** Starts the server again, unless it keeps crashing. */
+  private crashed(client: Client): void {
+    if (client !== this.client) {
+      return; // a crash while starting is reported twice
+    }
+    this.client = undefined;
+    const now = Date.now();
+    this.crashTimes = [...this.crashTimes.filter((time) => now - time < crashWindowMs), now];
+    if (this.crashTimes.length < crashLimit) {
+      void this.restart();
+      return;
+    }
+    this.crashTimes = [];
+    this.fail("The fixpack server keeps crashing. Its log may say why.", "Restart", "fixpack.restart");
   }
 
   /** Shows why there is no server, with a button that runs the remedy's command. */

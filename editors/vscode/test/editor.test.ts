@@ -91,6 +91,7 @@ describe("the packaged extension in VS Code", () => {
       await code.close();
     } finally {
       await server.stop();
+      cpSync(join(home, "data/logs"), "out/logs", { recursive: true });
       rmSync(home, { recursive: true, force: true, maxRetries: 5 });
     }
   });
