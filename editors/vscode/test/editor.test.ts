@@ -276,17 +276,32 @@ describe("the packaged extension in VS Code", () => {
 
   scenario("says what to do about a missing or crashing server, and recovers", async () => {
     await code.openFile("app/api.py");
-    server.configureMachine({ "fixpack.path": join(home, "absent") });
-    await code.notification(/absent does not exist. Correct fixpack.path/).waitFor();
+    await code.problems(...packFindings);
+    server.configureMachine({ "fixpack.path": join(home, "other-server") });
+    await code.notification(/other-server does not exist. Correct fixpack.path/).waitFor();
     await code.status.locator(".codicon-error").waitFor();
     await code.problems();
 
-    server.configureMachine({ "fixpack.path": writeScript("crashing", 'echo "fixpack v0"; [ "$1" = --version ]') });
-    await code.notification("keeps crashing").getByRole("button", { name: "Show Log" }).waitFor();
-    await code.page.screenshot({ path: "out/crash.png" });
+    writeScript("other-server", '[ "$1" = --version ] && echo "fixpack v0"');
+    await code.status.click();
+    await code.row("fixpack: Restart Server").click();
+    const restart = code.notification("keeps crashing").getByRole("button", { name: "Restart" });
+    await restart.waitFor();
 
-    server.configureMachine({});
+    writeScript("other-server", `echo $$ > "$0.pid"; exec "${resolve("dist/fixpack")}" "$@"`);
+    await restart.click();
     await code.status.locator(".codicon-check").waitFor();
     await code.problems(...packFindings);
+
+    // A single crash needs nothing from the user.
+    const pid = () => Number(readFileSync(join(home, "other-server.pid"), "utf8"));
+    const first = pid();
+    process.kill(first, "SIGKILL");
+    await eventually(() => {
+      assert.notEqual(pid(), first);
+    });
+    await code.command("View: Close All Editors");
+    await code.problems();
+    await openNew("after.py", original("app/api.py"));
   });
 });
