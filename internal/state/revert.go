@@ -77,13 +77,6 @@ func (r Run) Reverts() *Entry { return r.reverts }
 // Skips returns the packs that a run from [Store.Undo] puts on the skiplist.
 func (r Run) Skips() Skiplist { return packsOf(r.reverts.Plans) }
 
-func (e *Entry) revertedPacks() Skiplist {
-	if e.Reverts == "" {
-		return nil
-	}
-	return packsOf(e.Plans)
-}
-
 func packsOf(plans []Plan) Skiplist {
 	list := Skiplist{}
 	for _, plan := range plans {

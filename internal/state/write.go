@@ -57,10 +57,7 @@ func (w *Writer) Record(run Run) (id string, err error) {
 		err = w.saveReceipts(entry.ID, run.Receipts)
 	}
 	if err == nil {
-		err = w.Skip(entry.revertedPacks())
-	}
-	if err == nil {
-		err = w.save(entryFile(entry.ID), encode(entry, "  "), 0o666)
+		err = w.enter(entry, func() error { return w.save(entryFile(entry.ID), encode(entry, "  "), 0o666) })
 	}
 	if err != nil {
 		return "", errors.Join(err, w.forget(entry.ID))
@@ -151,15 +148,32 @@ func (w *Writer) saveTexts(entry *Entry, changes []Change) error {
 // finish ends a run whose files are all in place. The rename is the moment at
 // which the run has happened; what comes before it can be done twice.
 func (w *Writer) finish(entry *Entry) error {
-	if err := w.Skip(entry.revertedPacks()); err != nil {
-		return err
-	}
 	w.removeFolders(entry.RemovedFolders)
-	if err := w.rename(pendingFile, entryFile(entry.ID)); err != nil {
+	if err := w.enter(entry, func() error { return w.rename(pendingFile, entryFile(entry.ID)) }); err != nil {
 		return err
 	}
 	w.syncFolder(journalDir)
 	w.prune()
+	return nil
+}
+
+// enter has store put the entry in the journal. A revert's packs go on the
+// skiplist first, and come off it again if that fails.
+func (w *Writer) enter(entry *Entry, store func() error) error {
+	packs := packsOf(entry.Plans)
+	if entry.Reverts == "" || len(packs) == 0 {
+		return store()
+	}
+	previous, err := w.store.Skiplist()
+	if err != nil {
+		return err
+	}
+	if err := w.Skip(packs); err != nil {
+		return err
+	}
+	if err := store(); err != nil {
+		return errors.Join(err, w.saveSkiplist(previous))
+	}
 	return nil
 }
 

@@ -73,9 +73,6 @@ func (w *Writer) Unlock() {
 
 // Skip adds packs to the skiplist.
 func (w *Writer) Skip(skips Skiplist) error {
-	if len(skips) == 0 {
-		return nil
-	}
 	list, err := w.store.Skiplist()
 	if err != nil {
 		return err
