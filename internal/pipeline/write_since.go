@@ -1,0 +1,120 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/constraint"
+	"github.com/fixpack/fixpack/internal/git"
+	"github.com/fixpack/fixpack/internal/policy"
+	"github.com/fixpack/fixpack/internal/workspace"
+	"github.com/fixpack/fixpack/patch"
+)
+
+// ViolationsSince returns the constraints that are broken by how the working tree
+// differs from a git revision, untracked files included. Files in ignore, such as
+// the packet itself, do not count.
+//
+// The policies of that revision hold as well as today's, since an edit that went
+// around the constraints may have removed them too.
+func (p *Project) ViolationsSince(ctx context.Context, rev string, ignore ...string) ([]constraint.Violation, error) {
+	repo, err := p.repository(ctx)
+	if err != nil {
+		return nil, err
+	}
+	commit, err := repo.Resolve(ctx, rev)
+	if err != nil {
+		return nil, err
+	}
+	then := &revision{project: p, read: func(name string) (string, error) { return repo.Read(ctx, commit, name) }}
+	differences, err := repo.Since(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := then.changes(slices.DeleteFunc(differences, func(d git.Difference) bool {
+		return strings.HasPrefix(d.Path, workspace.StateDir+"/") || slices.Contains(ignore, d.Path)
+	}))
+	if err != nil {
+		return nil, err
+	}
+	files, err := repo.Files(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	if err := then.readPolicies(files); err != nil {
+		return nil, err
+	}
+	old, errOld := (&constraint.Checker{Nearest: then.policy, Resolve: p.resolve}).Check(changes)
+	now, errNow := p.checker().Check(changes)
+	return joinViolations(old, now), errors.Join(errOld, errNow)
+}
+
+// joinViolations adds to old what today's policies find besides. Those do not
+// protect themselves: to have set a first constraint is no violation of it.
+func joinViolations(old, now []constraint.Violation) []constraint.Violation {
+	key := func(v constraint.Violation) string { return v.Constraint + "\x00" + strings.Join(v.Files, "\x00") }
+	found := map[string]bool{}
+	for _, v := range old {
+		found[key(v)] = true
+	}
+	return append(old, slices.DeleteFunc(now, func(v constraint.Violation) bool {
+		return found[key(v)] || v.Constraint == constraint.ProtectedPolicy
+	})...)
+}
+
+// A revision is the project as a commit has it.
+type revision struct {
+	project  *Project
+	read     func(name string) (string, error)
+	policies map[string]*policy.Policy // by file
+}
+
+// changes fills in only those texts that a constraint looks at.
+func (r *revision) changes(differences []git.Difference) ([]patch.Change, error) {
+	changes := make([]patch.Change, len(differences))
+	for i, d := range differences {
+		c := patch.Change{Path: d.Path, MovedFrom: d.MovedFrom, Created: d.Created, Deleted: d.Deleted}
+		var errBefore, errAfter error
+		if source := cmp.Or(d.MovedFrom, d.Path); !d.Created && constraint.ReadsText(source) {
+			c.Before, errBefore = r.read(source)
+		}
+		if !d.Deleted && constraint.ReadsText(d.Path) {
+			c.After, errAfter = r.project.root.Read(d.Path)
+		}
+		if errBefore != nil || errAfter != nil && !errors.Is(errAfter, fs.ErrNotExist) {
+			return nil, errors.Join(errBefore, errAfter)
+		}
+		changes[i] = c
+	}
+	return changes, nil
+}
+
+// readPolicies passes over a policy that was broken then: it was not in force.
+func (r *revision) readPolicies(files []string) error {
+	r.policies = map[string]*policy.Policy{}
+	for _, name := range files {
+		if base := path.Base(name); base != policy.FileName && base != policy.Pyproject && name != r.project.namedPolicy() {
+			continue
+		}
+		src, err := r.read(name)
+		if err != nil {
+			return err
+		}
+		r.policies[name], _ = r.project.parser(name)(name, src)
+	}
+	return nil
+}
+
+// policy is asked about every folder above a file, so it need look only in the file's own.
+func (r *revision) policy(file string) (*policy.Policy, error) {
+	if named := r.project.namedPolicy(); named != "" {
+		return cmp.Or(r.policies[named], defaultPolicy()), nil
+	}
+	dir := path.Dir(file)
+	return cmp.Or(r.policies[path.Join(dir, policy.FileName)], r.policies[path.Join(dir, policy.Pyproject)], defaultPolicy()), nil
+}
