@@ -12,6 +12,8 @@ func checkPythonTree(p *Piece, lines []pyLine) (found []Error) {
 			if !opensLine(n) {
 				message = "the line before this one is unfinished"
 			}
+		} else if isStatement(n) && n.Previous().Exists() && n.Previous().Kind() != ";" {
+			message = "two statements share a line"
 		}
 		if message != "" {
 			found = append(found, Error{n.Start(), message})
@@ -30,11 +32,24 @@ func opensLine(n Node) bool {
 	return strings.HasSuffix(n.Kind(), "_clause")
 }
 
+func isStatement(n Node) bool {
+	parent := n.Parent().Kind()
+	return n.Named() && (parent == "module" || parent == "block")
+}
+
 func pythonFault(n Node) string {
 	switch n.Kind() {
 	case "identifier":
 		if isReserved(n.Text()) {
 			return "a keyword is used as a name"
+		}
+	case "await":
+		if n.Named() && inPlainFunction(n) {
+			return `"await" needs an async function`
+		}
+	case "import_statement", "import_from_statement":
+		if strings.HasSuffix(n.Text(), ",") {
+			return "an import ends in a comma"
 		}
 	case "argument_list":
 		return argumentFault(n)
@@ -46,6 +61,21 @@ func pythonFault(n Node) string {
 		}
 	}
 	return ""
+}
+
+// inPlainFunction reports whether n runs in a function that is not async.
+func inPlainFunction(n Node) bool {
+	const deepEnough = 100
+	for range deepEnough {
+		switch parent := n.Parent(); {
+		case parent.Kind() == "generator_expression":
+			return false
+		case parent.Kind() == "function_definition" && n.Role() == "body":
+			return !parent.Child("async").Exists()
+		}
+		n = n.Parent()
+	}
+	return false
 }
 
 func isReserved(word string) bool {

@@ -59,13 +59,13 @@ func (l *pyLexer) line() (line pyLine, ok bool) {
 
 // pyPunctuation marks the bytes at which a scan of code must stop and look.
 var pyPunctuation = [256]bool{
-	'\n': true, '\r': true, '#': true, '\\': true, '"': true, '\'': true, ',': true, '=': true,
+	'\n': true, '\r': true, '\f': true, '#': true, '\\': true, '"': true, '\'': true, ',': true, '=': true,
 	'(': true, ')': true, '[': true, ']': true, '{': true, '}': true,
 }
 
 // statement scans to the end of a logical line and returns its last byte of code.
 func (l *pyLexer) statement(word string) (last byte) {
-	start, depth := l.at, 0
+	start, depth, comma := l.at, 0, 0
 	modern := l.notes.modernizer(word, start)
 	for {
 		last = l.plainCode(last)
@@ -80,13 +80,19 @@ func (l *pyLexer) statement(word string) (last byte) {
 			continue
 		}
 		modern.see(c, l.at, depth)
-		if c != '#' && c != '\\' {
+		if c != '#' && c != '\\' && c != '\f' {
 			last = c
+		}
+		if c == ',' {
+			comma = l.at
 		}
 		depth = l.punctuation(c, depth)
 	}
 	if depth > 0 {
 		l.notes.fail(start, "a bracket is never closed")
+	} else if last == ',' && !isImport(word) && word != "assert" {
+		// After a tuple's last comma, the grammar would read on into the next line.
+		l.notes.drop(comma, comma+1)
 	}
 	return last
 }
@@ -118,6 +124,9 @@ func (l *pyLexer) punctuation(c byte, depth int) int {
 	case '\\':
 		l.continuation()
 		return depth
+	case '\f':
+		// The grammar would take it for a line end.
+		l.notes.replace(l.at, l.at+1, ' ')
 	case '(', '[', '{':
 		if depth++; depth == maxBracketDepth+1 {
 			l.notes.fail(l.at, "too many nested brackets")

@@ -52,6 +52,8 @@ func TestScopes(t *testing.T) {
 }
 
 var validPython = []string{
+	"f(),\nx = 1; y = 2\n",
+	"def f():\n    return (await x for x in y)\n",
 	"",
 	"\uFEFFf'{x}'\n",
 	"if a:\r\tb = 'caf\xe9'  # \xe9\r\r",
@@ -96,6 +98,10 @@ func TestInvalidPython(t *testing.T) {
 		"x = 3 \\\n",
 		"print 'a'\n",
 		"x = else\n",
+		"x = 1    y = 2\n",
+		"import a\fimport b\n",
+		"from a import b,\n",
+		"async def f():\n    def g():\n        await h()\n",
 	} {
 		if python(src).Errors() == nil {
 			t.Errorf("%q has no error", src)
