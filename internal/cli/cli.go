@@ -19,7 +19,7 @@ import (
 // commands lists the commands in the order in which help shows them.
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
-		// One line for each.
+		a.analyzeCommand(),
 	}
 }
 

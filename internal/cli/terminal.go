@@ -19,6 +19,9 @@ const (
 	yellow style = "1;33"
 	blue   style = "1;34"
 	cyan   style = "1;36"
+
+	removed style = "31"
+	added   style = "32"
 )
 
 // A palette colours text, or leaves it plain where colour is not wanted.

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fixpack/fixpack/internal/pipeline"
+	"github.com/fixpack/fixpack/packs"
+)
+
+type analyzeOptions struct {
+	format, failOn     string
+	showPacks, noCache bool
+}
+
+func (a *app) analyzeCommand() *cobra.Command {
+	opts := analyzeOptions{format: "text", failOn: "any"}
+	cmd := &cobra.Command{
+		Use:        "analyze [PATH...]",
+		Short:      "Show findings, and the packs that they form",
+		SuggestFor: []string{"check", "lint", "scan"},
+		Long: `Show the findings in the paths (by default, the working directory), the packs
+that they form, and what is decided about each. Source files are not changed.`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if opts.showPacks && !cmd.Flags().Changed("format") {
+				opts.format = "json"
+			}
+			return a.analyze(cmd.Context(), args, opts)
+		},
+	}
+	choiceFlag(cmd, &opts.format, "format", "how to print the findings", "text", "concise", "json", "sarif", "github")
+	choiceFlag(cmd, &opts.failOn, "fail-on", "the findings that give exit code 1", "any", "suggest", "auto", "never")
+	cmd.Flags().BoolVar(&opts.showPacks, "show-packs", false, "list every pack; the format then defaults to json")
+	cmd.Flags().BoolVar(&opts.noCache, "no-cache", false, "neither read nor write the cache")
+	return cmd
+}
+
+func (a *app) analyze(ctx context.Context, paths []string, opts analyzeOptions) error {
+	t, err := a.target(paths, pipeline.Config{NoCache: opts.noCache, ReportOnly: true})
+	if err != nil {
+		return err
+	}
+	report, err := a.scan(ctx, t)
+	if err != nil {
+		return err
+	}
+	if err := a.printReport(t, report, opts); err != nil {
+		return err
+	}
+	if err := unreadable(report); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(report.Entries, opts.fails) {
+		return errReported
+	}
+	return nil
+}
+
+func (o analyzeOptions) fails(e *packs.Entry) bool {
+	return o.failOn == "any" || o.failOn != "never" && e.Outcome().Decision.Reaches(decisionNamed(o.failOn))
+}
+
+// decisionNamed returns the decision that an option spells in lower case.
+func decisionNamed(word string) packs.Decision { return packs.Decision(strings.ToUpper(word)) }
+
+func (a *app) printReport(t *target, report *pipeline.Report, opts analyzeOptions) (err error) {
+	out := bufio.NewWriterSize(a.stdout, 64<<10)
+	switch opts.format {
+	case "json":
+		err = writeJSON(out, newJSONReport(report, opts.showPacks))
+	case "sarif":
+		err = writeJSON(out, newSARIF(report))
+	case "github":
+		writeAnnotations(out, report)
+	default:
+		p := printer{out: out, colors: paletteFor(a.stdout), target: t}
+		p.findings(report, opts.format == "concise")
+		p.packs(report, opts.showPacks)
+		p.summary(report)
+		p.nextSteps(report, a.policy)
+	}
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}

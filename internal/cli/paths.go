@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/internal/workspace"
+)
+
+// absolute turns paths that were typed in the working directory into those that
+// the pipeline takes. Each must exist.
+func absolute(typed []string) ([]string, error) {
+	here, err := workingDirectory()
+	if err != nil {
+		return nil, err
+	}
+	paths := make([]string, len(typed))
+	for i, name := range typed {
+		if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
+			return nil, noSuchPath(name)
+		}
+		// Not filepath.Join, which would take "link/.." for the folder that holds the link.
+		if paths[i] = name; !filepath.IsAbs(name) {
+			paths[i] = here + string(filepath.Separator) + name
+		}
+	}
+	return paths, nil
+}
+
+func noSuchPath(name string) error {
+	dir, base := filepath.Split(strings.TrimRight(name, "/"))
+	entries, _ := os.ReadDir(filepath.Clean(dir)) // with none, there is nothing to suggest
+	var neighbours []string
+	for _, entry := range entries {
+		neighbours = append(neighbours, entry.Name())
+	}
+	if near := resembling(base, neighbours); base != "" && near != "" && near != base {
+		return fmt.Errorf("%s: no such file or folder; did you mean %s?", name, dir+near)
+	}
+	return fmt.Errorf("no such file or folder: %q", name)
+}
+
+// allOutside reports whether every path is outside root, both as it is spelled and by its symlinks.
+func allOutside(root *workspace.Root, paths []string) bool {
+	return !slices.ContainsFunc(paths, func(name string) bool {
+		_, err := root.Resolve(name)
+		return err == nil || holds(root.Dir(), name)
+	})
+}
+
+func holds(dir, name string) bool {
+	rel, err := filepath.Rel(dir, name)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+// commonFolder returns the innermost folder that holds all of paths, which are absolute.
+func commonFolder(paths []string) string {
+	dir := filepath.Clean(paths[0])
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		dir = filepath.Dir(dir)
+	}
+	for _, name := range paths {
+		for !holds(dir, name) && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+		}
+	}
+	return dir
+}
+
+// show returns the name of the file at rel as a terminal can open it: from the working directory.
+func (t *target) show(rel string) string {
+	name := t.Root().Abs(rel)
+	if short, err := filepath.Rel(t.here, name); err == nil && (!t.away || len(short) < len(name)) {
+		name = short
+	}
+	return oneLine(name)
+}
+
+// oneLine returns text from a user's file, or its name, fit for one line of a terminal.
+func oneLine(s string) string { return strings.ReplaceAll(text.Printable(s), "\n", " ") }
+
+// shellWord returns s as one word of a POSIX shell's command line.
+func shellWord(s string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@,"
+	if s != "" && strings.Trim(s, plain) == "" {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}

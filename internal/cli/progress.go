@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	progressDelay    = 500 * time.Millisecond // a shorter run shows no bar
+	progressInterval = 100 * time.Millisecond
+	progressWidth    = 24
+	clearLine        = "\r\x1b[K"
+)
+
+// A progressBar counts files on one line of a terminal.
+type progressBar struct {
+	out   io.Writer
+	label string
+
+	mu    sync.Mutex
+	next  time.Time // of the next drawing
+	drawn bool
+}
+
+// progress returns the function that draws a bar on standard error, and the one
+// that erases it. Off a terminal they do nothing.
+func (a *app) progress(label string) (update func(done, total int), erase func()) {
+	if !isTerminal(a.stderr) {
+		return func(int, int) {}, func() {}
+	}
+	bar := &progressBar{out: a.stderr, label: label, next: time.Now().Add(progressDelay)}
+	return bar.update, bar.erase
+}
+
+func (b *progressBar) update(done, total int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	now := time.Now()
+	if now.Before(b.next) || total == 0 {
+		return
+	}
+	b.next, b.drawn = now.Add(progressInterval), true
+	filled := strings.Repeat("=", progressWidth*done/total)
+	fmt.Fprintf(b.out, "%s%s [%-*s] %d/%d files", clearLine, b.label, progressWidth, filled, done, total)
+}
+
+func (b *progressBar) erase() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.drawn {
+		fmt.Fprint(b.out, clearLine)
+	}
+}

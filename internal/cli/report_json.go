@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"math"
+
+	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/pipeline"
+	"github.com/fixpack/fixpack/packs"
+)
+
+// A jsonReport is the output of analyze --format json. Its names are promised to scripts.
+type jsonReport struct {
+	Findings []jsonFinding `json:"findings"`
+	Packs    []jsonPack    `json:"packs,omitzero"`
+	Checked  int           `json:"files_checked"`
+	Notices  []string      `json:"notices"`
+}
+
+type jsonFinding struct {
+	ID   string `json:"id"`
+	Rule string `json:"rule"`
+	jsonSpan
+	Severity analysis.Severity `json:"severity"`
+	Message  string            `json:"message"`
+	// The verdict is the finding's own; Outcome takes its pack into account.
+	jsonVerdict
+	Outcome packs.Decision `json:"outcome"`
+	Pack    string         `json:"pack,omitempty"`
+	Fix     jsonFix        `json:"fix,omitzero"`
+	Advice  []string       `json:"advice,omitempty"`
+}
+
+type jsonSpan struct {
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"end_line"`
+	EndColumn int    `json:"end_column"`
+}
+
+type jsonVerdict struct {
+	RStar    float64        `json:"rstar"`
+	Decision packs.Decision `json:"decision"`
+	By       packs.Cause    `json:"decided_by"`
+}
+
+type jsonFix struct {
+	Title  string          `json:"title"`
+	Safety analysis.Safety `json:"safety"`
+}
+
+type jsonPack struct {
+	ID       string  `json:"id"`
+	Recipe   string  `json:"recipe"`
+	Context  string  `json:"context"`
+	Findings int     `json:"findings"`
+	Cohesion float64 `json:"cohesion"`
+	jsonVerdict
+	PlanID  string `json:"plan_id"`
+	Overlap bool   `json:"overlap,omitempty"`
+}
+
+func newJSONReport(report *pipeline.Report, showPacks bool) jsonReport {
+	r := jsonReport{
+		Findings: make([]jsonFinding, len(report.Entries)),
+		Checked:  report.Checked,
+		Notices:  append([]string{}, report.Notices...),
+	}
+	for i, e := range report.Entries {
+		r.Findings[i] = newJSONFinding(e)
+	}
+	if showPacks {
+		r.Packs = make([]jsonPack, len(report.Packs))
+		for i, pack := range report.Packs {
+			r.Packs[i] = newJSONPack(pack)
+		}
+	}
+	return r
+}
+
+func newJSONFinding(e *packs.Entry) jsonFinding {
+	f := jsonFinding{
+		ID:          e.ID,
+		Rule:        e.Rule,
+		jsonSpan:    jsonSpan{e.Path, e.Line, e.Column, e.EndLine, e.EndColumn},
+		Severity:    e.Severity,
+		Message:     e.Message,
+		jsonVerdict: jsonVerdict(e.Alone),
+		Outcome:     e.Outcome().Decision,
+		Advice:      e.Advice,
+	}
+	if e.Pack != nil {
+		f.Pack = e.Pack.ID
+	}
+	if e.Fixable() {
+		f.Fix = jsonFix{e.Fix.Title, e.Fix.Safety}
+	}
+	return f
+}
+
+func newJSONPack(p *packs.Pack) jsonPack {
+	return jsonPack{
+		ID:          p.ID,
+		Recipe:      p.Recipe.ID,
+		Context:     p.Context,
+		Findings:    len(p.Members),
+		Cohesion:    math.Round(p.Cohesion*1000) / 1000,
+		jsonVerdict: jsonVerdict(p.Verdict),
+		PlanID:      p.PlanID(),
+		Overlap:     p.Overlap,
+	}
+}

@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/pipeline"
+	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/packs"
+)
+
+// summary counts the findings by what is decided about them.
+func (p printer) summary(report *pipeline.Report) {
+	switch {
+	case report.Checked == 0:
+		p.line("No source files to analyse.")
+		return
+	case len(report.Entries) == 0:
+		p.line(p.colors.paint(green, "No findings"), " in ", text.Count(report.Checked, "file"), ".")
+		return
+	}
+	decided := map[packs.Decision]int{}
+	for _, e := range report.Entries {
+		decided[e.Outcome().Decision]++
+	}
+	var parts []string
+	for _, d := range []packs.Decision{packs.Auto, packs.Suggest, packs.Skip} {
+		if decided[d] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", decided[d], p.decision(d)))
+		}
+	}
+	p.line(p.colors.paint(bold, text.Count(len(report.Entries), "finding")),
+		fmt.Sprintf(" in %d of %s: ", len(report.Files), text.Count(report.Checked, "file")), strings.Join(parts, ", "), ".")
+}
+
+// nextSteps prints the commands that take the findings further, ready to paste.
+func (p printer) nextSteps(report *pipeline.Report, policy string) {
+	var steps [][2]string
+	step := func(command, purpose string) {
+		steps = append(steps, [2]string{p.target.commandLine(command, policy), purpose})
+	}
+	auto, suggested := countFixes(report)
+	if auto+suggested > 0 {
+		step("refactor", "preview the fixes")
+	}
+	if auto > 0 {
+		step("apply", "fix "+text.Count(auto, "finding"))
+	}
+	if suggested > 0 {
+		step("apply --allow suggest", "fix "+text.Count(auto+suggested, "finding"))
+	}
+	if len(report.Entries) > 0 {
+		step("explain --plan "+firstID(report), "see why it is decided so")
+	}
+	if len(steps) > 0 && p.target.away {
+		p.line("  cd ", oneLine(shellWord(p.target.Root().Dir())))
+	}
+	width := 0
+	for _, s := range steps {
+		width = max(width, columns(s[0]))
+	}
+	for _, s := range steps {
+		p.line("  ", s[0], strings.Repeat(" ", width-columns(s[0])), p.colors.paint(dim, "  # "+s[1]))
+	}
+}
+
+// countFixes counts the findings that apply would fix unasked, and those that it would fix when asked.
+func countFixes(report *pipeline.Report) (auto, suggested int) {
+	var path string
+	var protected bool
+	for _, e := range report.Entries {
+		if e.Path != path {
+			path, protected = e.Path, report.File(e.Path).Protected()
+		}
+		switch d := e.Outcome().Decision; {
+		case protected || !e.Fixable():
+		case d == packs.Auto:
+			auto++
+		case d == packs.Suggest:
+			suggested++
+		}
+	}
+	return auto, suggested
+}
+
+func firstID(report *pipeline.Report) string {
+	if len(report.Packs) > 0 {
+		return report.Packs[0].ID
+	}
+	return report.Entries[0].ID
+}
+
+// commandLine returns a command for the same paths and policy. If the target is
+// away from the working directory, it is to be run in the target's root.
+func (t *target) commandLine(command, policy string) string {
+	const fewPaths = 3
+	words := []string{"fixpack", command}
+	if policy != "" && t.away {
+		if paths, err := absolute([]string{policy}); err == nil {
+			policy = paths[0]
+		}
+	}
+	if policy != "" {
+		words = append(words, "--policy", shellWord(policy))
+	}
+	if len(t.typed) > fewPaths {
+		return oneLine(strings.Join(append(words, "PATH..."), " "))
+	}
+	for i, name := range t.typed {
+		if t.away {
+			name, _ = t.Root().Resolve(t.paths[i]) // the scan has resolved it already
+		}
+		if strings.HasPrefix(name, "-") {
+			name = "./" + name
+		}
+		if name != "." || len(t.typed) > 1 {
+			words = append(words, shellWord(name))
+		}
+	}
+	return oneLine(strings.Join(words, " "))
+}
