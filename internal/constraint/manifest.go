@@ -1,6 +1,7 @@
 package constraint
 
 import (
+	"cmp"
 	"encoding/json"
 	"path"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -106,24 +108,42 @@ func npmSource(version any) string {
 	return spec
 }
 
+// readGoMod takes directives that are newer than the parser, and any version,
+// such as a branch that go has yet to resolve.
 func readGoMod(src string) ([]dependency, error) {
-	file, err := modfile.Parse("go.mod", []byte(src), nil)
+	file, err := modfile.ParseLax("go.mod", []byte(src), func(path, _ string) (string, error) {
+		_, major, _ := module.SplitPathVersion(path)
+		return cmp.Or(module.PathMajorPrefix(major), "v0") + ".0.0", nil
+	})
 	if err != nil {
-		// The lax parser passes over directives that are newer than it is, and over replacements.
-		if file, err = modfile.ParseLax("go.mod", []byte(src), nil); err != nil {
-			return nil, err
-		}
+		return nil, err
 	}
 	var deps []dependency
 	for _, r := range file.Require {
 		deps = append(deps, dependency{name: r.Mod.Path})
 	}
-	for _, r := range file.Replace {
-		if r.New.Path != r.Old.Path {
-			deps = append(deps, dependency{r.Old.Path, r.New.Path})
+	return append(deps, replacements(file.Syntax)...), nil
+}
+
+// replacements are read from the syntax, as the lax parser passes over them.
+func replacements(file *modfile.FileSyntax) []dependency {
+	var deps []dependency
+	add := func(words []string) {
+		if arrow := slices.Index(words, "=>"); arrow > 1 && arrow+1 < len(words) && words[0] == "replace" && words[1] != words[arrow+1] {
+			deps = append(deps, dependency{strings.Trim(words[1], `"`), strings.Trim(words[arrow+1], `"`)})
 		}
 	}
-	return deps, nil
+	for _, statement := range file.Stmt {
+		switch s := statement.(type) {
+		case *modfile.Line:
+			add(s.Token)
+		case *modfile.LineBlock:
+			for _, line := range s.Line {
+				add(slices.Concat(s.Token, line.Token))
+			}
+		}
+	}
+	return deps
 }
 
 func readCargo(src string) ([]dependency, error) {
