@@ -20,6 +20,10 @@ import (
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.analyzeCommand(),
+		a.patchCommand(),
+		a.revertCommand(),
+		a.journalCommand(),
+		a.skiplistCommand(),
 	}
 }
 

@@ -62,7 +62,27 @@ func (f *patchFiles) apply(src string, opts patch.Options) (*patch.Result, error
 			return nil, err
 		}
 	}
+	result.Changes = f.withOverwritten(result.Changes)
 	return result, nil
+}
+
+// withOverwritten puts before each move onto a file the deletion of that file,
+// so that its text is checked, shown and journalled like any other.
+func (f *patchFiles) withOverwritten(changes []patch.Change) []patch.Change {
+	vacated := map[string]bool{}
+	for _, c := range changes {
+		vacated[c.MovedFrom], vacated[c.Path] = true, vacated[c.Path] || c.Deleted
+	}
+	var all []patch.Change
+	for _, c := range changes {
+		if c.MovedFrom != "" && !vacated[c.Path] {
+			if old, err := f.read(c.Path); err == nil {
+				all = append(all, patch.Change{Path: c.Path, Before: old, Deleted: true})
+			}
+		}
+		all = append(all, c)
+	}
+	return all
 }
 
 func (f *patchFiles) resolve(name string) (string, error) {

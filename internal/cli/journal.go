@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fixpack/fixpack/internal/state"
+)
+
+// A journalRun is an entry of the journal, and what has become of it.
+type journalRun struct {
+	state.Entry
+	RevertedBy string `json:"reverted_by,omitempty"`
+}
+
+func (a *app) journalCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "journal",
+		Short: "List the runs that wrote, newest first",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			project, err := a.open()
+			if err != nil {
+				return err
+			}
+			entries, unreadable := project.Journal()
+			runs := journalRuns(entries)
+			switch {
+			case asJSON:
+				err = writeJSON(a.stdout, map[string]any{"runs": runs})
+			case len(runs) > 0:
+				err = a.printJournal(runs)
+			case unreadable == nil:
+				fmt.Fprintln(a.stdout, "The journal is empty.")
+			}
+			return errors.Join(unreadable, err)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print every run's plans and files as JSON")
+	return cmd
+}
+
+func journalRuns(newestFirst []state.Entry) []journalRun {
+	runs, revertedBy := make([]journalRun, len(newestFirst)), map[string]string{}
+	for i, entry := range newestFirst {
+		runs[i] = journalRun{entry, revertedBy[entry.ID]}
+		revertedBy[entry.Reverts] = entry.ID
+	}
+	return runs
+}
+
+func (a *app) printJournal(runs []journalRun) error {
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "ID\tTIME\tCOMMAND\tPLANS\tFILES")
+	for _, run := range runs {
+		command := run.Command
+		if run.Reverts != "" {
+			command += " of " + run.Reverts
+		} else if run.RevertedBy != "" {
+			command += " (reverted)"
+		}
+		var plans, files []string
+		for _, plan := range run.Plans {
+			plans = append(plans, plan.ID)
+		}
+		for _, file := range run.Files {
+			files = append(files, string(file.Path))
+		}
+		fmt.Fprintln(table, row(run.ID, run.Time.Local().Format(time.DateTime), command, firstFew(plans, 1), firstFew(files, 3)))
+	}
+	return table.Flush()
+}
+
+func firstFew(names []string, shown int) string {
+	if len(names) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return strings.Join(names, ", ")
+}
+
+// row joins cells for a tabwriter, such that none can start a column or a line of its own.
+func row(cells ...string) string {
+	for i, cell := range cells {
+		cells[i] = strings.ReplaceAll(oneLine(cell), "\t", " ")
+	}
+	return strings.Join(cells, "\t")
+}

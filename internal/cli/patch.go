@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fixpack/fixpack/internal/pipeline"
+	"github.com/fixpack/fixpack/patch"
+)
+
+var patchFormats = []string{string(patch.V4A), string(patch.Compact), string(patch.SearchReplace), string(patch.Unified)}
+
+func (a *app) patchCommand() *cobra.Command {
+	return group("patch", "Apply or convert a patch that a model wrote",
+		a.patchApplyCommand(), a.patchConvertCommand(), a.patchInstructionsCommand())
+}
+
+// placementFlags adds the options that decide where a patch lands.
+func placementFlags(cmd *cobra.Command, opts *patch.Options) {
+	cmd.Flags().StringVar(&opts.File, "file", "", "the `PATH` for hunks that name none")
+	cmd.Flags().BoolVar(&opts.FirstMatch, "first-match", false, "take the earliest of several places instead of refusing")
+	cmd.Flags().BoolVar(&opts.Overwrite, "overwrite", false, "let a new or moved file replace one that is there")
+}
+
+// onePatch accepts a file, "-" or nothing.
+func onePatch(cmd *cobra.Command, args []string) error {
+	if len(args) > 1 {
+		return usageError(cmd, "%d patches were named, but only one can be read; name the file to be patched with --file", len(args))
+	}
+	return nil
+}
+
+// openForPatch returns the project and the patch. As a shell completes --file from
+// the working directory, that is where it starts, unlike the paths in the patch.
+func (a *app) openForPatch(args []string, opts *patch.Options) (project *pipeline.Project, src string, err error) {
+	if src, err = a.readPatch(args); err != nil {
+		return nil, "", err
+	}
+	if project, err = a.open(); err != nil || opts.File == "" || filepath.IsAbs(opts.File) {
+		return project, src, err
+	}
+	here, err := workingDirectory()
+	if err != nil {
+		return nil, "", err
+	}
+	opts.File, err = filepath.Rel(project.Root().Dir(), filepath.Join(here, opts.File))
+	return project, src, err
+}
+
+// readPatch reads the file in args, or standard input, and no further than the limit.
+func (a *app) readPatch(args []string) (string, error) {
+	in := a.stdin
+	if len(args) == 1 && args[0] != "-" {
+		f, err := os.Open(args[0])
+		if err != nil {
+			return "", fmt.Errorf("cannot read the patch: %w", err)
+		}
+		defer f.Close()
+		in = f
+	} else if isTerminal(in) {
+		fmt.Fprintln(a.stderr, "Paste the patch, then press Ctrl-D on a line of its own.")
+	}
+	data, err := io.ReadAll(io.LimitReader(in, patch.MaxSize+1))
+	if err != nil {
+		return "", fmt.Errorf("cannot read the patch: %w", err)
+	}
+	if len(data) > patch.MaxSize {
+		return "", &patch.Error{Code: patch.TooLarge, Message: fmt.Sprintf("the patch is larger than the limit of %d MB; split it", patch.MaxSize>>20)}
+	}
+	return string(data), nil
+}
+
+// explainRefusal words a refused patch for a terminal, and passes any other error on.
+func explainRefusal(err error) error {
+	e, ok := errors.AsType[*patch.Error](err)
+	if !ok {
+		return err
+	}
+	where := ""
+	if e.PatchLine > 0 {
+		where = fmt.Sprintf(", at line %d of the patch", e.PatchLine)
+	}
+	return refusal{fmt.Errorf("refused as %s%s; nothing was written\n%w", e.Code, where, e)}
+}

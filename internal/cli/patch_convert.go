@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fixpack/fixpack/patch"
+)
+
+func (a *app) patchConvertCommand() *cobra.Command {
+	var to string
+	opts := patch.Options{AllowBroken: true} // a matter for whoever applies it
+	cmd := &cobra.Command{
+		Use:   "convert [FILE|-] --to FORMAT",
+		Short: "Rewrite a patch in another format",
+		Long: `Place a patch in the files as they are now, and print it in another format.
+No file is changed. What the format cannot say is printed as V4A, with a warning.`,
+		Example: "  git diff -R | fixpack patch convert --to search-replace",
+		Args:    onePatch,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if to == "" {
+				return usageError(cmd, "--to is needed: one of %s", strings.Join(patchFormats, ", "))
+			}
+			return explainRefusal(a.convertPatch(args, opts, patch.Format(to)))
+		},
+	}
+	choiceFlag(cmd, &to, "to", "the format to print", patchFormats...)
+	placementFlags(cmd, &opts)
+	return cmd
+}
+
+func (a *app) convertPatch(args []string, opts patch.Options, to patch.Format) error {
+	project, src, err := a.openForPatch(args, &opts)
+	if err != nil {
+		return err
+	}
+	result, err := project.PlacePatch(src, opts)
+	if err != nil {
+		hintAtRoot(project, err)
+		return err
+	}
+	a.warnAll(result.Warnings)
+	converted, err := patch.Write(to, result.Changes...)
+	if errors.Is(err, patch.ErrInexpressible) {
+		a.warn("%v; printing V4A instead", err)
+		converted, err = patch.Write(patch.V4A, result.Changes...)
+	}
+	if err != nil {
+		return err
+	}
+	return a.printDiff(converted)
+}
