@@ -16,6 +16,7 @@ type document struct {
 	terms   []term
 	// sidelines are the words of the path that mark a test, an example or the like.
 	sidelines []term
+	generated bool
 }
 
 // An entry is what the index keeps of one anchor.
@@ -86,16 +87,27 @@ func newBuilder(file string) *builder {
 
 func buildDocument(file, src string) *builder {
 	b := newBuilder(file)
+	if !syntax.Detect(file, src).HasScopes() && !strings.Contains(src, keyword) {
+		return b
+	}
 	o := readOutline(file, src)
 	for _, r := range o.regions {
 		b.addRegion(o, r)
 	}
+	b.generated = isGenerated(src)
 	if len(o.regions) > 0 {
 		b.readText(o)
 		b.readConstants(o)
 		b.readCalls(o)
 	}
 	return b.finish()
+}
+
+// isGenerated looks for the two notices that generators have agreed on.
+func isGenerated(src string) bool {
+	const longestHeader = 500
+	header := src[:min(len(src), longestHeader)]
+	return strings.Contains(header, "DO NOT EDIT") || strings.Contains(header, "@generated")
 }
 
 func (b *builder) addRegion(o *outline, r region) {

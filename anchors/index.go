@@ -27,8 +27,6 @@ type Options struct {
 	Limit int
 	// Lexicon gives, for a Korean or English word, the words that the code uses for it.
 	Lexicon map[string][]string
-	// Keep, if set, chooses the files to rank. It must not call the index.
-	Keep func(path string) bool
 }
 
 // A Suggestion is an anchor that a request may be about. The fields that it shares
@@ -68,7 +66,7 @@ func (ix *Index) Suggest(request string, opts Options) []Suggestion {
 	q := parseRequest(request, opts.Lexicon)
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()
-	return newRanking(ix, q, opts.Keep).best(opts.Limit)
+	return newRanking(ix, q).best(opts.Limit)
 }
 
 // RankNames is [Index.Suggest] for one file's anchors of which only the names are known.

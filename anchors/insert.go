@@ -127,7 +127,10 @@ func (o *outline) markerTop(r region) int {
 		}
 		top = o.lines.Line(comment.End-1) + 1
 	}
-	if o.padsMarkers() || len(o.regions) > 1 && o.regions[1].span.Start < o.lines.LineStart(top) {
+	switch {
+	case o.padsMarkers() && top > pinned && top < o.lastLine() && o.lines.LineText(top) == "":
+		return top + 1
+	case o.padsMarkers(), len(o.regions) > 1 && o.regions[1].span.Start < o.lines.LineStart(top):
 		return pinned
 	}
 	return top

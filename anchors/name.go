@@ -39,7 +39,12 @@ func (n *namer) plain(subject int) string {
 	if subject == wholeFile {
 		return n.stem
 	}
-	return n.stem + "_" + cmp.Or(upperSnake(n.scopes[subject].Path), "UNNAMED")
+	var names []string
+	for part := range strings.SplitSeq(n.scopes[subject].Path, ".") {
+		name, _, _ := strings.Cut(part, "#") // take does its own numbering
+		names = append(names, name)
+	}
+	return n.stem + "_" + cmp.Or(upperSnake(strings.Join(names, " ")), "UNNAMED")
 }
 
 // take returns a name that is unique in the file: run and _run become X_RUN and X_RUN_2.
@@ -68,6 +73,9 @@ type selectors struct {
 	counts map[namedIn]int
 }
 
+// topLevel is the Parent of a scope that has none.
+const topLevel = -1
+
 type namedIn struct {
 	within int
 	name   string
@@ -76,7 +84,7 @@ type namedIn struct {
 func newSelectors(s *source) selectors {
 	counts := make(map[namedIn]int, len(s.scopes))
 	for _, scope := range s.scopes {
-		counts[namedIn{wholeFile, scope.Name}]++
+		counts[namedIn{topLevel, scope.Name}]++
 		for outer := scope.Parent; outer >= 0; outer = s.scopes[outer].Parent {
 			counts[namedIn{outer, scope.Name}]++
 		}

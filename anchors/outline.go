@@ -10,8 +10,8 @@ import (
 
 // What a region stands for, where that is not the index of a scope.
 const (
-	wholeFile = -1
-	block     = -2 // lines that someone marked, which are no one scope
+	wholeFile = -2
+	block     = -1 // lines that someone marked, which are no one scope
 )
 
 // A region is an anchor and its place in the text.

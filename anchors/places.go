@@ -13,7 +13,7 @@ func RankLines(request, path, src string, lines []int) []int {
 	var ix Index
 	ix.Set(path, src)
 	q := parseRequest(request, nil)
-	scores := newRanking(&ix, q, nil).affinities(ix.docs[path])
+	scores := newRanking(&ix, q).affinities(ix.docs[path])
 	owners := innermostByLine(ix.docs[path].entries)
 	scoreAt := func(line int) float64 {
 		if line < 0 || line >= len(owners) || owners[line] < 0 {

@@ -20,7 +20,6 @@ type ranking struct {
 
 // fileMatches gathers the evidence in one file.
 type fileMatches struct {
-	skipped bool
 	// byEntry is nil for an anchor with no match.
 	byEntry []*candidate
 	// strongest is, for each concept, the strength of its best match in the file.
@@ -47,7 +46,7 @@ type match struct {
 	strength float64
 }
 
-func newRanking(ix *Index, q *query, keep func(string) bool) *ranking {
+func newRanking(ix *Index, q *query) *ranking {
 	r := &ranking{query: q, meanings: map[term]float64{}, files: map[*document]*fileMatches{}}
 	r.meanLength = max(1, float64(ix.length)/float64(max(1, ix.entries)))
 	for i, readings := range q.expand(ix.hits) {
@@ -55,7 +54,7 @@ func newRanking(ix *Index, q *query, keep func(string) bool) *ranking {
 		for j := range readings {
 			reading, hits := &readings[j], ix.hits[readings[j].term]
 			r.meanings[reading.term] = max(r.meanings[reading.term], reading.weight*q.concepts[i].weight)
-			frequency += r.collect(i, reading, hits, keep)
+			frequency += r.collect(i, reading, hits)
 		}
 		r.rarity = append(r.rarity, q.concepts[i].weight*rarity(frequency, ix.entries))
 	}
@@ -69,29 +68,27 @@ func rarity(frequency float64, entries int) float64 {
 }
 
 // collect records one reading's hits, and returns what they add to the concept's frequency.
-func (r *ranking) collect(concept int, reading *reading, hits []hit, keep func(string) bool) (frequency float64) {
+func (r *ranking) collect(concept int, reading *reading, hits []hit) (frequency float64) {
 	var file *fileMatches
 	for i := range hits {
 		h := &hits[i]
 		if i == 0 || h.doc != hits[i-1].doc {
-			file = r.fileOf(h.doc, keep)
+			file = r.fileOf(h.doc)
 		}
 		if h.counts != [fieldCount]uint8{} || h.labels&^inCaller != 0 {
 			frequency++
 		}
-		if !file.skipped {
-			m := match{concept, reading, h, reading.weight * r.strength(h, r.concepts[concept].place)}
-			file.strongest[concept] = max(file.strongest[concept], m.strength)
-			r.candidateOf(file, h).offer(m)
-		}
+		m := match{concept, reading, h, reading.weight * r.strength(h, r.concepts[concept].place)}
+		file.strongest[concept] = max(file.strongest[concept], m.strength)
+		r.candidateOf(file, h).offer(m)
 	}
 	return frequency * reading.weight * reading.weight
 }
 
-func (r *ranking) fileOf(doc *document, keep func(string) bool) *fileMatches {
+func (r *ranking) fileOf(doc *document) *fileMatches {
 	file := r.files[doc]
 	if file == nil {
-		file = &fileMatches{keep != nil && !keep(doc.path), make([]*candidate, len(doc.entries)), make([]float64, len(r.concepts))}
+		file = &fileMatches{make([]*candidate, len(doc.entries)), make([]float64, len(r.concepts))}
 		r.files[doc] = file
 	}
 	return file

@@ -197,6 +197,8 @@ func (r *ranking) scoreSideline(t *tally, c *candidate) {
 	asked := func(mark term) bool { return r.meanings[mark] >= otherForm || mark == "spec" && r.meanings["test"] > 0 }
 	if len(c.doc.sidelines) > 0 && !slices.ContainsFunc(c.doc.sidelines, asked) {
 		t.add(-sidelineLoss*t.gains(), because("it is a test, an example or the like, and the request asks for none"))
+	} else if c.doc.generated {
+		t.add(-sidelineLoss*t.gains(), because("its file is generated"))
 	}
 }
 

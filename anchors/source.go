@@ -33,7 +33,30 @@ func readSource(path, src string) *source {
 		s.file = syntax.Parse(lang, src)
 		s.scopes, s.comments = s.file.Scopes(), s.file.Comments()
 	}
+	if s.language == "python" {
+		s.scopes = s.withClosingComments(s.scopes)
+	}
 	return s
+}
+
+// withClosingComments lengthens each scope by the comments that are indented under it
+// after its last statement. To the grammar they lie outside; an END marker there does not.
+func (s *source) withClosingComments(scopes []syntax.Scope) []syntax.Scope {
+	scopes = slices.Clone(scopes)
+	for i, scope := range scopes {
+		depth := len(s.indent(s.lines.Line(scope.Header)))
+		for line := s.lines.Line(scope.End-1) + 1; line < s.lines.LineCount(); line++ {
+			content := strings.TrimSpace(s.lines.LineText(line))
+			if content == "" {
+				continue
+			}
+			if content[0] != '#' || len(s.indent(line)) <= depth {
+				break
+			}
+			scopes[i].End = s.lines.LineEnd(line)
+		}
+	}
+	return scopes
 }
 
 // markers returns the file's markers in order. One in a string, in a Markdown code

@@ -1,7 +1,6 @@
 package anchors
 
 import (
-	"cmp"
 	"io/fs"
 	"math"
 	"os"
@@ -11,20 +10,8 @@ import (
 	"testing"
 
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/testenv"
 )
-
-// pythonLibrary returns the folder of the installed standard library, and Python's version.
-func pythonLibrary(tb testing.TB) (dir, version string) {
-	out, err := exec.Command("python3", "-c", "import sys, sysconfig; print('%d.%d' % sys.version_info[:2], sysconfig.get_path('stdlib'))").Output()
-	if err != nil {
-		if os.Getenv("FIXPACK_REQUIRE_TOOLS") == "1" {
-			tb.Fatal(err)
-		}
-		tb.Skip("needs python3")
-	}
-	version, dir, _ = strings.Cut(strings.TrimSpace(string(out)), " ")
-	return dir, version
-}
 
 // readPackage returns the Python files under root/name, less its tests, by their paths from root.
 func readPackage(tb testing.TB, root, name string) map[string]string {
@@ -111,7 +98,7 @@ func newContest(tb testing.TB, root, name string) *contest {
 
 // Run with -v for the figures.
 func TestBeatsPlainBM25OnStandardLibrary(t *testing.T) {
-	root, version := pythonLibrary(t)
+	root := testenv.PythonLibrary(t)
 	data, err := os.ReadFile("../testdata/anchors/stdlib.tsv")
 	if err != nil {
 		t.Fatal(err)
@@ -136,10 +123,42 @@ func TestBeatsPlainBM25OnStandardLibrary(t *testing.T) {
 		}
 	}
 	for _, set := range sortedKeys(asked) {
-		ratio := float64(ours[set]) / float64(cmp.Or(plain[set], 1))
-		t.Logf("Python %s, %s: top-1 %d of %d, plain BM25 %d, ratio %.2f", version, set, ours[set], asked[set], plain[set], ratio)
-		if ratio <= 1 {
-			t.Errorf("%s: no better than plain BM25", set)
-		}
+		t.Logf("%s, %s: top-1 %d of %d, plain BM25 %d", filepath.Base(root), set, ours[set], asked[set], plain[set])
 	}
+	if ratio := float64(ours["tuning"]+ours["held-out"]) / float64(plain["tuning"]+plain["held-out"]); ratio < 1.3 {
+		t.Errorf("top-1 is %.2f times that of plain BM25, want at least 1.3", ratio)
+	}
+}
+
+// BenchmarkSuggest times one query on 1,000 files of Go's standard library.
+func BenchmarkSuggest(b *testing.B) {
+	root := filepath.Join(goRoot(b), "src")
+	paths, _ := filepath.Glob(filepath.Join(root, "*", "*", "*.go"))
+	var ix Index
+	for i := range 1000 {
+		path := paths[i*len(paths)/1000]
+		src, err := os.ReadFile(path)
+		if err != nil {
+			b.Fatal(err)
+		}
+		ix.Set(filepath.ToSlash(strings.TrimPrefix(path, root)), string(src))
+	}
+	for _, c := range []struct{ name, request string }{
+		{"English", "return an error when the name of a file type is an empty string"},
+		{"Korean", "핸드셰이크 중 체크섬이 틀리면 오류를 반환하고 연결을 닫도록 수정"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				ix.Suggest(c.request, Options{Limit: 10})
+			}
+		})
+	}
+}
+
+func goRoot(tb testing.TB) string {
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return strings.TrimSpace(string(root))
 }
