@@ -1,0 +1,213 @@
+package parse
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/refusal"
+)
+
+const blockShape = `["first line", count, "last line", "replacement"]`
+
+// A rowReader feeds rows to a JSON decoder one at a time, so that it reads no further than it must.
+type rowReader struct {
+	p       *parser
+	next    int
+	pending string
+	// limit is the number of bytes to hand out, where only the start of a value is wanted.
+	limit int
+}
+
+func (r *rowReader) Read(buffer []byte) (int, error) {
+	if r.pending == "" {
+		if r.next == len(r.p.rows) || r.limit <= 0 {
+			return 0, io.EOF
+		}
+		r.pending = r.p.rows[r.next].text + "\n"
+		r.limit -= len(r.pending)
+		r.next++
+	}
+	n := copy(buffer, r.pending)
+	r.pending = r.pending[n:]
+	return n, nil
+}
+
+// opensCompact reports whether the JSON at the next row begins as compact blocks do.
+// Other JSON in an answer is prose.
+func (p *parser) opensCompact() bool {
+	const enoughBytes, enoughTokens = 512, 8
+	if line := p.line(); line == "" || line[0] != '[' && line[0] != '{' {
+		return false
+	}
+	decoder := json.NewDecoder(&rowReader{p: p, next: p.at, limit: len(p.line()) + enoughBytes})
+	shape := ""
+	for range enoughTokens {
+		token, err := decoder.Token()
+		if err != nil {
+			return p.isBrokenCompact(shape, err)
+		}
+		switch shape += tokenShape(token); strings.TrimLeft(shape, "[") {
+		case "s0s", "s0b", "s0p", "b0s", "p0s", "b0b", "p0p", "b0p", "p0b", "{b[[", "{psb", "{ppb", "{pbb":
+			return true
+		case "{b[]", "s0]", "s00":
+			return false
+		}
+	}
+	return false
+}
+
+// isBrokenCompact reports whether JSON that failed after so few tokens was meant as blocks.
+func (p *parser) isBrokenCompact(shape string, err error) bool {
+	if shape = strings.TrimLeft(shape, "["); shape == "s0" {
+		return true
+	}
+	ended := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || p.at == len(p.rows)-1
+	if ended && (strings.HasPrefix(shape, "{p") || strings.HasPrefix(shape, "{b") || strings.HasPrefix(p.line(), `["`) && len(shape) < 2) {
+		return true
+	}
+	// Unescaped quotes in the first line hide the count from the decoder.
+	_, rest, _ := strings.Cut(p.line(), `", `)
+	afterCount := strings.TrimLeft(rest, "0123456789")
+	return strings.HasPrefix(p.line(), `["`) && afterCount != rest && strings.HasPrefix(afterCount, `, "`)
+}
+
+// tokenShape gives a letter for each kind of token, and for the two keys of the object form.
+func tokenShape(token json.Token) string {
+	switch token := token.(type) {
+	case json.Delim:
+		return token.String()
+	case string:
+		if token == "path" || token == "blocks" {
+			return token[:1]
+		}
+		return "s"
+	}
+	return "0"
+}
+
+// A compactReader reads one JSON value of compact blocks.
+type compactReader struct {
+	*parser
+	rows    *rowReader
+	decoder *json.Decoder
+}
+
+func (p *parser) readCompact() *refusal.Error {
+	open, name := p.at, p.nameAbove()
+	rows := &rowReader{p: p, next: p.at, limit: p.size + len(p.rows)}
+	r := compactReader{p, rows, json.NewDecoder(rows)}
+	r.decoder.UseNumber()
+	for {
+		value, err := r.readValue(0)
+		if p.at = rows.next; errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return cutOff(open, "this compact block", "its bracket")
+		} else if err != nil {
+			return syntaxError(p.at-1, "this compact block is not JSON (%s): write %s, with \\n and \\\" inside strings", refusal.Show(err.Error()), blockShape)
+		}
+		if err := p.addBlocks(value, name); err != nil {
+			return err
+		}
+		// More may follow on the same row, after a comma or not.
+		buffered, _ := io.ReadAll(r.decoder.Buffered())
+		rest := strings.TrimLeft(string(buffered)+rows.pending, " \t,")
+		if rest == "" || rest[0] != '[' && rest[0] != '{' {
+			return nil
+		}
+		rows.pending, r.decoder = rest, json.NewDecoder(rows)
+		r.decoder.UseNumber()
+	}
+}
+
+// A value is JSON that knows its rows. An object's items are its keys and values in turn.
+type value struct {
+	token       json.Token
+	items       []value
+	row, endRow int
+}
+
+func (r compactReader) readValue(depth int) (value, error) {
+	const deepest = 8
+	token, err := r.decoder.Token()
+	v := value{token: token, row: r.rows.next - 1}
+	if _, opens := token.(json.Delim); err != nil || !opens {
+		return v, err
+	}
+	if depth > deepest {
+		return v, errors.New("nested too deeply")
+	}
+	for r.decoder.More() {
+		item, err := r.readValue(depth + 1)
+		if err != nil {
+			return v, err
+		}
+		v.items = append(v.items, item)
+	}
+	_, err = r.decoder.Token()
+	v.endRow = r.rows.next - 1
+	return v, err
+}
+
+// addBlocks adds a block, an object of blocks, or an array of either.
+func (p *parser) addBlocks(v value, name Name) *refusal.Error {
+	switch {
+	case v.token == json.Delim('{'):
+		return p.addObject(v, name)
+	case len(v.items) == 0:
+		return syntaxError(v.row, "expected a compact block: %s", blockShape)
+	case len(v.items[0].items) > 0:
+		for _, item := range v.items {
+			if err := p.addBlocks(item, name); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	h, err := readBlock(v)
+	p.sections = append(p.sections, &Section{Format: Compact, PatchLine: v.row + 1, Name: name, Hunks: []*hunk.Hunk{h}})
+	return err
+}
+
+func (p *parser) addObject(v value, name Name) *refusal.Error {
+	blocks := value{row: v.row}
+	for i := 0; i+1 < len(v.items); i += 2 {
+		key, item := v.items[i].token, v.items[i+1]
+		if path, ok := item.token.(string); ok && key == "path" {
+			name = Name{Path: path}
+		} else if key == "blocks" && blocks.token == nil {
+			blocks = item
+		} else if key == "blocks" || key == "path" {
+			return syntaxError(item.row, `an object has one "path", a string, and one list of "blocks"`)
+		}
+	}
+	return p.addBlocks(blocks, name)
+}
+
+func readBlock(v value) (*hunk.Hunk, *refusal.Error) {
+	const countAt = 1
+	if len(v.items) != 4 && len(v.items) != 5 {
+		return nil, syntaxError(v.row, "a compact block has 4 elements, or 5 with a hash, not %d: %s", len(v.items), blockShape)
+	}
+	var texts [5]string
+	for i, item := range v.items {
+		var ok bool
+		if texts[i], ok = item.token.(string); !ok && i != countAt {
+			return nil, syntaxError(item.row, "element %d of this compact block must be a string: %s", i+1, blockShape)
+		}
+	}
+	number, _ := v.items[countAt].token.(json.Number)
+	count, err := strconv.ParseUint(string(number), 10, 30)
+	block := &hunk.Block{First: texts[0], Last: texts[2], Count: int(count), Hash: strings.ToLower(texts[4])}
+	switch {
+	case err != nil:
+		return nil, syntaxError(v.row, "the count of a compact block is a whole number, 0 or more: %s", blockShape)
+	case strings.ContainsAny(block.First+block.Last, "\r\n"):
+		return nil, syntaxError(v.row, "the first and last line of a compact block are one line each, with no \\n")
+	case len(v.items) == 5 && (len(block.Hash) != hunk.HashLength || strings.Trim(block.Hash, "0123456789abcdef") != ""):
+		return nil, syntaxError(v.row, "the fifth element of a compact block is a hash of %d hex digits: leave it out unless you computed it", hunk.HashLength)
+	}
+	return &hunk.Hunk{PatchLine: v.row + 1, PatchEndLine: v.endRow + 1, Block: block, Lines: hunk.Append(nil, hunk.Add, splitLines(texts[3]))}, nil
+}

@@ -1,0 +1,201 @@
+package place
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/refusal"
+	"github.com/fixpack/fixpack/patch/internal/source"
+)
+
+// searchBlock places a compact block, and spells out its old lines.
+func (p *Placer) searchBlock(pl *Placement) *refusal.Error {
+	h := pl.Hunk
+	var unvouched []source.Range
+	for _, tier := range source.Tiers {
+		fits := p.Fits(h.Block, tier)
+		vouched := p.vouched(h.Block, fits)
+		if len(unvouched) == 0 {
+			unvouched = fits
+		}
+		if err := p.checkReplaced(h, vouched, tier); err != nil {
+			return err
+		}
+		if len(vouched) > 1 && !p.FirstMatch {
+			return p.withTemplates(h, vouched, refusal.New(refusal.Ambiguous, h.PatchLine,
+				"%d blocks have this first line, last line and count: start or end the block on a line that is unique, or finish one of these", len(vouched)))
+		}
+		if len(vouched) > 0 {
+			old := p.File.Lines(vouched[0])
+			old[0], old[len(old)-1] = h.Block.First, h.Block.Last
+			pl.lines = append(hunk.Append(nil, hunk.Remove, old), h.Lines...)
+			pl.shape, pl.candidates, pl.Tier = shapeOf(pl.lines), []int{vouched[0].Start}, tier
+			return nil
+		}
+	}
+	if len(unvouched) > 0 {
+		return p.withTemplates(h, unvouched, refusal.New(refusal.NotFound, h.PatchLine,
+			"the first line, last line and count fit at line %d, but the hash does not, so the lines between have changed: read them again", unvouched[0].Start+1))
+	}
+	return p.blockNotFound(h)
+}
+
+// Fits returns the blocks that pass the first three checks, with the count read as
+// the block's total and as the lines between its first and last.
+func (p *Placer) Fits(b *hunk.Block, tier source.Tier) (fits []source.Range) {
+	f, last := p.File, tier.Key(b.Last)
+	for _, first := range p.find([]string{b.First}, tier, []source.Range{f.All()}) {
+		for _, end := range []int{first + b.Count, first + b.Count + 2} {
+			if first < end && end <= f.Len() && tier.Key(f.Line(end-1)) == last {
+				fits = append(fits, source.Range{Start: first, End: end})
+			}
+		}
+	}
+	return fits
+}
+
+// vouched returns those of fits that have the block's hash, if it gives one. Where
+// hashing them would take too long it returns them all, as too many to choose from.
+func (p *Placer) vouched(b *hunk.Block, fits []source.Range) []source.Range {
+	const mostLines = 1 << 20
+	if b.Hash == "" || len(fits) > 2 && len(fits)*b.Count > mostLines && !p.FirstMatch {
+		return fits
+	}
+	var vouched []source.Range
+	for _, r := range fits {
+		if hunk.Hash(p.File.Lines(r)) == b.Hash {
+			if vouched = append(vouched, r); p.FirstMatch || len(vouched) > mostCandidates {
+				break
+			}
+		}
+	}
+	return vouched
+}
+
+// checkReplaced refuses a block whose replacement already stands in its place.
+func (p *Placer) checkReplaced(h *hunk.Hunk, fits []source.Range, tier source.Tier) *refusal.Error {
+	after := h.New()
+	if !h.HasText(hunk.Add) || len(fits) > 1 {
+		return nil
+	}
+	results := p.find(after, tier, []source.Range{p.File.All()})
+	if len(fits) == 0 {
+		// The replacement may be a part of the block, which a looser tier will find.
+		isPart := len(results) > 0 && slices.ContainsFunc(p.Fits(h.Block, source.Typography), func(r source.Range) bool {
+			return r.Start <= results[0] && results[0]+len(after) <= r.End && len(after) < r.End-r.Start
+		})
+		if len(results) != 1 || isPart || p.isUnchangedPart(h, results[0], tier) {
+			return nil
+		}
+		return p.alreadyApplied(h, results[0])
+	}
+	fit := fits[0]
+	if extra := len(after) - (fit.End - fit.Start); extra > 0 {
+		if at, all := covered([]int{fit.Start}, results, extra); all {
+			return p.alreadyApplied(h, at)
+		}
+	}
+	// After a block has shrunk, its count may reach the next line that looks like its last.
+	_, startsThere := slices.BinarySearch(results, fit.Start)
+	if startsThere && h.Block.Hash == "" && len(after) > 1 && tier.Key(after[len(after)-1]) == tier.Key(h.Block.Last) {
+		return p.alreadyApplied(h, fit.Start)
+	}
+	return nil
+}
+
+// isUnchangedPart reports whether a replacement that keeps only the block's first or last
+// line stands at a line merely because the block, miscounted, is still there.
+func (p *Placer) isUnchangedPart(h *hunk.Hunk, at int, tier source.Tier) bool {
+	after, all := h.New(), []source.Range{p.File.All()}
+	firsts, lasts := p.find([]string{h.Block.First}, tier, all), p.find([]string{h.Block.Last}, tier, all)
+	keepsBoth := tier.Key(after[0]) == tier.Key(h.Block.First) && tier.Key(after[len(after)-1]) == tier.Key(h.Block.Last)
+	return !keepsBoth && len(firsts) == 1 && len(lasts) == 1 && firsts[0] <= at && at+len(after)-1 <= lasts[0] && len(after) <= lasts[0]-firsts[0]
+}
+
+// blockNotFound says which of the first three checks failed.
+func (p *Placer) blockNotFound(h *hunk.Hunk) *refusal.Error {
+	b, f := h.Block, p.File
+	firsts, lasts := p.strictest(b.First), p.strictest(b.Last)
+	if len(firsts) == 0 {
+		err := refusal.New(refusal.NotFound, h.PatchLine, "the block's first line is not in the file: %s", refusal.Quote(b.First))
+		return p.withTemplates(h, p.suggestBlock(err, b.First, 0, b.Count), err)
+	}
+	var blocks []source.Range
+	for _, first := range firsts[:min(len(firsts), mostCandidates)] {
+		// The last lines on either side of where the count points.
+		n, _ := slices.BinarySearch(lasts, first+b.Count)
+		for _, last := range lasts[max(0, n-1):min(len(lasts), n+1)] {
+			if last >= first {
+				blocks = append(blocks, source.Range{Start: first, End: last + 1})
+			}
+		}
+	}
+	if len(blocks) == 0 {
+		err := refusal.New(refusal.NotFound, h.PatchLine, "the block's last line is not in the file after its first, line %d: %s", firsts[0]+1, refusal.Quote(b.Last))
+		p.suggestBlock(err, b.Last, firsts[0], 0)
+		return p.withTemplates(h, []source.Range{{Start: firsts[0], End: min(f.Len(), firsts[0]+b.Count+2)}}, err)
+	}
+	var counts []string
+	for _, r := range blocks[:min(len(blocks), mostShown)] {
+		count := r.End - r.Start - 2
+		if count < 0 {
+			count = 1
+		}
+		counts = append(counts, fmt.Sprintf("%d for lines %d-%d", count, r.Start+1, r.End))
+	}
+	return p.withTemplates(h, blocks, refusal.New(refusal.NotFound, h.PatchLine,
+		"the block's first and last line are there, but its count of %d does not fit: it would be %s", b.Count, strings.Join(counts, ", or ")))
+}
+
+func (p *Placer) strictest(line string) (found []int) {
+	for _, tier := range source.Tiers {
+		if found = p.find([]string{line}, tier, []source.Range{p.File.All()}); len(found) > 0 {
+			break
+		}
+	}
+	return found
+}
+
+// suggestBlock names the line most like one that is missing, and returns a block that starts there.
+func (p *Placer) suggestBlock(err *refusal.Error, missing string, from, count int) []source.Range {
+	line, ok := p.mostAlike(missing, []source.Range{{Start: from, End: p.File.Len()}})
+	if !ok {
+		return nil
+	}
+	err.Add("The nearest is line %d: %s", line+1, refusal.Quote(p.File.Line(line)))
+	return []source.Range{{Start: line, End: min(p.File.Len(), line+count+2)}}
+}
+
+// withTemplates gives err a SEARCH/REPLACE block for each of blocks, to finish by hand.
+func (p *Placer) withTemplates(h *hunk.Hunk, blocks []source.Range, err *refusal.Error) *refusal.Error {
+	const longestTemplate, longestShown = 2000, 60
+	if !p.mayExplain() {
+		return err
+	}
+	for i, r := range blocks[:min(len(blocks), mostCandidates)] {
+		c := refusal.Candidate{Line: r.Start + 1, Scope: p.File.ScopeName(r.Start)}
+		if r.End-r.Start <= longestTemplate {
+			c.Template = p.Template(r, h.New())
+		}
+		err.Candidates = append(err.Candidates, c)
+		if lines := strings.Count(c.Template, "\n"); i < mostShown && 0 < lines && lines <= longestShown {
+			err.Add("For lines %d-%d%s:", r.Start+1, r.End, inScope(c.Scope))
+			for line := range strings.SplitSeq(strings.TrimSuffix(c.Template, "\n"), "\n") {
+				err.Add("%s", refusal.Show(line))
+			}
+		}
+	}
+	return err
+}
+
+// Template returns the SEARCH/REPLACE block that replaces r, with the context that it needs to be unique.
+func (p *Placer) Template(r source.Range, replacement []string) string {
+	f, wide := p.File, r
+	for step := 1; wide != f.All() && len(f.Find(f.Lines(wide), source.Exact, f.All())) > 1; step += step/2 + 1 {
+		wide = source.Range{Start: max(0, r.Start-step), End: min(f.Len(), r.End+step)}
+	}
+	after := slices.Concat(f.Lines(source.Range{Start: wide.Start, End: r.Start}), replacement, f.Lines(source.Range{Start: r.End, End: wide.End}))
+	return hunk.SearchReplace(f.Path, f.Lines(wide), after)
+}

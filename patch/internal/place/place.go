@@ -1,0 +1,119 @@
+// Package place decides where a file's hunks go, and makes the new text.
+//
+// [Placer.Search] finds the candidates of one hunk, [Placer.Settle] looks for the one
+// way to give every hunk a place, and [Placer.Text] splices them in. No step guesses:
+// where two answers remain, the hunk is refused and told what would choose between them.
+package place
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/refusal"
+	"github.com/fixpack/fixpack/patch/internal/source"
+)
+
+// A Placer places hunks in one text.
+type Placer struct {
+	File *source.File
+	// FirstMatch takes the earliest of several placements instead of refusing.
+	FirstMatch bool
+
+	// found remembers searches, so that a thousand equal hunks cost what one does.
+	found map[findKey][]int
+	// explained counts the refusals that have had the costly part of an explanation.
+	explained int
+}
+
+type findKey struct {
+	pattern string
+	tier    source.Tier
+	within  source.Range
+}
+
+// A Placement is a hunk on its way to a place.
+type Placement struct {
+	Hunk *hunk.Hunk
+	// At is the line at which the hunk's old lines start, once it is settled.
+	At      int
+	Tier    source.Tier
+	Warning string
+	Refusal *refusal.Error
+
+	// lines are the hunk's, less any that turned out to be separators.
+	lines      []hunk.Line
+	shape      shape
+	candidates []int
+}
+
+// Old returns the lines of the file that a settled hunk stands on.
+func (pl *Placement) Old() source.Range {
+	return source.Range{Start: pl.At, End: pl.At + pl.shape.length}
+}
+
+// Added returns the lines that a settled hunk adds, as they go into the file.
+func (pl *Placement) Added() []string {
+	return (&hunk.Hunk{Lines: pl.lines}).New()
+}
+
+// Apply places hunks in a file and returns its new text, or the first refusal.
+func Apply(f *source.File, hunks []*hunk.Hunk) (string, *refusal.Error) {
+	p := &Placer{File: f, explained: mostExplained}
+	placements := make([]*Placement, len(hunks))
+	for i, h := range hunks {
+		if placements[i] = p.Search(h); placements[i].Refusal != nil {
+			return "", placements[i].Refusal
+		}
+	}
+	p.Settle(placements)
+	for _, pl := range placements {
+		if pl.Refusal != nil {
+			return "", pl.Refusal
+		}
+	}
+	return p.Text(placements), nil
+}
+
+// Search finds the places that h could go, or refuses it.
+func (p *Placer) Search(h *hunk.Hunk) *Placement {
+	pl := &Placement{Hunk: h, lines: h.Lines, shape: shapeOf(h.Lines)}
+	switch {
+	case h.Block != nil:
+		pl.Refusal = p.searchBlock(pl)
+	case pl.shape.length == 0:
+		pl.Refusal = p.searchGap(pl)
+	default:
+		pl.Refusal = p.searchLines(pl)
+	}
+	return pl
+}
+
+// find is File.Find over several ranges, which are in order and apart. The caller must not change the result.
+func (p *Placer) find(pattern []string, tier source.Tier, ranges []source.Range) (found []int) {
+	if len(pattern) == 0 {
+		return nil
+	}
+	if p.found == nil {
+		p.found = map[findKey][]int{}
+	}
+	joined := strings.Join(pattern, "\n")
+	for _, r := range ranges {
+		key := findKey{joined, tier, r}
+		places, known := p.found[key]
+		if !known {
+			places = p.File.Find(pattern, tier, r)
+			p.found[key] = places
+		}
+		if len(ranges) == 1 {
+			return slices.Clip(places)
+		}
+		found = append(found, places...)
+	}
+	return found
+}
+
+func forgiven(marker string, line int) string {
+	return fmt.Sprintf("the marker %s matches nothing, so the hunk went to line %d, the only place that its context fits", refusal.Quote("@@ "+marker), line+1)
+}

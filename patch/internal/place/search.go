@@ -1,0 +1,140 @@
+package place
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/refusal"
+	"github.com/fixpack/fixpack/patch/internal/source"
+)
+
+// A search looks for the old lines of one hunk.
+type search struct {
+	*Placer
+	*Placement
+	source.Selection
+	before, after []string
+	// windows hold every match of either side that a zone could accept.
+	windows []source.Range
+}
+
+// A zone is where a hunk may start: anywhere if it is nil, or else within one of its ranges.
+type zone []source.Range
+
+func (z zone) holds(at int) bool {
+	i := sort.Search(len(z), func(i int) bool { return z[i].End > at })
+	return z == nil || i < len(z) && z[i].Start <= at
+}
+
+func (z zone) filter(places []int) []int {
+	if z == nil {
+		return places
+	}
+	return slices.DeleteFunc(slices.Clone(places), func(at int) bool { return !z.holds(at) })
+}
+
+func (p *Placer) searchLines(pl *Placement) *refusal.Error {
+	h := pl.Hunk
+	s := &search{Placer: p, Placement: pl, Selection: p.File.Select(h.Markers), before: h.Old(), after: h.New()}
+	inside, reach := s.zones()
+	if settled, err := s.byNumber(reach); settled || err != nil {
+		return err
+	}
+	err := s.inZone(inside)
+	if err == nil && s.candidates == nil && inside != nil && h.HasText(hunk.Keep) && len(s.Unmatched) == 0 {
+		err = s.inZone(reach)
+	}
+	switch {
+	case err != nil:
+		return err
+	case len(s.Unmatched) > 0 && (len(s.candidates) != 1 || !h.HasText(hunk.Keep)):
+		return s.unknownMarker(h, s.candidates, s.shape)
+	case s.candidates == nil:
+		return s.notFound()
+	case len(s.Unmatched) > 0:
+		s.Warning = forgiven(s.Unmatched[0], s.candidates[0])
+	}
+	return nil
+}
+
+// zones returns the starts that keep the hunk's changes inside its markers' scopes, and
+// the wider ones that are open to a hunk with context. It also sets the windows.
+func (s *search) zones() (inside, reach zone) {
+	if len(s.Regions) == 0 {
+		s.windows = []source.Range{s.File.All()}
+		return nil, nil
+	}
+	margin := len(s.before) + len(s.after) + s.Hunk.Slack
+	for _, r := range s.Regions {
+		// Whatever else, the hunk must have a line in the scope.
+		first, last := max(r.Start-s.shape.textFrom, r.Start-s.shape.length+1), min(r.End-s.shape.textTo, r.End-1)
+		if first <= last {
+			inside = append(inside, source.Range{Start: first, End: last + 1})
+		}
+		end := r.End
+		if s.Hunk.HasText(hunk.Keep) || s.Hunk.Numbers != nil {
+			end = s.File.Reach(r) + 1
+		}
+		reach = append(reach, source.Range{Start: min(r.Start, r.Header-s.shape.length+1), End: end})
+		s.windows = append(s.windows, source.Range{Start: r.Start - margin, End: end + margin})
+	}
+	s.windows = source.Union(s.windows)
+	return append(zone{}, source.Union(inside)...), source.Union(reach)
+}
+
+// byNumber settles a unified hunk that stands exactly at its line number, before or after the change.
+func (s *search) byNumber(reach zone) (settled bool, err *refusal.Error) {
+	if s.Hunk.Numbers == nil {
+		return false, nil
+	}
+	at, newAt := s.File.AfterLFs(s.Hunk.Numbers.Old), s.File.AfterLFs(s.Hunk.Numbers.New)
+	fits := reach.holds(at) && s.File.Matches(s.before, source.Exact, at)
+	if s.differs() && (!fits || s.grows()) && s.leavesEvidence() && reach.holds(newAt) && s.File.Matches(s.after, source.Exact, newAt) {
+		return false, s.alreadyApplied(s.Hunk, newAt)
+	}
+	if fits {
+		s.candidates = []int{at}
+	}
+	return fits, nil
+}
+
+// inZone sets the candidates from the strictest tier that has any in z.
+func (s *search) inZone(z zone) *refusal.Error {
+	// Beyond a few, empty lines are surely separators.
+	const mostSlack = 3
+	for _, tier := range source.Tiers {
+		for slack := min(s.Hunk.Slack, mostSlack); slack >= 0; slack-- {
+			blanks := make([]string, slack)
+			before, after := slices.Concat(s.before, blanks), slices.Concat(s.after, blanks)
+			found := s.nearEnd(z.filter(s.find(before, tier, s.windows)), len(before))
+			if len(found) == 0 && slack > 0 && !s.Hunk.HasText(hunk.Keep) {
+				continue
+			}
+			if err := s.checkApplied(found, before, after, tier, z); err != nil || len(found) > 0 {
+				s.candidates, s.Tier = found, tier
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// nearEnd keeps the place that ends the file, if the hunk asks for that. Blank lines may follow it.
+func (s *search) nearEnd(places []int, length int) []int {
+	if len(places) == 0 || !s.Hunk.AtEnd && !s.Hunk.PrefersEnd {
+		return places
+	}
+	last := len(places) - 1
+	line := places[last] + length
+	for line < s.File.Len() && s.File.IsBlank(line) {
+		line++
+	}
+	switch {
+	case line == s.File.Len():
+		return places[last:]
+	case s.Hunk.AtEnd:
+		return nil
+	}
+	return places
+}

@@ -1,0 +1,134 @@
+package source
+
+import (
+	"path"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// Width returns the columns that an indent takes, where a tab takes tabWidth.
+func Width(indent string, tabWidth int) int {
+	tabs := strings.Count(indent, "\t")
+	return tabs*tabWidth + len(indent) - tabs
+}
+
+func (f *File) depth(line int) int { return Width(text.Indent(f.Line(line)), 8) }
+
+// blockEnd returns the line after what is indented under header, and after the
+// bracket or "end" that closes it.
+func (f *File) blockEnd(header int) int {
+	depth, end := f.depth(header), header+1
+	isKey := strings.HasSuffix(Indentation.Key(f.Line(header)), ":")
+	for line := end; line < f.Len(); line++ {
+		content := Indentation.Key(f.Line(line))
+		switch own := f.depth(line); {
+		case content == "":
+		case own > depth:
+			end = line + 1
+		case own < depth:
+			return end
+		case content == "{" && line == end, isKey && strings.HasPrefix(content, "- "):
+			end = line + 1 // a brace on a line of its own, or a YAML list, which needs no indent
+		case end > header+1 && (content == "end" || strings.IndexByte(")]}", content[0]) >= 0):
+			if end = line + 1; !opensBlock(content) && content != ")" {
+				return end
+			}
+		case end == header+1 || content[0] != '#':
+			return end
+		}
+	}
+	return end
+}
+
+func opensBlock(content string) bool {
+	return strings.HasSuffix(content, "{") || strings.HasSuffix(content, ":")
+}
+
+// signatureEnd returns the line after header, or after the signature that header begins.
+func (f *File) signatureEnd(header int) int {
+	const longestSignature = 64
+	last, open := header, 0
+	for ; last < min(f.Len(), header+longestSignature); last++ {
+		if open += strings.Count(f.Line(last), "(") - strings.Count(f.Line(last), ")"); open <= 0 {
+			break
+		}
+	}
+	switch {
+	case open > 0:
+	case last+1 < f.Len() && Indentation.Key(f.Line(last+1)) == "{":
+		return last + 2
+	case opensBlock(Indentation.Key(f.Line(last))):
+		return last + 1
+	}
+	return header + 1
+}
+
+// nextHeader returns the first line after r that heads a block of its own, or Len.
+func (f *File) nextHeader(r Region) int {
+	depth := f.depth(r.Header)
+	for line := r.End; line < f.Len(); line++ {
+		if !f.IsBlank(line) && f.depth(line) <= depth && f.blockEnd(line) > line+1 {
+			return line
+		}
+	}
+	return f.Len()
+}
+
+// headers returns the lines that a line is indented under, outermost first.
+func (f *File) headers(line int) (lines []int) {
+	depth := f.depth(line)
+	for above := line - 1; above >= 0 && depth > 0; above-- {
+		if content := Indentation.Key(f.Line(above)); f.depth(above) < depth && len(identifiers(content)) > 0 {
+			lines, depth = append([]int{above}, lines...), f.depth(above)
+		}
+	}
+	return lines
+}
+
+// A Style is how a file is indented.
+type Style struct {
+	Tabs bool
+	// Step is the usual number of spaces in a level, or 0 if the file does not say.
+	Step int
+}
+
+// Style returns the file's prevailing indentation.
+func (f *File) Style() Style {
+	if f.style != nil {
+		return *f.style
+	}
+	var steps [9]int
+	tabs, spaces, previous := 0, 0, 0
+	for line := range f.Len() {
+		indent := text.Indent(f.Line(line))
+		if f.IsBlank(line) {
+			continue
+		}
+		if strings.HasPrefix(indent, "\t") {
+			tabs++
+		} else if step := len(indent) - previous; step > 1 && step < len(steps) {
+			steps[step]++
+		}
+		if strings.HasPrefix(indent, "  ") {
+			spaces++
+		}
+		previous = len(indent)
+	}
+	f.style = &Style{Tabs: tabs > spaces}
+	for step, count := range steps {
+		if count > steps[f.style.Step] {
+			f.style.Step = step
+		}
+	}
+	return *f.style
+}
+
+// IndentationMatters reports whether the file's meaning depends on its indentation.
+func (f *File) IndentationMatters() bool {
+	if f.Language != nil {
+		return f.Language.Name == "python" || f.Language.Name == "yaml"
+	}
+	name := strings.ToLower(path.Base(f.Path))
+	return strings.HasPrefix(name, "makefile") || name == "gnumakefile" || path.Ext(name) == ".mk"
+}

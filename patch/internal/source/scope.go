@@ -1,0 +1,130 @@
+package source
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/syntax"
+)
+
+// scopes returns the file's definitions, of which a file with no grammar has none.
+func (f *File) scopes() []syntax.Scope {
+	if !f.Language.HasScopes() {
+		return nil
+	}
+	if f.tree == nil {
+		f.tree = syntax.Parse(f.Language, f.Body)
+	}
+	return f.tree.Scopes()
+}
+
+// scopesNamed returns the indices of the scopes of that name.
+func (f *File) scopesNamed(name string) (named []int) {
+	// A few markers are quicker to find without a table.
+	const fewMarkers = 16
+	if f.byName == nil && len(f.regions) > fewMarkers {
+		f.byName = map[string][]int{}
+		for i, s := range f.scopes() {
+			f.byName[s.Name] = append(f.byName[s.Name], i)
+		}
+	}
+	if f.byName != nil {
+		return f.byName[name]
+	}
+	scopes := f.scopes()
+	for i := range scopes {
+		if scopes[i].Name == name {
+			named = append(named, i)
+		}
+	}
+	return named
+}
+
+// LineOf returns the line that holds an offset of Body.
+func (f *File) LineOf(offset int) int {
+	return max(0, sort.Search(f.Len(), func(i int) bool { return f.Offset(i) > offset })-1)
+}
+
+// firstByte returns the offset of a line's first character that is not indentation.
+func (f *File) firstByte(line int) int {
+	content := f.Line(line)
+	return f.Offset(line) + len(content) - len(strings.TrimLeft(content, " \t"))
+}
+
+// spansAt reports whether offset lies in a comment, and whether in a string.
+func (f *File) spansAt(offset int) (comment, literal bool) {
+	if f.scopes(); f.tree == nil {
+		return false, false
+	}
+	part := f.tree.Parts[f.tree.PartAt(offset)]
+	return syntax.Covers(part.Comments, offset-part.Offset), syntax.Covers(part.Strings, offset-part.Offset)
+}
+
+// scopeRegion returns the lines of a scope, with the comments that belong to it.
+func (f *File) scopeRegion(i int) Region {
+	s := f.scopes()[i]
+	r := Region{Range: Range{f.LineOf(s.Start), f.LineOf(s.End-1) + 1}, Header: f.LineOf(s.Header), Body: f.LineOf(s.Body-1) + 1, scope: i}
+	depth := f.depth(r.Header)
+	for r.Start > 0 && f.isComment(r.Start-1) && f.depth(r.Start-1) <= depth+1 {
+		r.Start--
+	}
+	for next := r.End; next < f.Len() && (f.IsBlank(next) || f.depth(next) > depth && f.isComment(next)); next++ {
+		if !f.IsBlank(next) {
+			r.End = next + 1
+		}
+	}
+	if r.Body >= f.LineOf(s.End-1)+1 {
+		r.Body = noBody
+	}
+	return r
+}
+
+func (f *File) isComment(line int) bool {
+	comment, _ := f.spansAt(f.firstByte(line))
+	return comment && !f.IsBlank(line) && !strings.Contains(f.Line(line), anchorKeyword)
+}
+
+// enclosing returns the scopes that hold all of r, outermost first.
+func (f *File) enclosing(r Range) (chain []int) {
+	scopes := f.scopes()
+	if r.Start >= f.Len() {
+		return nil
+	}
+	for i := syntax.ScopeAt(scopes, f.firstByte(r.Start)); i >= 0; i = scopes[i].Parent {
+		if f.LineOf(scopes[i].End-1) >= r.End-1 {
+			chain = append(chain, i)
+		}
+	}
+	slices.Reverse(chain)
+	return chain
+}
+
+// ScopeName returns the path of the innermost definition that holds a line, or "".
+func (f *File) ScopeName(line int) string {
+	chain := f.enclosing(Range{line, line + 1})
+	if len(chain) == 0 {
+		return ""
+	}
+	return f.scopes()[chain[len(chain)-1]].Path
+}
+
+// Reach returns the last line at which a hunk with context may start and still
+// belong to r: the header of the next definition or marked anchor.
+func (f *File) Reach(r Region) int {
+	if r.End >= f.Len() {
+		return f.Len()
+	}
+	reach := f.Len()
+	if scopes := f.scopes(); f.Language.HasScopes() {
+		if next := sort.Search(len(scopes), func(i int) bool { return scopes[i].Header >= f.Offset(r.End) }); next < len(scopes) {
+			reach = f.LineOf(scopes[next].Header)
+		}
+	} else {
+		reach = f.nextHeader(r)
+	}
+	if at := strings.Index(f.Body[f.Offset(r.End):f.Offset(reach)], anchorKeyword); at >= 0 && r.isAnchor {
+		reach = f.LineOf(f.Offset(r.End) + at)
+	}
+	return reach
+}

@@ -1,0 +1,78 @@
+package source
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// Selectors yields lists of markers that name something around r, plainest first.
+// A list may name other places too.
+func (f *File) Selectors(r Range) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
+		names, headers := f.Enclosing(r)
+		if len(names) > 0 && (!yield(names) || !yield(headers)) || r.Start >= f.Len() {
+			return
+		}
+		for _, a := range slices.Backward(f.listAnchors()) {
+			if a.Line-1 <= r.Start && r.End <= a.EndLine && (a.Marked || a.Scope != "") && !yield([]string{a.Name}) {
+				return
+			}
+		}
+		top := -1
+		if chain := f.enclosing(r); len(chain) > 0 {
+			top = f.scopeRegion(chain[len(chain)-1]).Header
+		}
+		blocks := slices.Clip(names)
+		for _, line := range f.headers(r.Start) {
+			if line > top {
+				blocks = append(blocks, Indentation.Key(f.Line(line)))
+			}
+		}
+		if len(blocks) > len(names) && !yield(blocks) {
+			return
+		}
+		// A line above names all that follows it, which selects the last of several places.
+		const nearby = 4
+		for line := r.Start - 1; line > max(top, r.Start-1-nearby); line-- {
+			if !f.IsBlank(line) && !yield(append(slices.Clip(blocks), Indentation.Key(f.Line(line)))) {
+				return
+			}
+		}
+	}
+}
+
+// Enclosing returns markers for the scopes that hold r, outermost first, in two forms:
+// by keyword and name, and as whole header lines.
+func (f *File) Enclosing(r Range) (names, headers []string) {
+	const longestHeader = 160
+	for _, i := range f.enclosing(r) {
+		s := f.scopes()[i]
+		header := TrailingSpace.Key(f.Line(f.LineOf(s.Header)))
+		name := s.Name
+		if d := readDefinition(header[:min(len(header), longestHeader)]); d.name == name {
+			if d.owner != "" && hasOwner(s, d.owner) {
+				name = d.owner + "." + name
+			}
+			if n := slices.IndexFunc(d.lead, func(word string) bool { return isFunctionKeyword(word) || isTypeKeyword(word) }); n >= 0 {
+				name = d.lead[n] + " " + name
+			}
+		}
+		if len(header) > longestHeader || !strings.Contains(header, s.Name) || strings.Contains(header, "@@") {
+			header = name
+		}
+		names, headers = append(names, name), append(headers, header)
+	}
+	return names, headers
+}
+
+// Definitions returns markers for the scopes in outer, or in the file, to suggest in place of a wrong one.
+func (f *File) Definitions(outer []Region) (markers []string) {
+	const most = 2000
+	for _, s := range f.scopes() {
+		if line := f.LineOf(s.Header); len(markers) < most && within(outer, line) {
+			markers = append(markers, Indentation.Key(f.Line(line)))
+		}
+	}
+	return markers
+}
