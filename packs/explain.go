@@ -2,6 +2,7 @@ package packs
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -153,7 +154,7 @@ func (p *Pack) details() []sentence {
 		slices.Concat(sentence{prose("As a pack: ")}, opts.formula(p.terms(), p.Verdict)),
 		slices.Concat(sentence{prose("Pack "), code(p.Recipe.ID)}, where, sentence{prose(fmt.Sprintf(
 			" (%s): %s, cohesion %s (%d of %s)",
-			p.ID, count(len(p.Members), "finding"), number(p.Cohesion), p.rulesPresent, count(len(p.Recipe.Rules), "rule")))}),
+			p.ID, count(len(p.Members), "finding"), number(math.Round(p.Cohesion*1e3)/1e3), p.rulesPresent, count(len(p.Recipe.Rules), "rule")))}),
 		p.memberList(),
 	}
 	if p.Overlap {

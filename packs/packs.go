@@ -100,6 +100,8 @@ func (e *Entry) followsPack() bool {
 	switch {
 	case p == nil || p.Overlap || !e.set.opts.PreferPacks || !p.Decision.Reaches(e.Alone.Decision):
 		return false
+	case e.Alone.By == BySkiplist:
+		return p.By == BySkiplist
 	case p.Decision == Auto:
 		return e.Fixable()
 	}

@@ -94,13 +94,15 @@ func (r *reader) decode() (top value, ok bool) {
 		return value{}, false
 	}
 	document := map[string]any{}
-	if err := toml.Unmarshal([]byte(body), &document); err != nil {
+	// The line ends in a multi-line string are an accident of the checkout.
+	if err := toml.Unmarshal([]byte(strings.ReplaceAll(body, "\r\n", "\n")), &document); err != nil {
 		line := 0
 		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 			row, _ := at.Position()
 			line = min(max(row, 1), r.lines.LineCount()) - 1
 		}
-		r.report(span{r.lines.LineStart(line), r.lines.LineEnd(line)}, false, "not valid TOML: "+strings.TrimPrefix(err.Error(), "toml: "))
+		cause := strings.Replace(strings.TrimPrefix(err.Error(), "toml: "), "character U+000A", "end of line", 1)
+		r.report(span{r.lines.LineStart(line), r.lines.LineEnd(line)}, false, "not valid TOML: "+cause)
 		return value{}, false
 	}
 	r.places = locate(body, len(src)-len(body))

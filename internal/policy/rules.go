@@ -19,8 +19,7 @@ func ruleKeys(rule *analysis.QueryRule) keys {
 		"safety":   choiceInto(&rule.Safety, analysis.Safe, analysis.Guarded, analysis.Review),
 		"replacement": func(v value) {
 			if s, ok := v.text(); ok {
-				// The line ends in a multi-line string are an accident of the checkout.
-				rule.Replacement = new(strings.ReplaceAll(s, "\r\n", "\n"))
+				rule.Replacement = &s
 			}
 		},
 	}
