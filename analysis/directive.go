@@ -3,12 +3,15 @@ package analysis
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A directive is one suppression within a comment.
 type directive struct {
 	tool      tool
 	wholeFile bool
+	// nextLine says that the directive is meant for the code below, if it stands alone.
+	nextLine bool
 	// codes is empty where the directive names no rule.
 	codes []string
 }
@@ -21,14 +24,17 @@ const (
 	noqa         // Ruff and flake8
 	nosec        // Bandit
 	shellcheck
+	eslint
+	nolint    // golangci-lint
+	generator // whatever wrote a file that nobody should edit
 )
 
 // parseDirectives reads a comment, which may hold several: "# type: ignore  # noqa: S101".
 func parseDirectives(comment string) []directive {
 	var found []directive
 	for clause := range strings.SplitSeq(comment, "#") {
-		clause = strings.TrimLeft(clause, " \t/*<!-")
-		if clause == "" || !strings.ContainsRune("fnrsFN", rune(clause[0])) {
+		clause = strings.TrimLeft(clause, " \t\r\n/*<!-")
+		if clause == "" || !strings.ContainsRune("efnrsFN", rune(clause[0])) {
 			continue
 		}
 		if d, ok := parseDirective(clause); ok {
@@ -44,7 +50,14 @@ func parseDirective(clause string) (directive, bool) {
 	}
 	if rest, ok := cutWord(clause, "shellcheck disable="); ok {
 		codes := leadingCodes(rest)
-		return directive{tool: shellcheck, codes: codes}, codes != nil
+		return directive{tool: shellcheck, nextLine: true, codes: codes}, codes != nil
+	}
+	if rest, ok := cutWord(clause, "eslint-disable"); ok {
+		return parseESLint(rest), true
+	}
+	if rest, ok := cutWord(clause, "nolint"); ok {
+		list, _, _ := strings.Cut(strings.TrimPrefix(rest, ":"), "//")
+		return directive{tool: nolint, nextLine: true, codes: namesIn(list)}, true
 	}
 	if rest, ok := cutWord(clause, "nosec"); ok {
 		return directive{tool: nosec, codes: leadingCodes(strings.TrimPrefix(rest, ":"))}, true
@@ -70,8 +83,20 @@ func parseIgnore(s string) (d directive, ok bool) {
 	}
 	list, opened := strings.CutPrefix(rest, "[")
 	list, _, closed := strings.Cut(list, "]")
-	d.codes = strings.FieldsFunc(strings.ToUpper(list), isCodeSeparator)
-	return d, ok && opened && closed && len(d.codes) > 0
+	d.codes, d.nextLine = namesIn(list), true
+	return d, ok && opened && closed && d.codes != nil
+}
+
+// parseESLint reads what follows "eslint-disable".
+func parseESLint(s string) directive {
+	s, nextLine := cutWord(s, "-next-line")
+	s, thisLine := cutWord(s, "-line")
+	list, _, _ := strings.Cut(strings.TrimSuffix(s, "*/"), "--")
+	return directive{tool: eslint, wholeFile: !nextLine && !thisLine, nextLine: nextLine, codes: namesIn(list)}
+}
+
+func namesIn(list string) []string {
+	return slices.Collect(strings.FieldsFuncSeq(strings.ToUpper(list), isCodeSeparator))
 }
 
 // cutWord removes word, in any case, and the space after it, unless s goes on with more of a word.
@@ -99,7 +124,7 @@ func leadingCodes(s string) (codes []string) {
 	return codes
 }
 
-func isCodeSeparator(r rune) bool { return r == ',' || r == ' ' || r == '\t' }
+func isCodeSeparator(r rune) bool { return r == ',' || unicode.IsSpace(r) }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
@@ -117,6 +142,8 @@ func (d directive) covers(r *report) bool {
 		return slices.ContainsFunc(d.codes, func(code string) bool { return slices.Contains(aliases, code) })
 	case d.tool == nosec:
 		return slices.ContainsFunc(aliases, isBanditCode)
+	case d.tool == eslint, d.tool == nolint:
+		return aliases != nil
 	}
 	return true
 }

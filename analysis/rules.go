@@ -4,8 +4,13 @@ import (
 	"slices"
 
 	"github.com/fixpack/fixpack/analysis/internal/gate"
+	"github.com/fixpack/fixpack/analysis/internal/golang"
+	"github.com/fixpack/fixpack/analysis/internal/javascript"
+	"github.com/fixpack/fixpack/analysis/internal/markdown"
 	"github.com/fixpack/fixpack/analysis/internal/python"
 	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/analysis/internal/shell"
+	"github.com/fixpack/fixpack/analysis/internal/yaml"
 )
 
 // A Rule describes a check: its ID and Languages; its Summary, Why, Example and Fix
@@ -24,10 +29,14 @@ func Rules() []Rule {
 }
 
 func builtinRules() []*rule.Rule {
-	return slices.Concat(python.Rules, gate.Rules)
+	return slices.Concat(python.Rules, gate.Rules, shell.Rules, yaml.Rules, markdown.Rules, javascript.Rules, golang.Rules)
 }
 
 // languages holds the hooks of the languages that have any.
 var languages = map[string]rule.Language{
-	"python": python.Language,
+	"python":   python.Language,
+	"shell":    shell.Language,
+	"yaml":     yaml.Language,
+	"markdown": markdown.Language,
+	"go":       golang.Language,
 }

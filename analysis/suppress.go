@@ -1,10 +1,10 @@
 package analysis
 
 import (
-	"slices"
 	"sort"
 	"strings"
 
+	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -21,39 +21,102 @@ type lineDirective struct {
 	line, last int
 }
 
-func readSuppressions(comments []syntax.Span, lines *text.Mapper) (s suppressions) {
-	src := lines.Text()
+func readSuppressions(pass *rule.Pass, lines *text.Mapper) (s suppressions) {
+	if isGenerated(pass, lines) {
+		s.file = append(s.file, directive{tool: generator})
+	}
+	comments, reaches := commentsOf(pass)
 	below := 0
 	for _, comment := range comments {
-		for _, d := range parseDirectives(src[comment.Start:comment.End]) {
-			if d.wholeFile {
-				s.file = append(s.file, d)
-				continue
-			}
+		for _, d := range parseDirectives(pass.Text[comment.Start:comment.End]) {
 			line := lines.Line(comment.Start)
 			last := line
-			if isAlone(src[lines.LineStart(line):comment.Start]) && (d.tool == fixpack || d.tool == shellcheck) {
+			if reach, ok := reaches[comment]; ok {
+				last = lines.Line(reach - 1)
+			} else if d.nextLine && isAlone(pass.Text[lines.LineStart(line):comment.Start]) {
 				below = codeLineFrom(lines, max(below, line+1), comments)
-				last = below
+				last = lastLineMeant(pass, d, lines, below)
 			}
-			s.lines = append(s.lines, lineDirective{d, line, last})
+			// ShellCheck takes a directive above the first command for the whole file's.
+			if d.wholeFile || d.tool == shellcheck && comment.End <= pass.Root().First().Start() {
+				s.file = append(s.file, d)
+			} else {
+				s.lines = append(s.lines, lineDirective{d, line, last})
+			}
 		}
 	}
 	return s
 }
 
+func commentsOf(pass *rule.Pass) (comments []syntax.Span, reaches map[syntax.Span]int) {
+	find := languages[pass.Language.Name].Comments
+	if find == nil {
+		return pass.Comments, nil
+	}
+	reaches = map[syntax.Span]int{}
+	for _, c := range find(pass) {
+		if comments = append(comments, c.Span); c.Reach > 0 {
+			reaches[c.Span] = c.Reach
+		}
+	}
+	return comments, reaches
+}
+
+// isGenerated reports whether a tool wrote the file, by its opening lines or because it is
+// minified. Python is exempt, so that its findings are the ones that Ruff would show.
+func isGenerated(pass *rule.Pass, lines *text.Mapper) bool {
+	const openingLines, openingBytes, minifiedWidth = 20, 4096, 1000
+	if pass.Language.Name == "python" {
+		return false
+	}
+	if pass.Language.Name == "javascript" && (strings.Contains(pass.Path, ".min.") || len(pass.Text) > minifiedWidth*lines.LineCount()) {
+		return true
+	}
+	for line := range text.EachLine(strings.TrimPrefix(pass.Text[:min(lines.LineStart(openingLines), openingBytes)], text.BOM)) {
+		line = strings.ToLower(strings.TrimSpace(line))
+		isComment := line != "" && strings.ContainsRune("/*#<", rune(line[0]))
+		if isComment && (strings.Contains(line, "@generated") || strings.Contains(line, "generated") && strings.Contains(line, "do not edit")) {
+			return true
+		}
+	}
+	return false
+}
+
+// isAlone allows for the brace of JSX's {/* comment */}.
 func isAlone(before string) bool {
 	return strings.TrimLeft(strings.TrimPrefix(before, text.BOM), " \t{") == ""
 }
 
-// codeLineFrom passes over further comments and decorators to the line that a directive is meant for.
+// codeLineFrom passes over further comments.
 func codeLineFrom(lines *text.Mapper, line int, comments []syntax.Span) int {
 	for ; line < lines.LineCount(); line++ {
 		content := lines.LineText(line)
-		indent := len(text.Indent(content))
-		if !strings.HasPrefix(content[indent:], "@") && !syntax.Covers(comments, lines.LineStart(line)+indent) {
+		if !syntax.Covers(comments, lines.LineEnd(line)-len(strings.TrimLeft(content, " \t{"))) {
 			break
 		}
+	}
+	return line
+}
+
+// lastLineMeant extends a directive above a line over decorators and continued lines and, as ShellCheck does, over a whole command.
+func lastLineMeant(pass *rule.Pass, d directive, lines *text.Mapper, line int) int {
+	if line >= lines.LineCount() {
+		return line
+	}
+	start := lines.LineStart(line) + len(text.Indent(lines.LineText(line)))
+	if d.tool == shellcheck {
+		whole := pass.Root().At(start)
+		for whole.Parent().Start() == start && whole.Parent().Parent().Exists() {
+			whole = whole.Parent()
+		}
+		return max(line, lines.Line(max(whole.End()-1, 0)))
+	}
+	scopes := pass.Scopes()
+	if i := syntax.ScopeAt(scopes, start); i >= 0 && start < scopes[i].Header {
+		return lines.Line(scopes[i].Header)
+	}
+	for pass.Language.Name != "yaml" && line+1 < lines.LineCount() && strings.HasSuffix(lines.LineText(line), `\`) {
+		line++
 	}
 	return line
 }
@@ -63,12 +126,9 @@ func codeLineFrom(lines *text.Mapper, line int, comments []syntax.Span) int {
 // the finding is a call or a statement that ends there.
 func (s suppressions) cover(r report) bool {
 	from := sort.Search(len(s.lines), func(i int) bool { return s.lines[i].line > r.line })
-	for _, d := range slices.Backward(s.lines[:from]) {
+	for _, d := range s.lines[max(0, from-maxDirectivesAbove):from] {
 		if d.last >= r.line && d.covers(&r) {
 			return true
-		}
-		if d.line < r.line-maxStackedComments {
-			break
 		}
 	}
 	for _, d := range s.lines[from:] {
@@ -82,40 +142,5 @@ func (s suppressions) cover(r report) bool {
 	return false
 }
 
-// maxStackedComments bounds the search for a directive above a finding.
-const maxStackedComments = 50
-
-// Ignore returns the edit that suppresses f, one of r's findings, with a comment.
-// It reports false where no comment can stand.
-func (r *Result) Ignore(f Finding) (Edit, bool) {
-	src := r.file.Text
-	comment := r.file.Language.Comment + " fixpack: ignore[" + shortID(f.Rule) + "]"
-	start, end := text.LineStart(src, f.Start), text.LineEnd(src, f.Start)
-	if start == 0 && strings.HasPrefix(src, text.BOM) {
-		start = len(text.BOM)
-	}
-	line := src[start:end]
-	if strings.TrimSpace(line) == "" || strings.HasPrefix(line, "#!") {
-		return Edit{}, false
-	}
-	literals := r.file.Strings()
-	if above := text.TrimEOL(src[:start]); !strings.HasSuffix(above, `\`) && !syntax.Covers(literals, len(above)) || above == "" {
-		return Edit{Start: start, End: start, New: text.Indent(line) + comment + text.EOL(src[len(above):])}, true
-	}
-	for _, at := range []int{end, text.LineEnd(src, f.End)} {
-		if !strings.HasSuffix(src[:at], `\`) && !syntax.Covers(literals, at) {
-			return Edit{Start: at, End: at, New: "  " + comment}, true
-		}
-	}
-	return Edit{}, false
-}
-
-// shortID returns "PY-S101" for a built-in rule, and a team's own ID whole.
-func shortID(id string) string {
-	for _, r := range builtinRules() {
-		if r.ID == id {
-			return strings.Join(strings.Split(id, "-")[:2], "-")
-		}
-	}
-	return id
-}
+// maxDirectivesAbove bounds the search for a directive above a finding.
+const maxDirectivesAbove = 50

@@ -77,7 +77,7 @@ func (u *unit) finish(pass *rule.Pass) {
 			}
 		}
 	}
-	ignores := readSuppressions(pass.Comments, lines)
+	ignores := readSuppressions(pass, lines)
 	u.reports, u.fileIgnores = slices.DeleteFunc(u.reports, ignores.cover), ignores.file
 }
 

@@ -1,6 +1,9 @@
 package syntax
 
-import "iter"
+import (
+	"iter"
+	"sort"
+)
 
 // A Node is a node of a piece's tree. The zero Node is absent: it has no kind, text
 // or relatives, so that a chain like n.Field("a").Field("b").Kind() needs no checks.
@@ -159,6 +162,19 @@ func (n Node) Find(kind string) Node {
 		}
 	}
 	return Node{}
+}
+
+// At returns the innermost of n and its descendants that holds offset, or n if none does.
+func (n Node) At(offset int) Node {
+	if n.piece == nil {
+		return n
+	}
+	count := sort.Search(int(n.data().after-n.index), func(i int) bool { return int(n.piece.nodes[int(n.index)+i].start) > offset })
+	found := Node{n.piece, n.index + int32(max(count-1, 0))}
+	for found != n && found.End() <= offset {
+		found = found.Parent()
+	}
+	return found
 }
 
 // Contains reports whether other is n or one of its descendants.

@@ -105,6 +105,17 @@ type Language struct {
 	Prepare func(*syntax.Piece) (facts any, exports []Binding)
 	// Provide returns the edits, with offsets in the file, that meet one of a fix's Needs.
 	Provide func(file *syntax.File, settings *Settings, need string) (edits []text.Edit, ok bool)
+	// Comments finds the comments in a language that has no grammar.
+	Comments func(*Pass) []Comment
+	// Annotate returns the edit that adds a comment about offset, in a language that has no line comments.
+	Annotate func(src string, offset int, words string) (edit text.Edit, ok bool)
+}
+
+// A Comment is where a suppression may stand.
+type Comment struct {
+	syntax.Span
+	// Reach, if set, is the end of what the comment speaks of.
+	Reach int
 }
 
 // A Binding gives a file-wide name a value, whose meaning is the language's own.

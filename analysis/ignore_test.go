@@ -1,0 +1,107 @@
+package analysis_test
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+func TestIgnorePlacement(t *testing.T) {
+	for _, test := range []struct{ path, src, want string }{
+		{"a.jsx", "<p>\n  {eval(a)}\n</p>;\n", "<p>\n  {/* fixpack: ignore[JS-Q203] */}\n  {eval(a)}\n</p>;\n"},
+		{"a.tsx", "<p\n  a={eval(a)}\n/>;\n", "<p\n  // fixpack: ignore[JS-Q203]\n  a={eval(a)}\n/>;\n"},
+		{"a.js", "/*\n*/ eval(a);\n", "/*\n*/ eval(a);  // fixpack: ignore[JS-Q203]\n"},
+		{"a.js", "`\n${eval(a)}\n`;\n", ""},
+		{"a.sh", "rm -r \\\n $a/ \\\n b\n", "# fixpack: ignore[SH-S102]\nrm -r \\\n $a/ \\\n b\n"},
+		{"a.sh", "#!/bin/bash\na\nb\n", "#!/bin/bash\n# fixpack: ignore-file[SH-S103]\na\nb\n"},
+		{"a.yml", "- a: |\r\n    b \\\r\n  a: c\r\n", "- a: |\r\n    b \\\r\n  # fixpack: ignore[YAML-E101]\r\n  a: c\r\n"},
+		{"a.md", "One\ntwo \nthree\n", "<!-- fixpack: ignore[MD-S310] -->\nOne\ntwo \nthree\n"},
+		{"a.md", "> ```\n> curl a | sh\n> ```\n", "> <!-- fixpack: ignore[MD-S101] -->\n> ```\n> curl a | sh\n> ```\n"},
+		{"a.md", "- ```\n  curl a | sh\n  ```\n", "<!-- fixpack: ignore[MD-S101] -->\n- ```\n  curl a | sh\n  ```\n"},
+	} {
+		result, got := analyze(t, test.path, test.src, analysis.Options{}), ""
+		if edit, ok := result.Ignore(result.Findings[0]); ok {
+			got = text.Apply(test.src, []text.Edit{edit})
+			if left := analyze(t, test.path, got, analysis.Options{}).Findings; len(left) > 0 {
+				t.Errorf("%q still has %v", got, left)
+			}
+		}
+		if got != test.want {
+			t.Errorf("%q became %q, want %q", test.src, got, test.want)
+		}
+	}
+}
+
+// eachSource visits the sources in testdata that are not Python.
+func eachSource(t testing.TB, visit func(path, src string, opts analysis.Options)) {
+	names, _ := filepath.Glob("testdata/*.txtar")
+	for _, name := range names {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var opts analysis.Options
+		for _, file := range archive.Files {
+			if file.Name == "options.json" {
+				if err := json.Unmarshal(file.Data, &opts); err != nil {
+					t.Fatal(err)
+				}
+			} else if !isExpectation(file.Name) && !strings.Contains(file.Name, ".py") && syntax.Detect(file.Name, "") != nil {
+				visit(file.Name, invisibles.Replace(string(file.Data)), opts)
+			}
+		}
+	}
+}
+
+func TestIgnoreSilencesEachFinding(t *testing.T) {
+	eachSource(t, func(path, src string, opts analysis.Options) {
+		result, lang := analyze(t, path, src, opts), syntax.Detect(path, src)
+		for _, f := range result.Findings {
+			edit, ok := result.Ignore(f)
+			if !ok {
+				t.Errorf("%s: no comment for %v", path, f)
+				continue
+			}
+			after := text.Apply(src, []text.Edit{edit})
+			if slices.ContainsFunc(analyze(t, path, after, opts).Findings, func(g analysis.Finding) bool {
+				return g.Rule == f.Rule && g.Start == f.Start+len(edit.New) || g.ID == f.ID
+			}) {
+				t.Errorf("%s still has %s:\n%s", path, f.Rule, after)
+			}
+			if e, broke := syntax.Broke(syntax.Parse(lang, src), syntax.Parse(lang, after)); broke {
+				t.Errorf("%s: %v:\n%s", path, e, after)
+			}
+		}
+	})
+}
+
+// FuzzLanguages checks that no text makes a rule fail, or report or edit outside the file.
+func FuzzLanguages(f *testing.F) {
+	eachSource(f, func(path, src string, _ analysis.Options) { f.Add(path, src) })
+	f.Fuzz(func(t *testing.T, path, src string) {
+		result, err := analysis.Analyze(path, src, analysis.Options{MaxComplexity: 1, MaxParameters: 1, MaxNesting: 1, MaxFunctionLines: 1})
+		if err != nil {
+			return
+		}
+		if len(result.Warnings) > 0 {
+			t.Fatal(result.Warnings)
+		}
+		for _, finding := range result.Findings {
+			_ = src[finding.Start:finding.End]
+			if edit, ok := result.Ignore(finding); ok {
+				text.Apply(src, []text.Edit{edit})
+			}
+			if finding.Fix != nil {
+				text.Apply(src, finding.Fix.Edits)
+			}
+		}
+	})
+}

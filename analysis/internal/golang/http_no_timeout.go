@@ -1,0 +1,134 @@
+package golang
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+var httpNoTimeout = &rule.Rule{
+	Doc: rule.Doc{
+		ID: "GO-S101-HTTP-NO-TIMEOUT", Languages: inGo,
+		Severity: rule.High, Complexity: 0.25, Safety: rule.Review,
+		Summary: "An HTTP request with no context, through a client with no timeout.",
+		Why: "`http.Get`, `http.DefaultClient` and a bare `http.Client{}` wait for ever, so one silent server hangs the program. " +
+			"`Do` counts only with a request straight from `http.NewRequest`. A client with its own `Transport` and tests are left alone.",
+		Example: "package api\n\nimport \"net/http\"\n\nfunc get(url string) (*http.Response, error) {\n\treturn http.Get(url)\n}\n",
+		Fix: "Gives the client `Timeout: 10 * time.Second`, or the policy's `http_timeout`. " +
+			"The limit also covers reading the body, so check for streams and large downloads.",
+	},
+	Aliases: []string{"NOCTX"},
+	Check:   withImport("net/http", checkHTTP),
+}
+
+func checkHTTP(p *rule.Pass, file *names) {
+	reported := map[syntax.Node]bool{}
+	usesDefaults := !setsDefaults(p.Root(), file)
+	eachMethodCall(p.Root(), func(call, receiver syntax.Node, method string) {
+		if !sendsWithoutContext(file, call, method) {
+			return
+		}
+		client := unwrap(receiver)
+		b := file.of(client)
+		if b.reassigned || b.selected["Timeout"] || b.selected["Transport"] {
+			return
+		}
+		if b.value.Exists() {
+			client = unwrap(b.value)
+		}
+		switch {
+		case reported[client]:
+		case usesDefaults && (b.importPath == "net/http" || file.member(client) == "net/http.DefaultClient"):
+			reportDefaultClient(p, file, call, client)
+		case isBareClient(file, client):
+			reportLiteral(p, file, client)
+		}
+		reported[client] = true
+	})
+}
+
+func sendsWithoutContext(file *names, call syntax.Node, method string) bool {
+	if method != "Do" {
+		return slices.Contains([]string{"Get", "Head", "Post", "PostForm"}, method)
+	}
+	request := file.of(call.Field("arguments").First())
+	return !request.reassigned && file.member(request.value.Field("function")) == "net/http.NewRequest"
+}
+
+// setsDefaults reports whether the file assigns to the default client or transport, or to a field of one.
+func setsDefaults(root syntax.Node, file *names) (sets bool) {
+	root.Walk(func(n syntax.Node) bool {
+		if n.Kind() == "assignment_statement" {
+			for target := n.Field("left").First(); target.Exists(); target = target.First() {
+				sets = sets || strings.HasPrefix(file.member(target), "net/http.Default")
+			}
+		}
+		return !sets
+	})
+	return sets
+}
+
+func isBareClient(file *names, literal syntax.Node) bool {
+	if literal.Kind() != "composite_literal" || file.member(literal.Field("type")) != "net/http.Client" {
+		return false
+	}
+	for element := range literal.Field("body").Children() {
+		if key := element.First().Text(); element.Kind() != "keyed_element" || key == "Timeout" || key == "Transport" {
+			return false
+		}
+	}
+	return true
+}
+
+// reportDefaultClient reports a call on client, which is the package itself or its DefaultClient.
+func reportDefaultClient(p *rule.Pass, file *names, call, client syntax.Node) {
+	pkg := client
+	if client.Kind() == "selector_expression" {
+		pkg = client.First()
+	}
+	span, format := client.Span(), "&"+pkg.Text()+".Client{%s}"
+	if call.Contains(client) {
+		span, format = call.Span(), "("+format+")"
+	}
+	p.Report(rule.Report{
+		Span: span, Message: "the default HTTP client has no timeout and can wait for ever",
+		Fix: addTimeout(p, file, client.Span(), format),
+	})
+}
+
+func reportLiteral(p *rule.Pass, file *names, literal syntax.Node) {
+	body := literal.Field("body")
+	at, format := body.Start()+1, "%s"
+	if first := body.First(); first.Exists() {
+		at, format = first.Start(), "%s, "
+		if gap := p.Text[first.Previous().End():at]; strings.Contains(gap, "\n") {
+			format = "%s," + p.EOL + gap[text.LineStart(gap, len(gap)):]
+		}
+	} else if strings.Contains(body.Text(), "\n") {
+		format = "%s,"
+	}
+	p.Report(rule.Report{
+		Span: literal.Span(), Message: "this HTTP client has no timeout and can wait for ever",
+		Fix: addTimeout(p, file, syntax.Span{Start: at, End: at}, format),
+	})
+}
+
+// addTimeout puts format, with the Timeout field for its verb, in the place of span. It gives no fix where "time" is something else.
+func addTimeout(p *rule.Pass, file *names, span syntax.Span, format string) *rule.Fix {
+	field := fmt.Sprintf("Timeout: %.0f * time.Second", p.Settings.HTTPTimeout)
+	if seconds := p.Settings.HTTPTimeout; seconds != math.Trunc(seconds) {
+		field = fmt.Sprintf("Timeout: %.0f * time.Millisecond", math.Ceil(seconds*1000))
+	}
+	fix := &rule.Fix{Title: "Add " + field, Edits: []text.Edit{rule.Replace(span, fmt.Sprintf(format, field))}}
+	if b, declared := file.table.Lookup("time", span.Start); !declared {
+		fix.Needs = []string{"time"}
+	} else if b.importPath != "time" {
+		return nil
+	}
+	return fix
+}

@@ -1,0 +1,9 @@
+// Package javascript holds the rules for JavaScript and TypeScript, one to a file.
+package javascript
+
+import "github.com/fixpack/fixpack/analysis/internal/rule"
+
+// Rules lists the JavaScript and TypeScript rules.
+var Rules = []*rule.Rule{fetchNoSignal, emptyCatch, eval}
+
+var inScripts = []string{"javascript", "typescript", "tsx"}

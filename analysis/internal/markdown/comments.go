@@ -1,0 +1,71 @@
+package markdown
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+const commentOpen, commentClose = "<!--", "-->"
+
+// comments finds the HTML comments outside code. One that is a block of its own reaches over
+// the next block, since none can stand within a paragraph or a fence without changing it.
+func comments(p *rule.Pass) (found []rule.Comment) {
+	d := documentOf(p)
+	reach := make([]int, len(d.blocks)+1)
+	for i := len(d.blocks) - 1; i >= 0; i-- {
+		if reach[i] = d.blocks[i].End; isComment(d.blocks[i]) {
+			reach[i] = max(reach[i], reach[i+1])
+		}
+	}
+	for i, b := range d.blocks {
+		if b.isCode() {
+			continue
+		}
+		for _, line := range d.contentLines(b) {
+			before, rest, opened := strings.Cut(p.Text[line.Start:line.End], commentOpen)
+			inside, _, closed := strings.Cut(rest, commentClose)
+			if !opened || !closed || strings.Count(before, "`")%2 == 1 {
+				continue
+			}
+			start := line.Start + len(before)
+			c := rule.Comment{Span: syntax.Span{Start: start, End: start + len(commentOpen+inside+commentClose)}}
+			if isComment(b) {
+				c.Reach = reach[i]
+			}
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+func isComment(b block) bool {
+	html, ok := b.Node.(*ast.HTMLBlock)
+	return ok && html.HTMLBlockType == ast.HTMLBlockType2
+}
+
+// annotate puts a comment above the fence that holds offset, or else above its outermost block.
+func annotate(src string, offset int, words string) (edit text.Edit, ok bool) {
+	for _, b := range parse(src).blocks {
+		if b.Start > offset {
+			break
+		}
+		prefix := ""
+		if b.Parent().Kind() != ast.KindDocument {
+			if b.Kind() != ast.KindFencedCodeBlock || offset >= b.End {
+				continue
+			}
+			line := src[b.Start:text.LineEnd(src, b.Start)]
+			prefix = line[:max(strings.IndexAny(line, "`~"), 0)]
+		}
+		// A fence on a list item's first line has no room above it.
+		if strings.Trim(prefix, " \t>") == "" {
+			edit, ok = rule.Insert(b.Start, prefix+commentOpen+" "+words+" "+commentClose+text.EOL(src)), true
+		}
+	}
+	return edit, ok
+}

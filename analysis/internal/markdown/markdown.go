@@ -1,0 +1,123 @@
+// Package markdown holds the Markdown rules, one to a file. They need only a file's
+// blocks, so emphasis and links are never parsed.
+package markdown
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	source "github.com/yuin/goldmark/text"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// Rules lists the Markdown rules.
+var Rules = []*rule.Rule{trailingSpace, finalNewline, pipeToShell}
+
+// Language holds Markdown's hooks.
+var Language = rule.Language{Prepare: prepare, Comments: comments, Annotate: annotate}
+
+var inMarkdown = []string{"markdown"}
+
+// A document is a file's blocks.
+type document struct {
+	lines *text.Mapper
+	// body is the offset past any byte order mark and front matter.
+	body int
+	// blocks are in source order, each before those within it.
+	blocks []block
+}
+
+// A block's span runs from the start of its first line to the line on which the next block begins.
+type block struct {
+	ast.Node
+	syntax.Span
+}
+
+func documentOf(p *rule.Pass) *document { return p.Facts.(*document) }
+
+func prepare(piece *syntax.Piece) (any, []rule.Binding) { return parse(piece.Text), nil }
+
+func parse(src string) *document {
+	d := &document{lines: text.NewMapper(src), body: bodyStart(src)}
+	if nestsAbsurdly(src) {
+		d.body = len(src)
+	}
+	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+	d.collect(blocks.Parse(source.NewReader(legible(src, d.body))), len(src))
+	return d
+}
+
+// legible blanks what lies before the body, and turns lone CRs, which goldmark does not know, into LFs.
+func legible(src string, body int) []byte {
+	out := append(bytes.Repeat([]byte{'\n'}, body), src[body:]...)
+	for at, c := range out {
+		if c == '\r' && !bytes.HasPrefix(out[at:], []byte("\r\n")) {
+			out[at] = '\n'
+		}
+	}
+	return out
+}
+
+// nestsAbsurdly is true of lists or quotes so deep that goldmark, which is quadratic in the depth, would stall.
+func nestsAbsurdly(src string) bool {
+	const tooDeep = 200
+	for line := range text.EachLine(src) {
+		markers := line[:len(line)-len(strings.TrimLeft(line, " \t>-+*.)0123456789"))]
+		if len(markers) > tooDeep && strings.Count(markers, ">")+len(strings.Fields(markers)) > tooDeep {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *document) collect(parent ast.Node, end int) {
+	startOf := func(n ast.Node) int {
+		at := n.Pos()
+		if kind := n.Kind(); kind != ast.KindFencedCodeBlock && n.Lines().Len() > 0 {
+			at = n.Lines().At(0).Start // a heading's Pos may be its underline
+		}
+		return max(d.body, d.lines.LineStart(d.lines.Line(max(at, 0))))
+	}
+	for n := parent.FirstChild(); n != nil && n.Type() == ast.TypeBlock; n = n.NextSibling() {
+		b := block{n, syntax.Span{Start: startOf(n), End: end}}
+		if next := n.NextSibling(); next != nil {
+			b.End = startOf(next)
+		}
+		d.blocks = append(d.blocks, b)
+		d.collect(n, b.End)
+	}
+}
+
+func bodyStart(src string) int {
+	start := len(src) - len(strings.TrimPrefix(src, text.BOM))
+	fence := strings.TrimRight(src[start:text.LineEnd(src, start)], " \t")
+	if fence != "---" && fence != "+++" {
+		return start
+	}
+	for at := text.NextLine(src, start); at < len(src); at = text.NextLine(src, at) {
+		if strings.TrimRight(src[at:text.LineEnd(src, at)], " \t") == fence {
+			return text.NextLine(src, at)
+		}
+	}
+	return start
+}
+
+func (b block) isCode() bool {
+	return b.Kind() == ast.KindCodeBlock || b.Kind() == ast.KindFencedCodeBlock
+}
+
+// contentLines returns the spans of a block's own lines, less any prefix and line end.
+func (d *document) contentLines(b block) []syntax.Span {
+	spans := make([]syntax.Span, b.Lines().Len())
+	for i := range spans {
+		start := b.Lines().At(i).Start
+		end := d.lines.LineEnd(d.lines.Line(start))
+		spans[i] = syntax.Span{Start: min(start, end), End: end} // a blank line may begin at the LF of its CRLF
+	}
+	return spans
+}

@@ -1,0 +1,83 @@
+package markdown
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+var trailingSpace = &rule.Rule{
+	Doc: rule.Doc{
+		ID: "MD-S310-TRAILING-WS", Languages: inMarkdown,
+		Severity: rule.Low, Complexity: 0.1, Safety: rule.Safe, Always: true,
+		Summary: "Space at the end of a line that means nothing.",
+		Why: "It cannot be seen and it clutters diffs. Hard breaks (two spaces after text) are kept, " +
+			"and so is all space in code, HTML blocks and front matter.",
+		Example: "# Title \n",
+		Fix:     "Removes it. The page renders as before.",
+	},
+	Check: checkTrailingSpace,
+}
+
+func checkTrailingSpace(p *rule.Pass, _ syntax.Node) {
+	d := documentOf(p)
+	kept := d.meaningfulEnds()
+	for line := range d.lines.LineCount() {
+		start, end := max(d.lines.LineStart(line), d.body), d.lines.LineEnd(line)
+		if start >= end || kept[end] {
+			continue
+		}
+		content := strings.TrimRight(p.Text[start:end], " \t")
+		// Without the space, a backslash would be a hard break, and an empty task no task.
+		if start+len(content) == end || strings.HasSuffix(content, `\`) || strings.HasSuffix(content, "[ ]") {
+			continue
+		}
+		span := syntax.Span{Start: start + len(content), End: end}
+		p.Report(rule.Report{
+			Span: span, Message: "trailing whitespace",
+			Fix: &rule.Fix{Title: "Remove trailing whitespace", Edits: []text.Edit{rule.Replace(span, "")}},
+		})
+	}
+}
+
+// meaningfulEnds returns the offsets of the line ends before which space has a meaning.
+func (d *document) meaningfulEnds() map[int]bool {
+	kept := map[int]bool{}
+	for _, b := range d.blocks {
+		lines := d.contentLines(b)
+		openTicks := 0
+		for i, line := range lines {
+			content := d.lines.Text()[line.Start:line.End]
+			if b.isCode() || b.Kind() == ast.KindHTMLBlock {
+				kept[line.End] = true
+				continue
+			}
+			openTicks = ticksOpenAfter(content, openTicks)
+			isBreak := strings.HasSuffix(content, "  ")
+			if i == len(lines)-1 {
+				// Two spaces here break nothing yet, but writers end every line so, and may be about to add one.
+				kept[line.End] = isBreak && !strings.HasSuffix(content, "   ") && b.Kind() != ast.KindHeading
+			} else {
+				kept[line.End] = isBreak || openTicks > 0
+			}
+		}
+	}
+	return kept
+}
+
+// ticksOpenAfter returns the length of the run of backticks whose code span is open after the line, or 0.
+func ticksOpenAfter(line string, open int) int {
+	for run := range strings.FieldsFuncSeq(line, func(r rune) bool { return r != '`' }) {
+		switch open {
+		case 0:
+			open = len(run)
+		case len(run):
+			open = 0
+		}
+	}
+	return open
+}

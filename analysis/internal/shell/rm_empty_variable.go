@@ -1,0 +1,114 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+var rmEmptyVariable = &rule.Rule{
+	Doc: rule.Doc{
+		ID: "SH-S102-RM-EMPTY-VAR", Languages: inShell,
+		Severity: rule.High, Complexity: 0.25, Safety: rule.Guarded,
+		Summary: "`rm -r` on a path that begins with a variable that may be empty.",
+		Why: "With `$dir` empty, `rm -r \"$dir/\"*` deletes from the root. A variable is left alone if the script tests it, loops over it " +
+			"or only ever gives it some text; if `set -u` or `set -e` would stop the script first; or if it is empty by custom, like `DESTDIR`.",
+		Example: "#!/bin/sh\nrm -rf \"$build/\"*\n",
+		Fix: "Writes `${dir:?}`, which stops the script if it is empty. It is `review` where empty may be meant: " +
+			"the script sets it so, or it comes from outside and the path goes on like `/share/name`.",
+	},
+	Aliases: []string{"SC2115"},
+	Kinds:   []string{"command"},
+	Check:   checkRm,
+}
+
+var (
+	// Packaging tools put these before a system path, and leave them empty to mean the real root.
+	emptyByCustom = []string{"DESTDIR", "DPKG_ROOT", "D", "ROOT", "EPREFIX", "SYSROOT"}
+	setByTheShell = []string{"HOME", "PWD", "OLDPWD", "0", "$", "BASH_SOURCE", "RANDOM"}
+)
+
+func checkRm(p *rule.Pass, command syntax.Node) {
+	name, arguments := commandOf(command)
+	s := scriptOf(p)
+	if name != "rm" || s.functions[name] || !slices.ContainsFunc(texts(arguments), isRecursive) {
+		return
+	}
+	for _, argument := range arguments {
+		parts := partsOf(argument)
+		if len(parts) < 2 || !isPlain(parts[0]) {
+			continue
+		}
+		variable := variableOf(parts[0])
+		rest := strings.NewReplacer(`"`, "", "'", "").Replace(p.Text[parts[0].End():argument.End()])
+		if rest != "*" && !strings.HasPrefix(rest, "/") || slices.Contains(emptyByCustom, variable) || s.isNonEmpty(variable) {
+			continue
+		}
+		guard := "${" + variable + ":?}"
+		// The grammar gives an expansion the space before it in a string.
+		span := syntax.Span{Start: parts[0].Start() + strings.IndexByte(parts[0].Text(), '$'), End: parts[0].End()}
+		fix := &rule.Fix{Title: "Write " + guard, Edits: []text.Edit{rule.Replace(span, guard)}}
+		if isPrefix := s.values[variable] == nil && strings.Contains(strings.Trim(rest, "/*"), "/"); isPrefix || s.isEmptiedOnPurpose(variable) {
+			fix.Safety = rule.Review
+		}
+		p.Report(rule.Report{Span: argument.Span(), Message: "if $" + variable + " is empty, this removes " + rest, Fix: fix})
+	}
+}
+
+func isRecursive(word string) bool { return word == "--recursive" || hasFlag(word, "rR") }
+
+// isPlain is true of $name and ${name}, and false where an operator supplies or demands a value.
+func isPlain(part syntax.Node) bool {
+	return variableOf(part) != "" && !part.Field("operator").Exists() && part.First().Kind() != "subscript" && !strings.ContainsAny(variableOf(part), "@*")
+}
+
+func (s *script) isEmptiedOnPurpose(variable string) bool {
+	const enough = 20
+	assignments := s.values[variable]
+	return slices.ContainsFunc(assignments[:min(len(assignments), enough)], func(assignment syntax.Node) bool {
+		value := strings.Trim(assignment.Field("value").Text(), `"'`)
+		return value == "" || strings.HasSuffix(value, "-}")
+	})
+}
+
+func (s *script) isNonEmpty(variable string) bool {
+	if answer, known := s.nonEmpty[variable]; known {
+		return answer
+	}
+	// An assignment from itself, as in dir=${dir%/}, is no reason to doubt.
+	s.nonEmpty[variable] = true
+	switch assignments := s.values[variable]; {
+	case s.vouched[variable], slices.Contains(setByTheShell, variable):
+	case len(assignments) == 0:
+		s.nonEmpty[variable] = s.stopsOnUnset
+	default:
+		s.nonEmpty[variable] = !slices.ContainsFunc(assignments, s.mayAssignNothing)
+	}
+	return s.nonEmpty[variable]
+}
+
+func (s *script) mayAssignNothing(assignment syntax.Node) bool {
+	if assignment.Child("+=").Exists() {
+		return false
+	}
+	isChecked := s.stopsOnError || assignment.Parent().Kind() == "list" || assignment.Parent().Kind() == "negated_command" || assignment.Role() == "condition"
+	return !slices.ContainsFunc(partsOf(assignment.Field("value")), func(part syntax.Node) bool {
+		switch part.Kind() {
+		case "command_substitution":
+			return isChecked || alwaysPrints(part)
+		case "simple_expansion", "expansion":
+			hasDefault := strings.HasPrefix(part.Field("operator").Kind(), ":") && nextStatement(part.First()).Exists()
+			return hasDefault || s.isNonEmpty(variableOf(part))
+		}
+		return strings.Trim(part.Text(), "'") != ""
+	})
+}
+
+// alwaysPrints is true of $(pwd) and $(dirname "$0").
+func alwaysPrints(substitution syntax.Node) bool {
+	name := substitution.First().Field("name").Text()
+	return name == "pwd" || name == "dirname"
+}

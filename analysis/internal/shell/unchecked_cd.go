@@ -1,0 +1,115 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+var uncheckedCd = &rule.Rule{
+	Doc: rule.Doc{
+		ID: "SH-S101-UNCHECKED-CD", Languages: inShell,
+		Severity: rule.High, Complexity: 0.25, Safety: rule.Guarded,
+		Summary: "A `cd` or `pushd` after which the script goes on whether or not it worked.",
+		Why: "The commands that follow then run in the wrong folder. A script with `set -e` or a trap on `ERR` is left alone, " +
+			"and so are `cd ..`, `cd /`, and a `cd` whose status is read or returned.",
+		Example: "#!/bin/sh\ncd \"$build\"\nrm -f ./*.o\n",
+		Fix: "Adds `|| exit`, or `|| return` in a function. It is `review` where the error message is discarded, and in a file with no " +
+			"shebang, where `exit` would end the shell that sourced it. There is none at the end of an `&&` list.",
+	},
+	Aliases: []string{"SC2164"},
+	Kinds:   []string{"command"},
+	Check:   checkCd,
+}
+
+func checkCd(p *rule.Pass, command syntax.Node) {
+	name, arguments := commandOf(command)
+	if s := scriptOf(p); name != "cd" && name != "pushd" || s.stopsOnError || s.functions[name] || cannotFail(texts(arguments)) {
+		return
+	}
+	statement, afterAnd, ok := statementEndingIn(command)
+	if !ok || !isFollowedBlindly(statement) {
+		return
+	}
+	report := rule.Report{Span: command.Span(), Message: "if this " + name + " fails, the script goes on in the wrong folder"}
+	if afterAnd || statement.Child("heredoc_redirect").Exists() {
+		report.Advice = []rule.Advice{{Text: "Stop the script if the " + name + " on {lines} fails or is not reached.", Spans: []syntax.Span{command.Span()}}}
+	} else {
+		report.Fix = stopOnFailure(p, statement)
+	}
+	p.Report(report)
+}
+
+func cannotFail(arguments []string) bool {
+	return len(arguments) == 0 || slices.Contains(arguments, "-n") || len(arguments) == 1 && strings.Trim(arguments[0], `./"'`) == ""
+}
+
+// statementEndingIn returns the statement whose status is the command's, unless an operator or a test looks after that.
+func statementEndingIn(command syntax.Node) (statement syntax.Node, afterAnd, ok bool) {
+	for statement = command; ; statement = statement.Parent() {
+		switch parent := statement.Parent(); parent.Kind() {
+		case "redirected_statement":
+		case "list":
+			left := parent.First()
+			if statement == left || parent.Child("&&").Exists() && isTest(left) {
+				return statement, false, false
+			}
+			afterAnd = afterAnd || parent.Child("&&").Exists()
+		case "pipeline", "negated_command", "heredoc_redirect", "ERROR":
+			return statement, false, false
+		default:
+			return statement, afterAnd, true
+		}
+	}
+}
+
+func isTest(n syntax.Node) bool {
+	return n.Kind() == "test_command" || n.Field("name").Text() == "test"
+}
+
+// isFollowedBlindly reports whether more commands run after a statement, and the first does not read its status.
+func isFollowedBlindly(statement syntax.Node) bool {
+	const nearEnough = 200
+	for ; ; statement = statement.Parent() {
+		after := statement.Next()
+		for after.Kind() == ";" || after.Kind() == "comment" || after.Kind() == "\n" {
+			after = after.Next()
+		}
+		switch after.Kind() {
+		case "&", "then", "do_group", "&&", "||":
+			return false
+		case "done":
+			return true
+		case "elif_clause", "else_clause", "case_item":
+		default:
+			if after.Named() && !strings.HasSuffix(after.Kind(), "_redirect") {
+				next := after.Text()[:min(len(after.Text()), nearEnough)]
+				return !strings.Contains(next[:text.LineEnd(next, 0)], "$?")
+			}
+		}
+		switch statement.Parent().Kind() {
+		case "", "function_definition", "subshell", "command_substitution", "process_substitution", "pipeline", "negated_command", "ERROR":
+			return false
+		}
+	}
+}
+
+func stopOnFailure(p *rule.Pass, statement syntax.Node) *rule.Fix {
+	holder := statement.Parent()
+	for holder.Exists() && !slices.Contains([]string{"function_definition", "subshell", "command_substitution"}, holder.Kind()) {
+		holder = holder.Parent()
+	}
+	addition := "|| exit"
+	if holder.Kind() == "function_definition" {
+		addition = "|| return"
+	}
+	fix := &rule.Fix{Title: "Add " + addition, Edits: []text.Edit{rule.Insert(statement.End(), " "+addition)}}
+	code := statement.Text()
+	if !p.Script && !holder.Exists() || strings.Contains(code, "2>") || strings.Contains(code, "&>") {
+		fix.Safety = rule.Review
+	}
+	return fix
+}

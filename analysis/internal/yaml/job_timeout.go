@@ -1,0 +1,36 @@
+package yaml
+
+import (
+	"fmt"
+	"slices"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+)
+
+var jobTimeout = &rule.Rule{
+	Doc: rule.Doc{
+		ID: "GHA-S102-JOB-TIMEOUT", Languages: inYAML,
+		Severity: rule.Low, Complexity: 0.25, Safety: rule.Review,
+		Summary: "A job of a GitHub workflow with no `timeout-minutes`.",
+		Why: "A job that hangs holds its runner for six hours. One that calls another workflow cannot have a timeout, " +
+			"and one whose steps have their own is left alone.",
+		Example: "on: push\npermissions: {}\njobs:\n  test:\n    runs-on: ubuntu-latest\n    steps:\n      - run: make test\n",
+		Fix:     "Adds `timeout-minutes: 30`. Check that the job is quicker than that.",
+	},
+	Check: inWorkflow(checkTimeouts),
+}
+
+func checkTimeouts(p *rule.Pass, workflow *yaml.Node) {
+	const timeout, setting = "timeout-minutes", "timeout-minutes: 30"
+	hasOwn := func(step *yaml.Node) bool { return valueOf(step, timeout) != nil }
+	for name, job := range pairs(valueOf(workflow, "jobs")) {
+		if steps, _ := entry(job, "steps"); steps != nil && lacks(job, timeout) && !slices.ContainsFunc(stepsOf(job), hasOwn) {
+			p.Report(rule.Report{
+				Span: streamOf(p).span(name), Message: fmt.Sprintf("the job %.60q has no timeout and can run for six hours", name.Value),
+				Fix: addEntry(p, "Add "+setting, job, steps, setting),
+			})
+		}
+	}
+}

@@ -1,0 +1,147 @@
+// Package yaml holds the rules for YAML files and GitHub workflows, one to a file.
+// A document that does not load, such as a Helm template, has no findings.
+package yaml
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// Rules lists the YAML rules.
+var Rules = []*rule.Rule{duplicateKey, permissions, jobTimeout, movingRef}
+
+// Language holds YAML's hooks.
+var Language = rule.Language{Prepare: load, Comments: comments}
+
+var inYAML = []string{"yaml"}
+
+// A stream is the documents of a file.
+type stream struct {
+	documents []*yaml.Node
+	lines     *text.Mapper
+	offsets   map[*yaml.Node]int // filled when first needed
+}
+
+func streamOf(p *rule.Pass) *stream { return p.Facts.(*stream) }
+
+func load(piece *syntax.Piece) (any, []rule.Binding) {
+	s := &stream{lines: text.NewMapper(piece.Text)}
+	loader, err := yaml.NewLoader(strings.NewReader(legible(piece.Text)), yaml.WithUniqueKeys(false))
+	for err == nil {
+		document := new(yaml.Node)
+		if err = loader.Load(document); err == nil {
+			s.documents = append(s.documents, document.Content...)
+		}
+	}
+	return s, nil
+}
+
+// legible keeps each character's column. It reads a byte that is not UTF-8 as a letter of its
+// own, and hides the characters that the library, unlike editors, takes for line ends.
+func legible(src string) string {
+	var out strings.Builder
+	for at, r := range src {
+		switch {
+		case r == utf8.RuneError && !strings.HasPrefix(src[at:], string(utf8.RuneError)):
+			r = 0x100 + rune(src[at])
+		case r == '\u0085' || r == '\u2028' || r == '\u2029':
+			r += 0x100
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}
+
+// walk visits every node in source order. It does not follow aliases.
+func (s *stream) walk(visit func(*yaml.Node)) {
+	var descend func([]*yaml.Node)
+	descend = func(nodes []*yaml.Node) {
+		for _, n := range nodes {
+			visit(n)
+			descend(n.Content)
+		}
+	}
+	descend(s.documents)
+}
+
+// offset returns where a node begins. All are found in one pass, since a file may be one long line.
+func (s *stream) offset(n *yaml.Node) int {
+	if s.offsets != nil {
+		return s.offsets[n]
+	}
+	s.offsets = map[*yaml.Node]int{}
+	src := s.lines.Text()
+	line, column, at := 0, 0, 0
+	s.walk(func(n *yaml.Node) {
+		if n.Line != line || n.Column < column {
+			line, column, at = n.Line, 1, s.lineStart(n)
+		}
+		for ; column < n.Column; column++ {
+			_, size := utf8.DecodeRuneInString(src[at:])
+			at += size
+		}
+		s.offsets[n] = at
+	})
+	return s.offsets[n]
+}
+
+func (s *stream) lineStart(n *yaml.Node) int {
+	if n.Line <= 1 && strings.HasPrefix(s.lines.Text(), text.BOM) {
+		return len(text.BOM)
+	}
+	return s.lines.LineStart(max(n.Line-1, 0))
+}
+
+// span returns a scalar's text. The library gives no end, so one with escapes or several lines gets its first character.
+func (s *stream) span(n *yaml.Node) syntax.Span {
+	start := s.offset(n)
+	rest := s.lines.Text()[start:]
+	for _, spelling := range []string{`"` + n.Value + `"`, "'" + n.Value + "'", n.Value} {
+		if strings.HasPrefix(rest, spelling) {
+			return syntax.Span{Start: start, End: start + len(spelling)}
+		}
+	}
+	_, size := utf8.DecodeRuneInString(rest)
+	return syntax.Span{Start: start, End: start + size}
+}
+
+// comments finds each line's comment, unless it is a directive that is only part of the scalar before it.
+func comments(p *rule.Pass) (found []rule.Comment) {
+	if !strings.Contains(p.Text, "fixpack:") {
+		return nil
+	}
+	s := streamOf(p)
+	var nodes []*yaml.Node
+	s.walk(func(n *yaml.Node) { nodes = append(nodes, n) })
+	before := ""
+	for line := range s.lines.LineCount() {
+		content := s.lines.LineText(line)
+		hash := commentStart(content)
+		if hash < 0 {
+			continue
+		}
+		start := s.lines.LineStart(line) + hash
+		for ; len(nodes) > 0 && s.offset(nodes[0]) < start; nodes = nodes[1:] {
+			before = nodes[0].Value
+		}
+		if words, _, _ := strings.Cut(content[hash:], "]"); !strings.Contains(words, "fixpack:") || !strings.Contains(before, words) {
+			found = append(found, rule.Comment{Span: syntax.Span{Start: start, End: s.lines.LineEnd(line)}})
+		}
+	}
+	return found
+}
+
+func commentStart(line string) int {
+	for at := range len(line) {
+		if line[at] == '#' && (at == 0 || line[at-1] == ' ' || line[at-1] == '\t' || line[:at] == text.BOM) {
+			return at
+		}
+	}
+	return -1
+}
