@@ -60,8 +60,12 @@ func (r *Result) takesComment(offset int) bool {
 
 // isJSXText reports whether offset lies between an element's tags, where "//" would be shown on the page.
 func (r *Result) isJSXText(offset int) bool {
-	kind := r.file.Parts[0].Root().At(offset).Kind()
-	return kind == "jsx_text" || kind == "jsx_element"
+	n := r.file.Parts[0].Root().At(offset)
+	// The grammar may give the space between tags to the token after it.
+	for n.Exists() && n.Start() <= offset && strings.TrimSpace(r.file.Text[n.Start():offset]) == "" {
+		n = n.Parent()
+	}
+	return n.Kind() == "jsx_text" || n.Kind() == "jsx_element"
 }
 
 func lineStart(src string, offset int) int {
