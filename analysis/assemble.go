@@ -22,10 +22,10 @@ type provision struct {
 }
 
 func (r *Result) assemble() {
-	var ignores []directive
+	var ignores fileIgnores
 	count := 0
 	for _, u := range r.units {
-		ignores = append(ignores, u.fileIgnores...)
+		ignores.directives = append(ignores.directives, u.fileIgnores...)
 		r.Warnings = append(r.Warnings, u.warnings...)
 		count += len(u.reports)
 	}
@@ -38,7 +38,7 @@ func (r *Result) assemble() {
 	line := 1
 	for i, u := range r.units {
 		for j := range u.reports {
-			if found := &u.reports[j]; !anyCovers(ignores, found) {
+			if found := &u.reports[j]; !ignores.cover(found) {
 				r.Findings = append(r.Findings, a.finding(found, r.file.Parts[i].Offset, line))
 				evidence = append(evidence, found.evidence)
 			}
@@ -46,6 +46,26 @@ func (r *Result) assemble() {
 		line += u.lineCount
 	}
 	assignIDs(r.Findings, evidence)
+}
+
+// fileIgnores asks the whole-file directives once for each kind of report.
+type fileIgnores struct {
+	directives []directive
+	covered    map[string]bool
+}
+
+func (f *fileIgnores) cover(r *report) bool {
+	if len(f.directives) == 0 {
+		return false
+	}
+	if f.covered == nil {
+		f.covered = map[string]bool{}
+	}
+	kind := r.rule.ID + strings.Join(r.Aliases, " ")
+	if _, asked := f.covered[kind]; !asked {
+		f.covered[kind] = anyCovers(f.directives, r)
+	}
+	return f.covered[kind]
 }
 
 // finding places a report whose piece begins at that offset and line.

@@ -41,6 +41,7 @@ type scope struct {
 	kind   scopeKind
 	node   syntax.Node // the body
 	parent int
+	depth  int
 }
 
 type scopedName struct {
@@ -60,13 +61,15 @@ type names struct {
 	// The rest saves work for the rules.
 	lastCall   syntax.Node
 	lastCallee string
+	lastTry    syntax.Node
+	tryExits   bool
 	uses       map[int]identifiers
 	verdicts   map[verdictKey]int
 	regions    map[string][]syntax.Span
 }
 
 func bindNames(piece *syntax.Piece) (any, []rule.Binding) {
-	n := &names{scopes: []scope{{moduleScope, piece.Root(), -1}}, values: map[scopedName][]string{}}
+	n := &names{scopes: []scope{{moduleScope, piece.Root(), -1, 0}}, values: map[scopedName][]string{}}
 	if piece.Member {
 		n.scopes[0].kind = classScope
 	}
@@ -87,7 +90,13 @@ func (n *names) visit(root syntax.Node, s int) {
 
 // open begins the scope of body, within parent.
 func (n *names) open(kind scopeKind, body syntax.Node, parent int) int {
-	n.scopes = append(n.scopes, scope{kind, body, parent})
+	// Deeper than Python can compile, scopes run together, which keeps look-ups short.
+	const maxDepth = 200
+	depth := n.scopes[parent].depth + 1
+	if depth > maxDepth {
+		return parent
+	}
+	n.scopes = append(n.scopes, scope{kind, body, parent, depth})
 	return len(n.scopes) - 1
 }
 

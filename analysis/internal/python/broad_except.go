@@ -83,7 +83,12 @@ func countsOnMore(p *rule.Pass, handler syntax.Node) bool {
 	if mentions(handler, beyond...) || mentions(handler.Child("block"), "BaseException", "Exception", "set_exception", "_exit") {
 		return true
 	}
-	if mentions(handler.Parent().Field("body"), append(beyond, "BaseException", "exit", "quit", "parse_args", "parse_known_args")...) {
+	n := namesOf(p)
+	if try := handler.Parent(); try != n.lastTry {
+		n.lastTry = try
+		n.tryExits = mentions(try.Field("body"), append(beyond, "BaseException", "exit", "quit", "parse_args", "parse_known_args")...)
+	}
+	if n.tryExits {
 		return true
 	}
 	// After "except Exception", a second one would never run.
