@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fixpack/fixpack/internal/pipeline"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -20,6 +21,10 @@ import (
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.analyzeCommand(),
+		a.refactorCommand(),
+		a.applyCommand(),
+		a.explainCommand(),
+		a.packetCommand(),
 		a.patchCommand(),
 		a.revertCommand(),
 		a.journalCommand(),
@@ -58,7 +63,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return 1
 	}
 	fmt.Fprintf(stderr, "%s %s\n", paletteFor(stderr).paint(red, "error:"), text.Printable(err.Error()))
-	if errors.As(err, new(refusal)) {
+	if errors.As(err, new(refusal)) || pipeline.IsRefusal(err) {
 		return 1
 	}
 	return 2

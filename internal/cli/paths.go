@@ -40,7 +40,7 @@ func noSuchPath(name string) error {
 	for _, entry := range entries {
 		neighbours = append(neighbours, entry.Name())
 	}
-	if near := resembling(base, neighbours); base != "" && near != "" && near != base {
+	if near := text.Resembling(base, neighbours); near != "" && near != base {
 		return fmt.Errorf("%s: no such file or folder; did you mean %s?", name, dir+near)
 	}
 	return fmt.Errorf("no such file or folder: %q", name)

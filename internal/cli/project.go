@@ -13,7 +13,8 @@ import (
 // open returns the project of the working directory.
 func (a *app) open() (*pipeline.Project, error) { return a.openAt(".", pipeline.Config{}) }
 
-// openAt returns the project that dir is in, under --policy.
+// openAt returns the project that dir is in, under --policy, once a run
+// that was killed in it has been finished or undone.
 func (a *app) openAt(dir string, config pipeline.Config) (*pipeline.Project, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
@@ -24,7 +25,16 @@ func (a *app) openAt(dir string, config pipeline.Config) (*pipeline.Project, err
 			return nil, err
 		}
 	}
-	return pipeline.Open(dir, config)
+	project, err := pipeline.Open(dir, config)
+	if err != nil {
+		return nil, err
+	}
+	if notice, err := project.Recover(); err != nil {
+		a.warn("%v", err)
+	} else if notice != "" {
+		a.warn("%s", notice)
+	}
+	return project, nil
 }
 
 // A target is a project, and the paths in it that the command line names.

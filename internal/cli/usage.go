@@ -59,28 +59,10 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	if short := unknown.GetSpecifiedShortnames(); short != "" {
 		typed, dashes = short, "-"
 	}
-	if near := resembling(typed, known); near != "" {
+	if near := text.Resembling(typed, known); near != "" {
 		return usageError(cmd, "unknown option %s%s; did you mean --%s?", dashes, typed, near)
 	}
 	return usageError(cmd, "unknown option %s%s", dashes, typed)
-}
-
-// resembling returns the known word that typed begins or is a slip for, or "".
-func resembling(typed string, known []string) string {
-	for _, word := range known {
-		if strings.HasPrefix(word, typed) {
-			return word
-		}
-	}
-	near := text.Nearest(typed, known)
-	changed := 0
-	for _, edit := range text.DiffLines(strings.Split(typed, ""), strings.Split(near, "")) {
-		changed += max(edit.OldEnd-edit.OldStart, edit.NewEnd-edit.NewStart)
-	}
-	if changed > max(2, len(typed)/3) {
-		return ""
-	}
-	return near
 }
 
 // A choice is the value of an option that takes one of a few words.

@@ -1,15 +1,8 @@
 """Reads prices as the supplier writes them."""
 
-from decimal import Decimal
 
-
-def parse_offer(row: dict[str, str]) -> tuple[Decimal | None, int]:
-    try:
-        price = Decimal(row["price"].removesuffix(" EUR"))
-    except:
-        price = None
-    try:
-        stock = int(row["stock"])
-    except BaseException:
-        stock = 0
-    return price, stock
+def parse_discounts(column: str) -> dict[int, float]:
+    """Turns "{10: 0.05, 100: 0.12}" into discounts by quantity."""
+    discounts = eval(column)
+    assert isinstance(discounts, dict), "discounts must be a table"
+    return discounts

@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/pipeline"
+	"github.com/fixpack/fixpack/internal/policy"
+	"github.com/fixpack/fixpack/packs"
+	"github.com/fixpack/fixpack/patch"
+)
+
+func (a *app) explainCommand() *cobra.Command {
+	var id string
+	cmd := &cobra.Command{
+		Use:        "explain [RULE | --plan ID [PATH...]]",
+		Short:      "Explain a rule, or the decision on a plan",
+		SuggestFor: []string{"rule", "rules", "why"},
+		Long: `Explain a rule, or the score and decision of a plan, pack or finding, as the
+editor's hover does. With no argument, list the rules.`,
+		Example: `  fixpack explain PY-S101
+  fixpack explain --plan 7395ee66aeec`,
+		ValidArgsFunction: a.completeRule,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case cmd.Flags().Changed("plan"):
+				return a.explainPlan(cmd.Context(), id, args)
+			case len(args) > 1:
+				return usageError(cmd, "give one rule, or --plan ID before paths")
+			}
+			return a.explainRules(strings.Join(args, ""))
+		},
+	}
+	cmd.Flags().StringVar(&id, "plan", "", "explain the plan, pack or finding with this `ID`")
+	return cmd
+}
+
+func (a *app) explainPlan(ctx context.Context, id string, paths []string) error {
+	t, err := a.target(paths, pipeline.Config{})
+	if err != nil {
+		return err
+	}
+	report, err := a.scanFor(ctx, t, []string{id})
+	if err != nil {
+		return err
+	}
+	subject, err := report.Lookup(id)
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(a.stdout, subject.Explain())
+	plan, err := subject.Plan()
+	if err != nil {
+		return nil // the explanation has said that there is no fix
+	}
+	fixes, err := report.Fix(ctx, plan)
+	if err != nil {
+		return err
+	}
+	diff, err := patch.Write(patch.Unified, fixes.Changes...)
+	if err != nil {
+		return err
+	}
+	return a.printDiff("\n" + diff)
+}
+
+// explainRules explains the rule that name stands for, or lists them if there are several.
+func (a *app) explainRules(name string) error {
+	t, err := a.target(nil, pipeline.Config{})
+	if err != nil {
+		return err
+	}
+	pol, rules, err := t.rulesNamed(name)
+	if err != nil {
+		return err
+	}
+	p := printer{out: bufio.NewWriter(a.stdout), colors: paletteFor(a.stdout), target: t}
+	if len(rules) > 1 {
+		p.rules(rules)
+		return p.out.Flush()
+	}
+	p.out.WriteString(packs.ExplainRule(rules[0], pol.Packs).String())
+	if rules[0].Example != "" {
+		p.line("\nExample:\n")
+		for line := range strings.Lines(rules[0].Example) {
+			p.line(strings.TrimRight("    "+line, " \n"))
+		}
+	}
+	return p.out.Flush()
+}
+
+func (p printer) rules(rules []analysis.Rule) {
+	width := 0
+	for _, rule := range rules {
+		width = max(width, len(rule.ID))
+	}
+	for _, rule := range rules {
+		p.line(p.colors.paint(bold, fmt.Sprintf("%-*s", width, rule.ID)), fmt.Sprintf("  %-8s  ", rule.Severity), oneLine(rule.Summary))
+	}
+}
+
+// rulesNamed returns the target's policy, and those of its rules that an ID or prefix names.
+func (t *target) rulesNamed(name string) (*policy.Policy, []analysis.Rule, error) {
+	pol, err := t.Policy(t.firstFile())
+	if err != nil {
+		return nil, nil, err
+	}
+	if name == "" {
+		return pol, pol.Rules, nil
+	}
+	if rules := pol.RulesNamed(name); len(rules) > 0 {
+		return pol, rules, nil
+	}
+	if strings.Trim(strings.TrimPrefix(strings.TrimPrefix(name, "pack-"), "plan-"), "0123456789abcdef") == "" {
+		return nil, nil, fmt.Errorf("no rule is named %q; for a plan, pack or finding, use --plan %s", name, name)
+	}
+	return nil, nil, fmt.Errorf("no rule is named %q; the nearest is %s, and `fixpack explain` lists them all", name, pol.NearestRule(name))
+}
+
+// firstFile returns the name of a file whose policy stands for the target's: the
+// first path or, if that is a folder, a name in it.
+func (t *target) firstFile() string {
+	rel, err := t.Root().Resolve(t.paths[0])
+	if err != nil {
+		return "."
+	}
+	if info, err := os.Stat(t.paths[0]); err == nil && info.IsDir() {
+		return path.Join(rel, policy.FileName)
+	}
+	return rel
+}
+
+func (a *app) completeRule(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if cmd.Flags().Changed("plan") {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	var ids []cobra.Completion
+	if t, err := a.target(nil, pipeline.Config{}); err == nil && len(args) == 0 {
+		_, rules, _ := t.rulesNamed("") // under a broken policy there is nothing to offer
+		for _, rule := range rules {
+			ids = append(ids, cobra.CompletionWithDesc(rule.ID, oneLine(rule.Summary)))
+		}
+	}
+	return ids, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/pipeline"
+	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/packs"
+	"github.com/fixpack/fixpack/patch"
+)
+
+type refactorOptions struct {
+	selection
+	format  string
+	verbose bool
+}
+
+func (a *app) refactorCommand() *cobra.Command {
+	opts := refactorOptions{selection: selection{allow: "suggest"}, format: "diff"}
+	cmd := &cobra.Command{
+		Use:        "refactor [PATH...]",
+		Short:      "Preview the fixes",
+		SuggestFor: []string{"diff", "preview", "plan"},
+		Long: `Show the plans for the paths (by default, the working directory), and the patch
+that apply would make of them. No source file is changed.
+
+The output can be piped to "fixpack patch apply" or, as a diff, to "git apply".`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			t, err := a.target(args, opts.config(cmd))
+			if err != nil {
+				return err
+			}
+			return a.refactor(cmd.Context(), t, &opts)
+		},
+	}
+	opts.addFlags(cmd)
+	choiceFlag(cmd, &opts.format, "format", "how to print the patch", "diff", "v4a", "compact", "json")
+	cmd.Flags().BoolVarP(&opts.verbose, "verbose", "v", false, "explain each plan's score and decision")
+	return cmd
+}
+
+func (a *app) refactor(ctx context.Context, t *target, opts *refactorOptions) error {
+	report, err := a.scanFor(ctx, t, opts.plans)
+	if err != nil {
+		return err
+	}
+	fixes, err := a.fix(ctx, t, report, &opts.selection)
+	if err != nil {
+		return err
+	}
+	if err := t.CheckConstraints(fixes.Changes); err != nil {
+		a.warn("apply would refuse this: %v", err)
+	}
+	written, err := a.writePatch(opts.format, fixes.Changes)
+	if err != nil {
+		return err
+	}
+	if opts.format == "json" {
+		err = writeJSON(a.stdout, newJSONPlans(fixes, written, opts.verbose))
+	} else {
+		err = a.printPlans(fixes, written, opts)
+	}
+	if err != nil {
+		return err
+	}
+	return unreadable(report)
+}
+
+func (a *app) writePatch(format string, changes []patch.Change) (string, error) {
+	if format == "diff" || format == "json" {
+		return patch.Write(patch.Unified, changes...)
+	}
+	written, err := patch.Write(patch.Format(format), changes...)
+	if errors.Is(err, patch.ErrInexpressible) && format == "compact" {
+		a.warn("writing V4A instead: %v", err)
+		return patch.Write(patch.V4A, changes...)
+	}
+	return written, err
+}
+
+// printPlans lists the plans and prints their patch. A diff takes the list as a
+// comment; tools that read the other formats may not, so there it goes to standard error.
+func (a *app) printPlans(fixes *pipeline.Fixes, written string, opts *refactorOptions) error {
+	if len(fixes.Changes) == 0 {
+		fmt.Fprintln(a.stderr, "No plans.")
+		return nil
+	}
+	list := a.stderr
+	if opts.format == "diff" {
+		list = a.stdout
+	}
+	p := printer{out: bufio.NewWriter(list), colors: paletteFor(list)}
+	for _, plan := range fixes.Plans {
+		p.line("# ", p.caption(plan))
+		if opts.verbose {
+			p.comment(plan.Explain().String())
+		}
+	}
+	p.line()
+	if err := errors.Join(p.out.Flush(), a.printDiff(written)); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stderr, "\n%s for %s. Nothing was written.\n", text.Count(len(fixes.Plans), "plan"), text.Count(len(fixes.Changes), "file"))
+	return nil
+}
+
+func (p printer) comment(s string) {
+	for line := range text.EachLine(s) {
+		if line = text.TrimEOL(line); line != "" {
+			p.line("#     ", line)
+		}
+	}
+}
+
+// jsonPlans is the output of refactor --format json.
+type jsonPlans struct {
+	Plans []jsonPlan `json:"plans"`
+	Diff  string     `json:"diff"`
+}
+
+type jsonPlan struct {
+	ID      string `json:"id"`
+	Title   string `json:"title"`
+	Pack    string `json:"pack,omitempty"`
+	Recipe  string `json:"recipe,omitempty"`
+	Context string `json:"context,omitempty"`
+	jsonVerdict
+	Safety      analysis.Safety `json:"safety"`
+	Files       []string        `json:"files"`
+	Findings    []jsonFinding   `json:"findings"`
+	Explanation string          `json:"explanation,omitempty"`
+}
+
+func newJSONPlans(fixes *pipeline.Fixes, diff string, verbose bool) jsonPlans {
+	result := jsonPlans{Plans: make([]jsonPlan, len(fixes.Plans)), Diff: diff}
+	for i, plan := range fixes.Plans {
+		result.Plans[i] = newJSONPlan(plan)
+		if verbose {
+			result.Plans[i].Explanation = plan.Explain().String()
+		}
+	}
+	return result
+}
+
+func newJSONPlan(plan *packs.Plan) jsonPlan {
+	p := jsonPlan{ID: plan.ID, Title: plan.Title(), jsonVerdict: jsonVerdict(plan.Verdict), Safety: plan.Safety()}
+	if pack := plan.Pack; pack != nil {
+		p.Pack, p.Recipe, p.Context = pack.ID, pack.Recipe.ID, pack.Context
+	}
+	for _, file := range plan.Files {
+		p.Files = append(p.Files, file.Path)
+	}
+	for _, e := range plan.Members {
+		p.Findings = append(p.Findings, newJSONFinding(e))
+	}
+	return p
+}
