@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "arena.h"
+
 // The runtime is linked in by go-tree-sitter, whose header cgo cannot reach from here.
 // These declarations hold for the version in go.mod.
 typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
@@ -13,7 +15,6 @@ void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
 void ts_parser_set_timeout_micros(void *, uint64_t);
 void *ts_parser_parse_string(void *, const void *, const char *, uint32_t);
-void ts_tree_delete(void *);
 TSNode ts_tree_root_node(const void *);
 uint32_t ts_node_descendant_count(TSNode);
 uint32_t ts_node_end_byte(TSNode);
@@ -75,14 +76,16 @@ static flat_tree copy_nodes(TSNode root) {
 
 flat_tree flatten(const void *language, const char *src, uint32_t length, uint64_t timeout_micros) {
   flat_tree out = {0};
+  arena_open();
   void *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
   ts_parser_set_timeout_micros(parser, timeout_micros);
   void *tree = ts_parser_parse_string(parser, NULL, length ? src : "", length);
   if (tree) {
     out = copy_nodes(ts_tree_root_node(tree));
-    ts_tree_delete(tree);
   }
+  // The grammar's scanner has memory of its own; the tree goes with the arena.
   ts_parser_delete(parser);
+  arena_close();
   return out;
 }

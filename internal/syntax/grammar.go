@@ -1,6 +1,7 @@
 package syntax
 
 // #include <stdlib.h>
+// #include "arena.h"
 // #include "flatten.h"
 import "C"
 
@@ -23,8 +24,11 @@ type grammar struct {
 	fields []string       // by field ID
 }
 
+var installArena = sync.OnceFunc(func() { C.arena_install() })
+
 func lazyGrammar(load func() *sitter.Language) func() *grammar {
 	return sync.OnceValue(func() *grammar {
+		installArena()
 		lang := load()
 		// The binding keeps its pointer to itself.
 		g := &grammar{sitter: lang, handle: reflect.ValueOf(lang).Elem().Field(0).UnsafePointer()}

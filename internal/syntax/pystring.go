@@ -77,7 +77,12 @@ func (l *pyLexer) literalText(s pyString, inSpec bool) {
 			from = l.at
 		}
 	}
-	l.notes.replace(from, l.at, '_')
+	// An empty string is quicker to parse, but with a quote after it would open a triple one.
+	if strings.HasPrefix(l.src[l.at:], s.quote+s.quote[:1]) {
+		l.notes.replace(from, l.at, '_')
+	} else {
+		l.notes.drop(from, l.at)
+	}
 }
 
 func (l *pyLexer) skipLiteralBytes() {
