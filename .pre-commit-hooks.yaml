@@ -3,7 +3,7 @@
   description: Report risky code in the staged files.
   entry: fixpack analyze
   language: golang
-  types: [text]
+  types_or: [python, pyi, go, javascript, jsx, ts, tsx, java, rust, c, c++, sh, bash, dash, yaml, markdown]
   # fixpack uses every core itself, and a pack can span files.
   require_serial: true
 
@@ -12,5 +12,5 @@
   description: Make the fixes that are decided AUTO in the staged files.
   entry: fixpack apply
   language: golang
-  types: [text]
+  types_or: [python, pyi, go, javascript, jsx, ts, tsx, java, rust, c, c++, sh, bash, dash, yaml, markdown]
   require_serial: true

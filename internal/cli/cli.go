@@ -25,6 +25,7 @@ func (a *app) commands() []*cobra.Command {
 		a.applyCommand(),
 		a.explainCommand(),
 		a.packetCommand(),
+		a.mcpCommand(),
 		a.patchCommand(),
 		a.revertCommand(),
 		a.journalCommand(),

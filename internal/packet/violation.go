@@ -109,33 +109,38 @@ func (s *source) violation(e *packs.Entry) Violation {
 }
 
 func (s *source) addFix(v *Violation, e *packs.Entry) {
-	v.Safety, v.PlanID = e.Fix.Safety, e.Plan().ID
+	written, err := s.patch(e)
+	if err != nil {
+		return // the plan would fail alike, so the agent must do without
+	}
+	v.Patch, v.Safety, v.PlanID = written, e.Fix.Safety, e.Plan().ID
 	if pack := e.Pack; pack != nil && pack.Plan != nil && e.Outcome() == pack.Verdict {
 		v.PlanID = pack.Plan.ID
 	}
-	how := "The patch does this."
-	if v.Patch = s.patch(e); v.Patch == "" {
-		how = "Applying the plan does this."
+	how := "apply the patch or the plan"
+	if written == "" {
+		how = "apply the plan"
 	}
-	v.Instructions = append(v.Instructions, fmt.Sprintf("%s, at line %d. %s", e.Fix.Title, e.Line, how))
+	v.Instructions = append(v.Instructions, fmt.Sprintf("Line %d: %s (%s).", e.Line, e.Fix.Title, how))
 	if e.Fix.Safety == analysis.Review {
 		v.Instructions = append(v.Instructions, "This fix can change what the code does: check first that nothing depends on the old behaviour.")
 	}
 }
 
-// patch returns the finding's fix as a patch that is known to apply, or "".
-func (s *source) patch(e *packs.Entry) string {
+// patch returns the finding's fix as a patch that is known to apply. It returns ""
+// past the budget, and for a patch that is not UTF-8, which JSON cannot carry.
+func (s *source) patch(e *packs.Entry) (string, error) {
 	if s.budget <= 0 {
-		return ""
+		return "", nil
 	}
 	s.budget -= len(s.Text)
 	change, err := s.Edit(e.Fix.Edits)
 	if err != nil {
-		return ""
+		return "", err
 	}
 	written, err := patch.Write(patch.V4A, change)
-	if err != nil || !utf8.ValidString(written) { // JSON cannot carry other bytes
-		return ""
+	if !utf8.ValidString(written) {
+		return "", nil
 	}
-	return written
+	return written, err
 }

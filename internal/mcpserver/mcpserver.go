@@ -1,0 +1,66 @@
+// Package mcpserver offers the pipeline to a coding agent as tools of the Model
+// Context Protocol. The tools keep no state between calls: each reads the project
+// as it is on disk then, and every write passes the same checks as on the command line.
+package mcpserver
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/fixpack/fixpack/internal/pipeline"
+)
+
+// maxMessage is the language server's limit too. It has room for the largest patch, escaped.
+const maxMessage = 64 << 20
+
+const instructions = `fixpack finds risky code in this project and edits files safely: an edit lands where it was meant to, or nothing is written.
+
+To clean up: call get_fix_packet; settle the first violation, with apply_plan or apply_patch; get a fresh packet; stop when "violations" is empty.
+To make a change of your own: suggest_anchors finds the place, and apply_patch edits it.
+Paths are relative to the project's root, and nothing outside it can be read or written.`
+
+// Serve answers one client, on in and out, until it leaves or ctx is done.
+func Serve(ctx context.Context, project *pipeline.Project, version string, in io.Reader, out io.Writer) error {
+	s := &server{project: project}
+	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "fixpack", Version: version}, &mcp.ServerOptions{Instructions: instructions})
+	addTool(s, packetTool(), s.packet)
+	addTool(s, anchorsTool(), s.suggestAnchors)
+	addTool(s, patchTool(), s.applyPatch)
+	addTool(s, planTool(), s.applyPlan)
+	addTool(s, revertTool(), s.revert)
+	return s.mcp.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}, MaxLineLength: maxMessage})
+}
+
+type keepOpen struct{ io.Writer }
+
+func (keepOpen) Close() error { return nil }
+
+type server struct {
+	mcp     *mcp.Server
+	project *pipeline.Project
+	// turn makes calls wait for each other. Models send several at once, and
+	// each must see the files as the one before left them.
+	turn sync.Mutex
+}
+
+// addTool adds a tool whose arguments and result have the schemas of In and Out.
+func addTool[In, Out any](s *server, tool *mcp.Tool, handle func(context.Context, In) (Out, error)) {
+	tool.Annotations.OpenWorldHint = new(false)
+	mcp.AddTool(s.mcp, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (result *mcp.CallToolResult, out Out, err error) {
+		s.turn.Lock()
+		defer s.turn.Unlock()
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("%s failed through a fault in fixpack: %v", tool.Name, cause)
+			}
+		}()
+		s.project.Refresh()
+		out, err = handle(ctx, in)
+		report, isWrite := any(out).(pipeline.PatchReport)
+		return &mcp.CallToolResult{IsError: isWrite && !report.Success}, out, err
+	})
+}

@@ -1,0 +1,80 @@
+package mcpserver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/fixpack/fixpack/anchors"
+	"github.com/fixpack/fixpack/internal/packet"
+)
+
+// The defaults keep an answer well inside a model's context.
+const (
+	defaultViolations  = 25
+	defaultSuggestions = 5
+)
+
+var errLimit = errors.New("limit cannot be negative")
+
+func packetTool() *mcp.Tool {
+	return &mcp.Tool{
+		Name:        "get_fix_packet",
+		Title:       "Get the Fix Packet",
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
+		Description: `List what is wrong in the project as it is on disk now, most severe first, with the constraints that edits must keep to. The work is done when "violations" is empty.
+
+Each violation has "instructions". If it has a "plan_id", apply_plan fixes it and the related findings in one step. If it has a "patch", apply_patch takes that text unchanged and fixes it alone. With neither, follow the instructions and write a patch of your own, using "markers" as its @@ lines. Where "safety" is "review", read the code before you apply the fix.
+
+Lines, IDs and patches go out of date when their file changes, so get a fresh packet after editing it. "omitted" counts the violations past the limit, which later packets list.`,
+	}
+}
+
+type packetArguments struct {
+	Paths []string `json:"paths,omitempty" jsonschema:"files or folders to look at, relative to the root; by default, the whole project"`
+	All   bool     `json:"all,omitempty" jsonschema:"also list minor findings, which need not be fixed"`
+	Since string   `json:"since,omitempty" jsonschema:"a git revision, such as HEAD; edits made since then that break a constraint are listed too"`
+	Limit int      `json:"limit,omitempty" jsonschema:"the most violations to list; by default, 25"`
+}
+
+func (s *server) packet(ctx context.Context, in packetArguments) (*packet.Packet, error) {
+	if in.Limit < 0 {
+		return nil, errLimit
+	}
+	return packet.Build(ctx, s.project, in.Paths, packet.Options{All: in.All, Since: in.Since, Limit: cmp.Or(in.Limit, defaultViolations)})
+}
+
+func anchorsTool() *mcp.Tool {
+	return &mcp.Tool{
+		Name:        "suggest_anchors",
+		Title:       "Find where a change belongs",
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
+		Description: `Rank the project's functions, classes and marked regions for a change that you describe in plain English or Korean. Use it when you do not yet know where to edit.
+
+It matches words, so name what the code is likely to name. Read "file" from "line" to "end_line" before you edit, and use "markers" as the @@ lines of your patch. A suggestion with "wrapper" covers a whole file: prefer a narrower one.`,
+	}
+}
+
+type anchorsArguments struct {
+	Request string   `json:"request" jsonschema:"the change in a sentence, such as: reject sign-ups from unknown email domains"`
+	Paths   []string `json:"paths,omitempty" jsonschema:"files or folders to search, relative to the root; by default, the whole project"`
+	Limit   int      `json:"limit,omitempty" jsonschema:"the most suggestions to return; by default, 5"`
+}
+
+type suggestions struct {
+	Suggestions []anchors.Suggestion `json:"suggestions"`
+}
+
+func (s *server) suggestAnchors(ctx context.Context, in anchorsArguments) (suggestions, error) {
+	switch {
+	case in.Limit < 0:
+		return suggestions{}, errLimit
+	case strings.TrimSpace(in.Request) == "":
+		return suggestions{}, errors.New("the request is empty; describe the change in a few words")
+	}
+	found, err := s.project.SuggestAnchors(ctx, in.Request, in.Paths, cmp.Or(in.Limit, defaultSuggestions))
+	return suggestions{append([]anchors.Suggestion{}, found...)}, err
+}
