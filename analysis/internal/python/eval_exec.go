@@ -41,7 +41,12 @@ func checkEval(p *rule.Pass, call syntax.Node) {
 }
 
 func literalEval(p *rule.Pass, call syntax.Node) *rule.Fix {
-	if args := argumentsOf(call); len(args.positional) != 1 || len(args.keywords) > 0 || args.sequence || args.mapping {
+	args := argumentsOf(call)
+	if len(args.positional) != 1 || len(args.keywords) > 0 || args.sequence || args.mapping {
+		return nil
+	}
+	// literal_eval takes no code object.
+	if resolve(p, args.positional[0]) == "builtins.compile"+callPrefix {
 		return nil
 	}
 	name, needs, ok := reach(p, call, "ast", "literal_eval")
