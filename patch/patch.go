@@ -57,7 +57,7 @@ type Change struct {
 	MovedFrom     string
 	Before, After string
 	// Created says that there was no such file, and Deleted that there is none
-	// afterwards. A move sets neither.
+	// afterwards. A move sets neither, even if it overwrites a file.
 	Created, Deleted bool
 	// Mode is the permissions that a git diff asks for, or else 0.
 	Mode fs.FileMode

@@ -36,7 +36,14 @@ func readName(line string) Name {
 		return Name{Path: bare}
 	}
 	// "Makefile" and "my notes.txt" are paths, but "Next" and "Change a.py" are not.
-	return Name{Guesses: []string{bare}, Mentions: mentions(line)}
+	name := Name{Guesses: []string{bare}, Mentions: mentions(line)}
+	if n := len(name.Mentions); n > 0 {
+		name.Introduced = strings.HasSuffix(strings.TrimRight(line, "`*\"'):"), name.Mentions[n-1])
+	}
+	isPunctuated := strings.HasSuffix(line, ":") || line[0] == '#' || isNotWordRune(rune(bare[len(bare)-1]))
+	firstWord, _, spaced := strings.Cut(bare, " ")
+	name.MayBeNew = !isPunctuated && (!spaced || looksLikePath(bare) && strings.Contains(firstWord, "/"))
+	return name
 }
 
 // undecorate takes off what Markdown, a comment or a label puts around a path.

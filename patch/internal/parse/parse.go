@@ -53,6 +53,9 @@ type Name struct {
 	Path    string
 	// Mentions are paths in the prose above, for when nothing else names a file.
 	Mentions []string
+	// Introduced says that the prose ends on its last mention, and MayBeNew that
+	// the one guess has the look of a path even if there is no such file.
+	Introduced, MayBeNew bool
 }
 
 // A Span is the bytes of one patch in a text, and the line, from 1, where they begin.

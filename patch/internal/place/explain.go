@@ -39,7 +39,7 @@ func (pl *Placement) remedy() string {
 // listCandidates adds places to err, the likeliest first, each with what would select it.
 func (p *Placer) listCandidates(err *refusal.Error, h *hunk.Hunk, places []int, s shape) {
 	for _, at := range p.likeliest(h, places, s) {
-		c := refusal.Candidate{Line: at + 1, Scope: p.File.ScopeName(at + s.textFrom), Markers: p.selector(h, at, s)}
+		c := refusal.Candidate{Line: at + 1, Scope: p.File.ScopeName(s.changedAt(at).Start), Markers: p.selector(h, at, s)}
 		err.Candidates = append(err.Candidates, c)
 		if len(c.Markers) > 0 && !h.Unmarkable {
 			err.Add("  line %d%s: %s", c.Line, inScope(c.Scope), showMarkers(c.Markers))
@@ -60,7 +60,7 @@ func (p *Placer) likeliest(h *hunk.Hunk, places []int, s shape) (best []int) {
 	}
 	lines := make([]int, len(places))
 	for i, at := range places {
-		lines[i] = at + s.textFrom + 1
+		lines[i] = s.changedAt(at).Start + 1
 	}
 	for _, i := range anchors.RankLines(strings.Join(textsOf(h.Lines, hunk.Add), "\n"), p.File.Path, p.File.Body, lines) {
 		best = append(best, places[i])
@@ -85,13 +85,8 @@ func showMarkers(markers []string) string {
 
 // selector returns markers under which h has this place and no other, or nil.
 func (p *Placer) selector(h *hunk.Hunk, at int, s shape) []string {
-	around := source.Range{Start: at + s.textFrom, End: at + s.textTo}
-	if around.Start == around.End && around.Start > 0 && (s.textFrom > 0 || s.length == 0) {
-		around.Start-- // an insertion belongs with the line above it
-	}
-	around.End = max(around.End, around.Start+1)
 	quiet := &Placer{File: p.File, found: p.found, explained: mostExplained}
-	for markers := range p.File.Selectors(around) {
+	for markers := range p.File.Selectors(s.changedAt(at)) {
 		trial := *h
 		trial.Markers, trial.Numbers = markers, nil
 		if pl := quiet.Search(&trial); pl.Refusal == nil && pl.Warning == "" && slices.Equal(pl.candidates, []int{at}) {

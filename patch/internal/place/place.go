@@ -53,8 +53,11 @@ func (pl *Placement) Old() source.Range {
 	return source.Range{Start: pl.At, End: pl.At + pl.shape.length}
 }
 
-// Added returns the lines that a settled hunk adds, as they go into the file.
-func (pl *Placement) Added() []string {
+// Changed returns the lines that a settled hunk changes or, for an insertion, the line beside it.
+func (pl *Placement) Changed() source.Range { return pl.shape.changedAt(pl.At) }
+
+// New returns the lines that a settled compact block leaves in the file.
+func (pl *Placement) New() []string {
 	return (&hunk.Hunk{Lines: pl.lines}).New()
 }
 

@@ -1,6 +1,9 @@
 package place
 
-import "github.com/fixpack/fixpack/patch/internal/hunk"
+import (
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/source"
+)
 
 // A shape says which of a hunk's old lines it changes. All but length count from its first old line.
 type shape struct {
@@ -49,6 +52,17 @@ func shapeOf(lines []hunk.Line) (s shape) {
 }
 
 func (s shape) removes() bool { return s.removeFrom < s.removeTo }
+
+// changedAt returns the lines that a hunk at a place changes. An insertion goes with
+// the line above it, unless all its context is below.
+func (s shape) changedAt(at int) source.Range {
+	r := source.Range{Start: at + s.textFrom, End: at + s.textTo}
+	if r.Start == r.End && r.Start > 0 && (s.textFrom > 0 || s.length == 0) {
+		r.Start--
+	}
+	r.End = max(r.End, r.Start+1)
+	return r
+}
 
 // distance returns how far after a's first line b's must be, for b to follow a with
 // nothing in common but context. Two insertions may share a gap only if crowded is set.

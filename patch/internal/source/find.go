@@ -24,6 +24,9 @@ func (f *File) Find(pattern []string, tier Tier, r Range) []int {
 	return f.scan(keys, tier, r)
 }
 
+// Effort returns about how many lines the searches so far have read.
+func (f *File) Effort() int { return f.scanned }
+
 // Matches reports whether pattern starts at a line.
 func (f *File) Matches(pattern []string, tier Tier, at int) bool {
 	if at < 0 || at+len(pattern) > f.Len() {
@@ -68,6 +71,7 @@ func (f *File) lookUp(pattern, keys []string, tier Tier, r Range) (found []int, 
 	if len(rarest)*len(pattern) > 2*(r.End-r.Start) {
 		return nil, false
 	}
+	f.scanned += len(rarest) + len(pattern)
 	for _, place := range rarest {
 		at, same := int(place)-shift, 0
 		for same < len(keys) && keys[same] == tier.Key(f.Line(at+same)) {

@@ -1,0 +1,119 @@
+package patch
+
+import (
+	"slices"
+
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/place"
+	"github.com/fixpack/fixpack/patch/internal/source"
+)
+
+// A batch is the hunks that are placed together in a file's present text.
+type batch struct {
+	placer  *place.Placer
+	pending []*place.Placement
+	// written holds, by tier, the lines that pending blocks add.
+	written map[writtenLine]bool
+}
+
+type writtenLine struct {
+	tier source.Tier
+	key  string
+}
+
+// applyHunks applies the hunks of one section, and reports whether none was refused.
+func (t *transaction) applyHunks(f *file, hunks []*hunk.Hunk) bool {
+	for _, h := range hunks {
+		f.pending = append(f.pending, t.search(f, h))
+	}
+	return t.flush(f)
+}
+
+func (t *transaction) search(f *file, h *hunk.Hunk) *place.Placement {
+	if f.placer == nil {
+		f.placer = &place.Placer{File: source.New(f.path, f.text), FirstMatch: t.FirstMatch}
+	}
+	return f.placer.Search(h)
+}
+
+// addBlock adds a SEARCH/REPLACE or compact block to the file's batch. One that matches
+// only what earlier blocks wrote, or matches that more strictly, starts a new batch.
+func (t *transaction) addBlock(f *file, h *hunk.Hunk) {
+	pl := t.search(f, h)
+	if (pl.Refusal != nil || pl.Tier > source.Exact) && f.mayBuildOn(pl) {
+		t.flush(f)
+		pl = t.search(f, h)
+	}
+	f.pending = append(f.pending, pl)
+	if f.written == nil {
+		f.written = map[writtenLine]bool{}
+	}
+	for _, line := range h.Lines {
+		for _, tier := range source.Tiers {
+			if line.Op == hunk.Add && pl.Refusal == nil {
+				f.written[writtenLine{tier, tier.Key(line.Text)}] = true
+			}
+		}
+	}
+}
+
+// mayBuildOn reports whether a block that did not match exactly could do better after the pending ones.
+func (b *batch) mayBuildOn(pl *place.Placement) bool {
+	old, tier := pl.Hunk.Old(), source.Typography
+	if block := pl.Hunk.Block; block != nil {
+		old = []string{block.First, block.Last}
+	}
+	if pl.Refusal == nil {
+		tier = pl.Tier - 1
+	} else if pl.Refusal.Code == string(Ambiguous) {
+		return false
+	} else if pl.Hunk.Block == nil && len(old) > 1 && slices.ContainsFunc(b.pending, removesLines) {
+		return true // its lines may have become neighbours
+	}
+	return slices.ContainsFunc(old, func(line string) bool { return !hunk.IsBlank(line) && b.written[writtenLine{tier, tier.Key(line)}] })
+}
+
+func removesLines(pl *place.Placement) bool {
+	return pl.Refusal == nil && len(pl.Hunk.New()) < pl.Old().End-pl.Old().Start
+}
+
+// flush settles and applies the file's batch, and reports whether no hunk of it was refused.
+func (t *transaction) flush(f *file) bool {
+	b := f.batch
+	if f.batch = (batch{}); len(b.pending) == 0 {
+		return true
+	}
+	b.placer.Settle(b.pending)
+	placed := true
+	for _, pl := range b.pending {
+		t.record(f, b.placer, pl)
+		placed = placed && pl.Refusal == nil
+		f.unverified = f.unverified || pl.Hunk.Block != nil && pl.Hunk.Block.Hash == ""
+	}
+	if f.origin != nil && f.tree == nil && f.text == f.origin.before {
+		f.tree = b.placer.File.Parsed()
+	}
+	f.text = b.placer.Text(b.pending)
+	return placed
+}
+
+func (t *transaction) record(f *file, placer *place.Placer, pl *place.Placement) {
+	h := Hunk{File: f.path, PatchLine: pl.Hunk.PatchLine, PatchEndLine: pl.Hunk.PatchEndLine, Markers: pl.Hunk.Markers}
+	if pl.Refusal != nil {
+		h.Refusal = fromRefusal(f.path, pl.Refusal)
+		t.hunks = append(t.hunks, h)
+		return
+	}
+	if pl.Warning != "" {
+		h.Warning = locate(f.path, h.PatchLine) + pl.Warning
+	}
+	if h.Place.Line = pl.At + 1; t.describes {
+		changed := pl.Changed()
+		h.Place.Scope = placer.File.ScopeName(changed.Start)
+		h.Place.Markers, _ = placer.File.Enclosing(changed)
+	}
+	if t.expands && pl.Hunk.Block != nil {
+		h.Place.Template = placer.Template(pl.Old(), pl.New())
+	}
+	t.hunks = append(t.hunks, h)
+}

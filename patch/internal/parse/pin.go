@@ -1,0 +1,53 @@
+package parse
+
+import (
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+)
+
+// Pin returns src with markers in place of those of the hunk that holds a line, and
+// reports false if no hunk there can have any.
+func Pin(src string, line int, markers []string) (string, bool) {
+	p := newParser(src)
+	for p.more() {
+		if from := p.at; p.step() != nil {
+			p.skipBroken(from)
+		}
+	}
+	for _, s := range p.sections {
+		for _, h := range s.Hunks {
+			if (s.Format == V4A || s.Format == Unified) && s.Action == Update && h.PatchLine <= line && line <= h.PatchEndLine && len(markers) > 0 {
+				return p.pin(src, s, h, markers), true
+			}
+		}
+	}
+	return "", false
+}
+
+func (p *parser) pin(src string, s *Section, h *hunk.Hunk, markers []string) string {
+	first := h.PatchLine - 1
+	p.indent = text.Indent(p.rows[s.PatchLine-1].text)
+	if strings.HasPrefix(strings.TrimLeft(p.rows[first].text, " \t"), "@@") && (len(h.Lines) == 0 || h.Lines[0].PatchLine > h.PatchLine) {
+		p.indent = text.Indent(p.rows[first].text)
+	}
+	end := first
+	for next := first; strings.HasPrefix(p.lineAt(next), "@@"); next = p.skipBlanks(end) {
+		end = next + 1
+	}
+	eol := text.EOL(src[p.offset(first):])
+	var lines strings.Builder
+	for i, marker := range markers {
+		opener := "@@ "
+		if i == 0 && s.Format == Unified {
+			// The numbers stay, as their counts say where the hunk ends.
+			opener = "@@ ... @@ "
+			if numbers, _, closed := strings.Cut(p.lineAt(first)[len("@@"):], "@@"); closed && isPlaceholder(numbers) {
+				opener = "@@" + numbers + "@@ "
+			}
+		}
+		lines.WriteString(p.indent + opener + marker + eol)
+	}
+	return src[:p.offset(first)] + lines.String() + src[p.offset(end):]
+}

@@ -1,0 +1,59 @@
+package write
+
+import (
+	"encoding/json"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+)
+
+// Compact writes the object form, with a hash on every block.
+var Compact = Format{Lacks: lacksNewFiles, Join: array, attempts: (*draft).compact}
+
+func lacksNewFiles(c Change) string {
+	if c.Created || c.Before == "" {
+		return "a new or empty file"
+	}
+	return lacksFileOperations(c)
+}
+
+func array(objects ...string) string {
+	if len(objects) == 1 {
+		return objects[0] + "\n"
+	}
+	return "[" + strings.Join(objects, ",\n") + "]\n"
+}
+
+func (d *draft) compact() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		_ = d.before.Len() > 0 && yield(d.compactObject(d.groups(d.isUniqueInFile, false))) && yield(d.compactObject(d.whole()))
+	}
+}
+
+func (d *draft) compactObject(groups []group) string {
+	blocks := make([]string, len(groups))
+	for i, g := range groups {
+		before, after := d.before.Lines(g.Range), d.after.Lines(g.result())
+		replacement := strings.Join(after, "\n")
+		// A final LF ends the last line, so an empty last line needs one.
+		if len(after) > 0 && after[len(after)-1] == "" {
+			replacement += "\n"
+		}
+		count := len(before) - 2
+		if len(before) == 1 {
+			count = 1
+		}
+		blocks[i] = fmt.Sprintf("[%s, %d, %s, %s, %q]", quote(before[0]), count, quote(before[len(before)-1]), quote(replacement), hunk.Hash(before))
+	}
+	return fmt.Sprintf("{\"path\": %s, \"blocks\": [\n%s\n]}", quote(d.To), strings.Join(blocks, ",\n"))
+}
+
+func quote(s string) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(s) // a string always encodes
+	return strings.TrimSuffix(out.String(), "\n")
+}

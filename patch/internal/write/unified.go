@@ -1,0 +1,72 @@
+package write
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+)
+
+// Unified writes what git diff does, less the index line.
+var Unified = Format{Lacks: lacksNothing, Join: concatenate, attempts: (*draft).unified}
+
+func lacksNothing(Change) string { return "" }
+
+func concatenate(sections ...string) string { return strings.Join(sections, "") }
+
+func (d *draft) unified() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		from, to := gitName("a/"+d.From), gitName("b/"+d.To)
+		header := "diff --git " + from + " " + to + "\n"
+		switch {
+		case d.Created:
+			header, from = header+fmt.Sprintf("new file mode 100%03o\n", cmp.Or(d.Mode, 0o644)), "/dev/null"
+		case d.Deleted:
+			header, to = header+"deleted file mode 100644\n", "/dev/null"
+		case d.Mode != 0:
+			header += fmt.Sprintf("old mode 100%03o\nnew mode 100%03o\n", d.Mode^0o111, d.Mode)
+		}
+		if d.From != d.To {
+			header += "rename from " + gitName(d.From) + "\nrename to " + gitName(d.To) + "\n"
+		}
+		from, to = ended(from), ended(to)
+		_ = yield(header+text.Unified(from, to, d.Before, d.After)) &&
+			yield(header+"--- "+from+"\n+++ "+to+"\n"+replacement(d.Before, d.After))
+	}
+}
+
+// gitName quotes a name that would not survive as it is.
+func gitName(name string) string {
+	if quoted := strconv.Quote(name); len(quoted) != len(name)+2 || strings.TrimSpace(name) != name {
+		return quoted
+	}
+	return name
+}
+
+// ended marks the end of a name with spaces by a tab, as git does.
+func ended(name string) string {
+	if strings.Contains(name, " ") {
+		return name + "\t"
+	}
+	return name
+}
+
+// replacement returns one hunk that removes all of before and adds all of after.
+func replacement(before, after string) string {
+	var header, body strings.Builder
+	for i, side := range []string{before, after} {
+		sign, count := "-+"[i:i+1], 0
+		for line := range strings.Lines(side) {
+			count++
+			if body.WriteString(sign + line); !strings.HasSuffix(line, "\n") {
+				body.WriteString("\n" + hunk.NoNewlineNote + "\n")
+			}
+		}
+		fmt.Fprintf(&header, " %s%d,%d", sign, min(count, 1), count)
+	}
+	return "@@" + header.String() + " @@\n" + body.String()
+}

@@ -1,0 +1,63 @@
+// Package write turns two texts into a patch.
+//
+// Each format has a few ways to say a change, from the smallest to the replacement of
+// the whole file. What is written is read back and applied before it is returned, so a
+// patch that would not give the second text byte for byte never leaves here.
+package write
+
+import (
+	"io/fs"
+	"iter"
+
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/parse"
+	"github.com/fixpack/fixpack/patch/internal/place"
+)
+
+// A Change is one file before and after. From and To differ for a move.
+type Change struct {
+	From, To         string
+	Before, After    string
+	Created, Deleted bool
+	Mode             fs.FileMode
+}
+
+// A Format writes the patches of single files, and joins them.
+type Format struct {
+	// Lacks names what about c the format cannot say, or returns "".
+	Lacks func(c Change) string
+	// Join makes one patch of what Section returned.
+	Join func(sections ...string) string
+
+	attempts func(*draft) iter.Seq[string]
+}
+
+// Section returns the patch for one file, and reports false if the format cannot say it.
+func (f Format) Section(c Change) (string, bool) {
+	d := newDraft(c)
+	for section := range f.attempts(d) {
+		if d.isMadeBy(f.Join(section)) {
+			return section, true
+		}
+	}
+	return "", false
+}
+
+func (d *draft) isMadeBy(patch string) bool {
+	sections, err := parse.Patch(patch)
+	if err != nil {
+		return false
+	}
+	var hunks []*hunk.Hunk
+	for _, s := range sections {
+		if s.Path != d.From || len(s.Guesses) > 0 || d.To != d.From && s.MoveTo != d.To {
+			return false
+		}
+		hunks = append(hunks, s.Hunks...)
+	}
+	if d.Deleted && len(hunks) == 0 {
+		return true
+	}
+	after, err := place.Apply(d.before, hunks)
+	return err == nil && after == d.After
+}

@@ -1,0 +1,119 @@
+package patch
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/parse"
+	"github.com/fixpack/fixpack/patch/internal/refusal"
+)
+
+func (t *transaction) applySection(s *parse.Section) error {
+	f, err := t.target(s)
+	if err != nil {
+		return err
+	}
+	t.last = f
+	if len(s.Hunks) == 0 {
+		t.hunks = append(t.hunks, Hunk{File: f.path, PatchLine: s.PatchLine, PatchEndLine: s.PatchLine})
+	}
+	// Blocks are separate sections, yet all were written against one text.
+	if isBlock := s.Format == parse.SearchReplace || s.Format == parse.Compact; isBlock && s.Action == parse.Update {
+		if err := checkEditable(f, s); err != nil {
+			return err
+		}
+		t.addBlock(f, s.Hunks[0])
+		return nil
+	}
+	t.flush(f)
+	switch {
+	case s.Action == parse.Create || !f.exists && startsFile(s):
+		return t.create(f, s)
+	case s.Action == parse.Delete:
+		return t.delete(f, s)
+	}
+	return t.update(f, s)
+}
+
+// startsFile reports whether s is a diff against nothing, though it does not say /dev/null.
+func startsFile(s *parse.Section) bool {
+	return len(s.Hunks) == 1 && s.MoveTo == "" && s.Hunks[0].Numbers != nil && s.Hunks[0].Numbers.Old == 0 && len(s.Hunks[0].Old()) == 0
+}
+
+func refuseFile(code Code, f *file, s *parse.Section, format string, args ...any) *Error {
+	return &Error{Code: code, File: f.path, Message: locate(f.path, s.PatchLine) + fmt.Sprintf(format, args...)}
+}
+
+func checkEditable(f *file, s *parse.Section) error {
+	switch {
+	case !f.exists && f.existed:
+		return refuseFile(Missing, f, s, "an earlier part of the patch moved or deleted this file")
+	case !f.exists:
+		return refuseFile(Missing, f, s, "there is no such file: give its path from the project's root")
+	case len(s.Hunks) == 0:
+		return nil
+	case len(f.text) > text.MaxSource:
+		return refuseFile(TooLarge, f, s, "the file is larger than %d MB", text.MaxSource>>20)
+	case f.placer == nil && text.IsBinary(f.text):
+		return refuseFile(Binary, f, s, "the file holds a NUL byte, so it is binary or UTF-16, and is not patched as text")
+	}
+	return nil
+}
+
+func (t *transaction) create(f *file, s *parse.Section) error {
+	// An empty SEARCH is also the only way to fill an empty file.
+	fills := s.Format == parse.SearchReplace && f.exists && strings.TrimPrefix(f.text, text.BOM) == ""
+	switch {
+	case fills:
+	case f.exists && !t.Overwrite && s.Format == parse.SearchReplace:
+		return refuseFile(Exists, f, s, "an empty SEARCH creates a file, and this one is there: put the lines to change in SEARCH, or allow it with --overwrite")
+	case f.exists && !t.Overwrite:
+		return refuseFile(Exists, f, s, "this file is already there: update it instead, or allow it with --overwrite")
+	default:
+		f.content = content{exists: true, mode: s.Mode}
+	}
+	t.applyHunks(f, s.Hunks)
+	return nil
+}
+
+func (t *transaction) delete(f *file, s *parse.Section) error {
+	if err := checkEditable(f, s); err != nil {
+		return err
+	}
+	if len(s.Hunks) > 0 && t.applyHunks(f, s.Hunks) && !hunk.IsBlank(strings.TrimPrefix(f.text, text.BOM)) {
+		rest := strings.TrimSpace(f.text)
+		return refuseFile(NotFound, f, s, "the diff deletes this file, but the file has lines that the diff lacks, such as %s: read it again",
+			refusal.Quote(rest[:text.LineEnd(rest, 0)]))
+	}
+	f.content = content{}
+	return nil
+}
+
+func (t *transaction) update(f *file, s *parse.Section) (err error) {
+	to := f
+	if s.MoveTo != "" {
+		if to, err = t.open(s.MoveTo); err != nil {
+			return err
+		}
+		t.flush(to)
+	}
+	if s.Copy && f.existed {
+		// Git copies the file as it was, whatever the diff has done to it since.
+		f = &file{path: f.path, content: content{text: f.before, exists: true}}
+	}
+	if err := checkEditable(f, s); err != nil {
+		return err
+	}
+	if to != f && to.exists && !t.Overwrite {
+		return refuseFile(Exists, to, s, "%s cannot be moved onto this file, which is already there: choose another path, or allow it with --overwrite", refusal.Show(f.path))
+	}
+	if t.applyHunks(f, s.Hunks); s.Mode != 0 {
+		f.mode = s.Mode
+	}
+	if to != f {
+		to.content, f.content, t.last = f.content, content{}, to
+	}
+	return nil
+}
