@@ -30,6 +30,7 @@ func (a *app) commands() []*cobra.Command {
 		a.revertCommand(),
 		a.journalCommand(),
 		a.skiplistCommand(),
+		a.serveCommand(),
 	}
 }
 

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fixpack/fixpack/server"
+)
+
+func (a *app) serveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the language server",
+		Long: `Run the language server on standard input and output, for an editor to start.
+Its log goes to standard error.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			opts := server.Options{Log: a.stderr, Version: version()}
+			if a.policy != "" {
+				if opts.Policy, err = filepath.Abs(a.policy); err != nil {
+					return err
+				}
+			}
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			if err := server.Serve(ctx, stdio{a.stdin, a.stdout}, opts); err != nil {
+				return refusal{err} // LSP asks for exit code 1
+			}
+			return nil
+		},
+	}
+	cmd.Flags().Bool("stdio", true, "use standard input and output, as it always does; some editors pass this")
+	return cmd
+}
+
+// stdio is a connection whose ends stay open until the process exits.
+type stdio struct {
+	io.Reader
+	io.Writer
+}
+
+func (stdio) Close() error { return nil }
