@@ -33,7 +33,7 @@ func (b *builder) readText(o *outline) {
 	owners := ownerCursor{regions: o.regions}
 	fieldAt := o.fields()
 	for line := range o.lines.LineCount() {
-		if _, isMarker := parseMarker(o.markerComment(line)); isMarker {
+		if o.isMarker(line) {
 			continue
 		}
 		start := o.lines.LineStart(line)

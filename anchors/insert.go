@@ -11,7 +11,8 @@ import (
 // Insert returns src with markers around the derived anchors that are named, or
 // around all of them if none is. It adds only lines of comment, and in Go the blank
 // lines that keep those out of doc comments. A scope is left unmarked if it shares
-// its first line with other code, or if a comment there could change the program.
+// its first line with other code, or if a comment there could change the program
+// or what gofmt makes of it.
 func Insert(path, src string, names ...string) string {
 	return editLines(src, func(src string) string {
 		o := readOutline(path, src)
@@ -90,7 +91,20 @@ func (o *outline) canMark(r region) bool {
 	if r.subject != wholeFile && !o.beginsLine(o.scopes[r.subject].Start) {
 		return false
 	}
+	if r.subject != wholeFile && o.padsMarkers() && !o.standsApart(r) {
+		return false
+	}
 	return o.takesComment(o.markerTop(r)) && o.takesComment(r.EndLine)
+}
+
+// standsApart reports whether markers can go around a Go scope unnoticed. An END marker
+// would document what follows it at once, gofmt aligns one-liners that touch, and it
+// has its own views on blank lines inside a function.
+func (o *outline) standsApart(r region) bool {
+	isGap := func(line int) bool {
+		return line < 0 || line > o.lastLine() || strings.Trim(o.lines.LineText(line), " \t)}") == "" || o.isMarker(line)
+	}
+	return o.scopes[r.subject].Parent == topLevel && isGap(r.EndLine) && (r.Line < r.EndLine || isGap(o.markerTop(r)-1))
 }
 
 func (o *outline) canUnmark(r region) bool {

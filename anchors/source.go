@@ -78,6 +78,11 @@ func (s *source) markers() (markers []marker) {
 	return markers
 }
 
+func (s *source) isMarker(line int) bool {
+	_, ok := parseMarker(s.markerComment(line))
+	return ok
+}
+
 // markerComment returns the part of a line that is a comment with the keyword in it.
 // With no grammar to ask, that is the whole line.
 func (s *source) markerComment(line int) string {
@@ -144,7 +149,7 @@ func (s *source) topLine(scope syntax.Scope) int {
 	}
 	for floor := s.pinnedLines(); top > floor; {
 		first, ok := s.commentOn(top - 1)
-		if _, isMarker := parseMarker(s.markerComment(top - 1)); !ok || isMarker || s.indent(first) != s.indent(top) {
+		if !ok || s.isMarker(top-1) || s.indent(first) != s.indent(top) {
 			break
 		}
 		top = first

@@ -1,0 +1,144 @@
+// Package anchorbench measures anchor ranking on labelled requests, and compares the
+// result with a stored baseline.
+package anchorbench
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/fixpack/fixpack/anchors"
+	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/internal/workspace"
+)
+
+// The files in a benchmark's folder.
+const (
+	SuiteFile    = "scenarios.toml"
+	BaselineFile = "baseline.json"
+)
+
+// A Suite is requests on the code in one folder.
+type Suite struct {
+	// Workspace is that folder, relative to the suite's own.
+	Workspace string     `toml:"workspace"`
+	Scenarios []Scenario `toml:"scenario"`
+}
+
+// A Scenario is a request and where its change belongs.
+type Scenario struct {
+	// Set names the scenarios that are totalled together.
+	Set     string   `toml:"set"`
+	Request string   `toml:"request"`
+	Files   []string `toml:"files"`
+	// Anchor is empty if no one anchor is right.
+	Anchor string `toml:"anchor"`
+}
+
+// ReadSuite reads and checks a file of scenarios.
+func ReadSuite(file string) (*Suite, error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	var s Suite
+	err = toml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte(text.BOM)))).DisallowUnknownFields().Decode(&s)
+	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := fault.Position()
+		return nil, fmt.Errorf("%s:%d: %w; a scenario has set, request, files and anchor", file, line, fault)
+	}
+	if err == nil {
+		err = s.check()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	return &s, nil
+}
+
+func (s *Suite) check() error {
+	if len(s.Scenarios) == 0 {
+		return errors.New("it has no [[scenario]]")
+	}
+	seen := map[string]bool{}
+	for i, scenario := range s.Scenarios {
+		if scenario.Request == "" || len(scenario.Files) == 0 {
+			return fmt.Errorf("scenario %d needs a request and files", i+1)
+		}
+		if seen[scenario.Request] {
+			return fmt.Errorf("the request %q is there twice", scenario.Request)
+		}
+		seen[scenario.Request] = true
+	}
+	return nil
+}
+
+// An Outcome says how the ranking did on one scenario.
+type Outcome struct {
+	Set     string `json:"set"`
+	Request string `json:"request"`
+	// FilesOK says that the best suggestion is in one of the scenario's files.
+	FilesOK bool `json:"files_ok"`
+	// AnchorOK says that it is the scenario's anchor, and is nil if there is none.
+	AnchorOK *bool `json:"anchor_ok"`
+	// RecallAt3 says that all of the scenario's files are among the three best files.
+	RecallAt3 bool `json:"recall_at_3"`
+}
+
+// Run ranks each request in the workspace at dir. That is read as a project of its own,
+// so that the result does not depend on the names or the policy of the folders above it.
+func (s *Suite) Run(dir string) ([]Outcome, error) {
+	root, err := workspace.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	listing, err := root.Walk(nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	var index anchors.Index
+	for _, rel := range listing.Files {
+		src, err := root.Read(rel)
+		if err != nil && !errors.Is(err, workspace.ErrTooLarge) {
+			return nil, err
+		}
+		index.Set(rel, src)
+	}
+	outcomes := make([]Outcome, len(s.Scenarios))
+	for i, scenario := range s.Scenarios {
+		for _, file := range scenario.Files {
+			if _, found := slices.BinarySearch(listing.Files, file); !found {
+				return nil, fmt.Errorf("scenario %d names %s, which is not in %s", i+1, file, dir)
+			}
+		}
+		outcomes[i] = scenario.judge(index.Suggest(scenario.Request, anchors.Options{}))
+	}
+	return outcomes, nil
+}
+
+func (s Scenario) judge(ranked []anchors.Suggestion) Outcome {
+	var best anchors.Suggestion
+	var bestFiles []string
+	for i, suggestion := range ranked {
+		if i == 0 {
+			best = suggestion
+		}
+		if len(bestFiles) < 3 && !slices.Contains(bestFiles, suggestion.File) {
+			bestFiles = append(bestFiles, suggestion.File)
+		}
+	}
+	o := Outcome{Set: cmp.Or(s.Set, "scenarios"), Request: s.Request, RecallAt3: true}
+	for _, file := range s.Files {
+		o.FilesOK = o.FilesOK || file == best.File
+		o.RecallAt3 = o.RecallAt3 && slices.Contains(bestFiles, file)
+	}
+	if s.Anchor != "" {
+		o.AnchorOK = new(o.FilesOK && best.Anchor == s.Anchor)
+	}
+	return o
+}

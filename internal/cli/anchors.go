@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fixpack/fixpack/anchors"
+	"github.com/fixpack/fixpack/internal/pipeline"
+)
+
+func (a *app) anchorsCommand() *cobra.Command {
+	return group("anchors", "Find the function that a request is about, and mark regions to aim at",
+		a.anchorsSuggestCommand(), a.anchorsListCommand(), a.anchorsInsertCommand(), a.anchorsBenchCommand())
+}
+
+func (a *app) anchorsListCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "list [PATH...]",
+		Short: "Show each file's anchors",
+		Long: `Show the marked and derived anchors in the paths (by default, the working directory).
+Unpaired, crossed and duplicate markers are reported, and give exit code 1.`,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.listAnchors(cmd.Context(), args, asJSON) },
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func (a *app) listAnchors(ctx context.Context, paths []string, asJSON bool) error {
+	t, err := a.target(paths, pipeline.Config{})
+	if err != nil {
+		return err
+	}
+	update, erase := a.progress("Reading")
+	files, notices, err := t.ListAnchors(ctx, t.paths, update)
+	erase()
+	if err != nil {
+		return err
+	}
+	a.warnAll(notices)
+
+	out, listing := bufio.NewWriter(a.stdout), newAnchorListing(files)
+	switch {
+	case asJSON:
+		err = writeJSON(out, listing)
+	case len(files) == 0:
+		fmt.Fprintln(out, "No anchors: there is no source file here in a language with a grammar, and no marker.")
+	default:
+		for _, file := range files {
+			printAnchors(out, paletteFor(a.stdout), t.show(file.Path), file)
+		}
+	}
+	if err == nil {
+		err = out.Flush()
+	}
+	if err == nil && len(listing.Problems) > 0 {
+		return errReported
+	}
+	return err
+}
+
+func printAnchors(out io.Writer, colors palette, name string, file pipeline.FileAnchors) {
+	fmt.Fprintln(out, colors.paint(bold, name))
+	var open []anchors.Anchor
+	for _, anchor := range file.Anchors {
+		for len(open) > 0 && open[len(open)-1].EndLine < anchor.EndLine {
+			open = open[:len(open)-1]
+		}
+		var notes []string
+		if anchor.Scope != "" {
+			notes = append(notes, oneLine(anchor.Scope))
+		}
+		if anchor.Marked {
+			notes = append(notes, "marked")
+		}
+		if anchor.Wrapper {
+			notes = append(notes, "wrapper")
+		}
+		line := fmt.Sprintf("%11s  %s%s  %s", lineRange(anchor.Line, anchor.EndLine), strings.Repeat("  ", len(open)),
+			colors.paint(cyan, oneLine(anchor.Name)), colors.paint(dim, strings.Join(notes, ", ")))
+		fmt.Fprintln(out, strings.TrimRight(line, " "))
+		open = append(open, anchor)
+	}
+	for _, p := range file.Problems {
+		fmt.Fprintf(out, "%s:%d: %s %s\n", name, p.Line, colors.paint(yellow, string(p.Kind)+":"), p.Message)
+	}
+}
+
+func lineRange(first, last int) string { return fmt.Sprintf("%d-%d", first, last) }
+
+// An anchorListing is the JSON of anchors list.
+type anchorListing struct {
+	Anchors  []listedAnchor  `json:"anchors"`
+	Problems []listedProblem `json:"problems"`
+}
+
+type listedAnchor struct {
+	File    string   `json:"file"`
+	Anchor  string   `json:"anchor"`
+	Scope   string   `json:"scope"`
+	Line    int      `json:"line"`
+	EndLine int      `json:"end_line"`
+	Marked  bool     `json:"marked"`
+	Wrapper bool     `json:"wrapper"`
+	Markers []string `json:"markers"`
+}
+
+type listedProblem struct {
+	File    string              `json:"file"`
+	Anchor  string              `json:"anchor"`
+	Line    int                 `json:"line"`
+	Kind    anchors.ProblemKind `json:"kind"`
+	Message string              `json:"message"`
+}
+
+func newAnchorListing(files []pipeline.FileAnchors) anchorListing {
+	l := anchorListing{[]listedAnchor{}, []listedProblem{}}
+	for _, file := range files {
+		for _, a := range file.Anchors {
+			l.Anchors = append(l.Anchors, listedAnchor{file.Path, a.Name, a.Scope, a.Line, a.EndLine, a.Marked, a.Wrapper, append([]string{}, a.Markers...)})
+		}
+		for _, p := range file.Problems {
+			l.Problems = append(l.Problems, listedProblem{file.Path, p.Name, p.Line, p.Kind, p.Message})
+		}
+	}
+	return l
+}

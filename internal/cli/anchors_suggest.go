@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fixpack/fixpack/anchors"
+	"github.com/fixpack/fixpack/internal/pipeline"
+)
+
+type suggestOptions struct {
+	asJSON bool
+	limit  int
+}
+
+func (a *app) anchorsSuggestCommand() *cobra.Command {
+	var opts suggestOptions
+	cmd := &cobra.Command{
+		Use:   "suggest REQUEST [PATH...]",
+		Short: "Rank the anchors for a request in English or Korean, and say why",
+		Example: `  fixpack anchors suggest "check the e-mail domain at sign-up"
+  fixpack anchors suggest "로그인 실패 메시지 변경" src --json`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case len(args) == 0 || strings.TrimSpace(args[0]) == "":
+				return usageError(cmd, "%v", pipeline.ErrEmptyRequest)
+			case opts.limit < 0:
+				return usageError(cmd, "--limit must be 0, for all, or more")
+			}
+			if _, err := absolute(args[1:]); err != nil && !strings.Contains(args[0], " ") {
+				return usageError(cmd, "%v\nPut a request of several words in quotes", err)
+			}
+			return a.suggestAnchors(cmd.Context(), args[0], args[1:], opts)
+		},
+	}
+	cmd.Flags().BoolVar(&opts.asJSON, "json", false, "print JSON")
+	cmd.Flags().IntVar(&opts.limit, "limit", 5, "show at most `N` anchors; 0 shows all")
+	return cmd
+}
+
+func (a *app) suggestAnchors(ctx context.Context, request string, paths []string, opts suggestOptions) error {
+	t, err := a.target(paths, pipeline.Config{})
+	if err != nil {
+		return err
+	}
+	index, err := a.indexAnchors(ctx, t.Project, t.paths)
+	if err != nil {
+		return err
+	}
+	suggestions := index.Suggest(request, nil, opts.limit)
+	if opts.asJSON {
+		return writeJSON(a.stdout, map[string][]anchors.Suggestion{"suggestions": suggestions})
+	}
+
+	out, colors := bufio.NewWriter(a.stdout), paletteFor(a.stdout)
+	if len(suggestions) == 0 {
+		fmt.Fprintln(out, "No anchor shares a word with the request. Try words that the code uses, or add yours to [anchors.lexicon] in the policy.")
+	}
+	for i, s := range suggestions {
+		if i > 0 {
+			fmt.Fprintln(out)
+		}
+		place := t.show(s.File) + ":" + lineRange(s.Line, s.EndLine)
+		fmt.Fprintf(out, "%s  %s  %s\n", colors.paint(bold, fmt.Sprintf("%6.2f", s.Score)), colors.paint(cyan, oneLine(s.Anchor)), place)
+		for _, reason := range s.Rationale {
+			points, why, _ := strings.Cut(reason, " ")
+			fmt.Fprintln(out, colors.paint(dim, fmt.Sprintf("%6s  %s", points, oneLine(why))))
+		}
+	}
+	return out.Flush()
+}
+
+// indexAnchors indexes the files under paths, with a progress bar, and prints the notices.
+func (a *app) indexAnchors(ctx context.Context, project *pipeline.Project, paths []string) (*pipeline.AnchorIndex, error) {
+	index := project.NewAnchorIndex(paths)
+	update, erase := a.progress("Indexing")
+	notices, err := index.Update(ctx, update)
+	erase()
+	a.warnAll(notices)
+	return index, err
+}
