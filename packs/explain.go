@@ -8,20 +8,22 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/text"
 )
 
 // Explain explains the finding and its [Entry.Outcome].
 func (e *Entry) Explain() Explanation {
 	opts := &e.set.opts
-	x := Explanation{paragraphs: []sentence{{code(e.Rule), prose(": " + e.Message)}}}
-	if e.followsPack() {
-		x.paragraphs = append(x.paragraphs, e.Pack.decided())
-	} else {
-		x.paragraphs = append(x.paragraphs, opts.decided(e.Alone, "its", e))
+	x := Explanation{
+		title:    sentence{code(e.Rule), prose(": " + e.Message)},
+		decision: opts.decided(e.Alone, "its", e),
+		details:  []sentence{opts.formula("Alone", e.terms(), e.Alone)},
 	}
-	x.details = append(x.details, slices.Concat(sentence{prose("Alone: ")}, opts.formula(e.terms(), e.Alone)))
+	if e.followsPack() {
+		x.decision = e.Pack.Explain().decision
+	}
 	if e.Pack != nil {
-		x.details = append(x.details, e.Pack.details()...)
+		x.details = append(x.details, e.Pack.Explain().details...)
 	}
 	if e.Fixable() {
 		x.details = append(x.details, sentence{prose(fmt.Sprintf("Fix (%s): %s", e.Fix.Safety, e.Fix.Title))})
@@ -31,11 +33,14 @@ func (e *Entry) Explain() Explanation {
 
 // Explain explains the pack and the decision on it.
 func (p *Pack) Explain() Explanation {
-	title := sentence{code(p.Recipe.ID)}
-	if p.Recipe.Description != "" {
-		title = append(title, prose(": "+p.Recipe.Description))
-	}
-	return Explanation{paragraphs: []sentence{title, p.decided()}, details: p.details()}
+	p.explainOnce.Do(func() {
+		title := sentence{code(p.Recipe.ID)}
+		if p.Recipe.Description != "" {
+			title = append(title, prose(": "+p.Recipe.Description))
+		}
+		p.explanation = Explanation{title: title, decision: p.decided(), details: p.details()}
+	})
+	return p.explanation
 }
 
 // Explain explains the plan's pack, or its one finding.
@@ -55,11 +60,12 @@ func ExplainRule(rule analysis.Rule, opts Options) Explanation {
 	e := &Entry{Finding: &f, set: &Set{opts: opts}, setting: opts.settingOf(rule.ID)}
 	v := e.judge()
 	x := Explanation{
-		paragraphs: []sentence{{code(rule.ID), markup(": " + oneLine(rule.Summary))}, opts.decided(v, "a lone finding's", e)},
-		details:    []sentence{slices.Concat(sentence{prose("Alone: ")}, opts.formula(e.terms(), v))},
+		title:    sentence{code(rule.ID), markup(": " + oneLine(rule.Summary))},
+		decision: opts.decided(v, "a lone finding's", e),
+		details:  []sentence{opts.formula("Alone", e.terms(), v)},
 	}
 	if rule.Why != "" {
-		x.paragraphs = slices.Insert(x.paragraphs, 1, sentence{markup(oneLine(rule.Why))})
+		x.why = sentence{markup(oneLine(rule.Why))}
 	}
 	for _, recipe := range opts.Recipes {
 		if indexOfRule(recipe.Rules, rule.ID) >= 0 {
@@ -131,7 +137,7 @@ func reason(cause Cause, e *Entry) string {
 }
 
 // formula shows the sum with its real numbers.
-func (o *Options) formula(t terms, v Verdict) sentence {
+func (o *Options) formula(label string, t terms, v Verdict) sentence {
 	sum := fmt.Sprintf("R* = %s × %s + %s × %s", number(o.Alpha), number(weight(t.severity)), number(o.Beta), number(t.complexity))
 	legend := fmt.Sprintf("%s severity, complexity", t.severity)
 	if t.cohesion > 0 {
@@ -141,7 +147,7 @@ func (o *Options) formula(t terms, v Verdict) sentence {
 	if sum += " = " + figure(o.sum(t)); o.sum(t) > 1 {
 		sum += ", at most 1"
 	}
-	return sentence{code(sum), prose(fmt.Sprintf(" (%s): %s", legend, v.Decision))}
+	return sentence{prose(label + ": "), code(sum), prose(fmt.Sprintf(" (%s): %s", legend, v.Decision))}
 }
 
 func (p *Pack) details() []sentence {
@@ -151,10 +157,10 @@ func (p *Pack) details() []sentence {
 		where = sentence{prose(" across the project")}
 	}
 	details := []sentence{
-		slices.Concat(sentence{prose("As a pack: ")}, opts.formula(p.terms(), p.Verdict)),
+		opts.formula("As a pack", p.terms(), p.Verdict),
 		slices.Concat(sentence{prose("Pack "), code(p.Recipe.ID)}, where, sentence{prose(fmt.Sprintf(
 			" (%s): %s, cohesion %s (%d of %s)",
-			p.ID, count(len(p.Members), "finding"), number(math.Round(p.Cohesion*1e3)/1e3), p.rulesPresent, count(len(p.Recipe.Rules), "rule")))}),
+			p.ID, text.Count(len(p.Members), "finding"), number(math.Round(p.Cohesion*1e3)/1e3), p.rulesPresent, text.Count(len(p.Recipe.Rules), "rule")))}),
 		p.memberList(),
 	}
 	if p.Overlap {

@@ -11,8 +11,8 @@ import (
 // An Explanation says what is wrong, what was decided and why, for a hover or a terminal.
 // The decision comes first, since a hover shows only a dozen lines.
 type Explanation struct {
-	paragraphs []sentence
-	details    []sentence
+	title, why, decision sentence
+	details              []sentence
 }
 
 // A sentence is a run of words, code and emphasis.
@@ -74,8 +74,10 @@ func (x Explanation) render(show func(phrase) string) string {
 		}
 		b.WriteString(after)
 	}
-	for _, s := range x.paragraphs {
-		write("", s, "\n\n")
+	for _, s := range []sentence{x.title, x.why, x.decision} {
+		if s != nil {
+			write("", s, "\n\n")
+		}
 	}
 	for _, s := range x.details {
 		write("- ", s, "\n")
@@ -92,11 +94,4 @@ func figure(x float64) string {
 		return s
 	}
 	return strconv.FormatFloat(x, 'f', 2, 64)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

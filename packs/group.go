@@ -134,7 +134,8 @@ func (p *Pack) complete(opts *Options) {
 	files, ok := mergeFixes(fixed)
 	p.Overlap = !ok
 	p.Verdict = p.judge(opts, fixed)
+	p.planID = packPlanID(p.ID, p.Members)
 	if len(files) > 0 {
-		p.Plan = &Plan{ID: p.PlanID(), Pack: p, Members: fixed, Verdict: p.Verdict, Files: files}
+		p.Plan = &Plan{ID: p.planID, Pack: p, Members: fixed, Verdict: p.Verdict, Files: files}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fixpack/fixpack/analysis"
 )
@@ -55,7 +56,11 @@ type Pack struct {
 	Plan    *Plan
 	Overlap bool
 
+	planID       string
 	rulesPresent int
+	// The explanation is worded once, however many of the members ask.
+	explainOnce sync.Once
+	explanation Explanation
 }
 
 // Find scores and groups findings, which may be those of several files. Each file's

@@ -39,10 +39,11 @@ func (e *Entry) Plan() *Plan {
 func (e *Entry) planID() string { return "plan-" + shortHash(e.ID) }
 
 // PlanID returns the ID that the pack's plan has, or would have if it had one.
-func (p *Pack) PlanID() string {
-	ids := make([]string, 0, 1+len(p.Members))
-	ids = append(ids, p.ID)
-	for _, e := range p.Members {
+func (p *Pack) PlanID() string { return p.planID }
+
+func packPlanID(packID string, members []*Entry) string {
+	ids := append(make([]string, 0, 1+len(members)), packID)
+	for _, e := range members {
 		ids = append(ids, e.ID)
 	}
 	return "pack-" + shortHash(ids...)
@@ -90,9 +91,9 @@ func (p *Plan) Title() string {
 	}
 	where := p.Pack.Context
 	if p.Pack.Recipe.Context == Project {
-		where = count(len(p.Files), "file")
+		where = text.Count(len(p.Files), "file")
 	}
-	return fmt.Sprintf("%s: fix %s in %s", p.Pack.Recipe.ID, count(len(p.Members), "finding"), where)
+	return fmt.Sprintf("%s: fix %s in %s", p.Pack.Recipe.ID, text.Count(len(p.Members), "finding"), where)
 }
 
 // Safety returns that of the plan's least safe fix.

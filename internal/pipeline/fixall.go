@@ -16,7 +16,7 @@ import (
 const (
 	// maxRounds is far more than fixes that settle need: each round applies all that do not overlap.
 	maxRounds = 16
-	// maxBroken is how many of a rule's plans may break one file before the rule is given up there.
+	// maxBroken is how many of a rule's fixes may break one file before the rule is given up there.
 	maxBroken = 8
 )
 
@@ -78,7 +78,7 @@ type fixer struct {
 	givenUp map[string]string // why, by rule
 
 	// Of the current attempt:
-	dropped map[string]bool // by plan
+	dropped map[string]bool // by finding
 	broken  map[string]int  // by rule
 	notices []string
 }
@@ -119,56 +119,57 @@ func (x *fixer) attempt(ctx context.Context, f *File) (fixes *Fixes, after strin
 	}
 }
 
-// plans returns the chosen plans of f that have not been dropped.
+// plans returns the chosen plans of f, as if the fixes that were dropped had never been offered.
 func (x *fixer) plans(f *File) []*packs.Plan {
-	set := f.Packs()
-	if len(x.givenUp) > 0 {
-		opts := f.packOptions()
-		opts.Modes = map[string]packs.Mode{}
-		maps.Copy(opts.Modes, f.Policy.Packs.Modes)
-		for rule := range x.givenUp {
-			opts.Modes[rule] = packs.DetectOnly
-		}
-		set = packs.Find(f.Findings, opts)
+	if len(x.givenUp)+len(x.dropped) == 0 {
+		return x.choose(f.Packs())
 	}
-	return slices.DeleteFunc(x.choose(set), func(plan *packs.Plan) bool { return x.dropped[plan.ID] })
+	findings := slices.Clone(f.Findings)
+	for i, finding := range findings {
+		if x.dropped[finding.ID] || x.givenUp[finding.Rule] != "" {
+			findings[i].Fix = nil
+		}
+	}
+	return x.choose(packs.Find(findings, f.packOptions()))
 }
 
 // giveUpUnsettled gives up the rules of plans that keep coming. A project's own rules
 // are the likely cause of the others' findings too, so they go first.
 func (x *fixer) giveUpUnsettled(plans []*packs.Plan) {
-	rules := rulesOf(plans...)
-	if own := slices.DeleteFunc(slices.Clone(rules), func(id string) bool { return slices.Contains(ruleIDs(defaultPolicy()), id) }); len(own) > 0 {
-		rules = own
+	builtin, members := ruleIDs(defaultPolicy()), membersOf(plans)
+	isBuiltin := func(e *packs.Entry) bool { return slices.Contains(builtin, e.Rule) }
+	if own := slices.DeleteFunc(slices.Clone(members), isBuiltin); len(own) > 0 {
+		members = own
 	}
-	for _, rule := range rules {
-		x.givenUp[rule] = "they do not settle, as when a replacement matches its own query"
+	for _, e := range members {
+		x.givenUp[e.Rule] = "they do not settle, as when a replacement matches its own query"
 	}
 }
 
-// dropCulprit drops the first of plans that, with those before it, adds a syntax error.
+// dropCulprit drops the first of the plans' fixes that, with those before it, adds a syntax error.
 func (x *fixer) dropCulprit(f *File, plans []*packs.Plan) error {
-	culprit := plans[sort.Search(len(plans)-1, func(i int) bool {
-		_, edits := compatible(plans[:i+1], len(f.Text))
+	members := membersOf(plans)
+	culprit := members[sort.Search(len(members)-1, func(last int) bool {
+		var edits []text.Edit
+		for _, e := range members[:last+1] {
+			edits = append(edits, e.Fix.Edits...)
+		}
+		edits, _ = text.Merge(edits)
 		return f.checkSyntax(text.Apply(f.Text, edits)) != nil
 	})]
 	x.dropped[culprit.ID] = true
-	x.notices = append(x.notices, fmt.Sprintf("%s:%d: dropped, as it would add a syntax error: %s", f.Path, culprit.Members[0].Line, culprit.Title()))
-	var err error
-	for _, rule := range rulesOf(culprit) {
-		if x.broken[rule]++; x.broken[rule] > maxBroken {
-			x.givenUp[rule], err = "they keep adding syntax errors", errGaveUp
-		}
+	x.notices = append(x.notices, fmt.Sprintf("%s:%d: the fix of %s was dropped: it would add a syntax error", f.Path, culprit.Line, culprit.Rule))
+	if x.broken[culprit.Rule]++; x.broken[culprit.Rule] > maxBroken {
+		x.givenUp[culprit.Rule] = "they keep adding syntax errors"
+		return errGaveUp
 	}
-	return err
+	return nil
 }
 
-func rulesOf(plans ...*packs.Plan) []string {
-	rules := map[string]bool{}
+func membersOf(plans []*packs.Plan) []*packs.Entry {
+	var members []*packs.Entry
 	for _, plan := range plans {
-		for _, e := range plan.Members {
-			rules[e.Rule] = true
-		}
+		members = append(members, plan.Members...)
 	}
-	return slices.Sorted(maps.Keys(rules))
+	return members
 }

@@ -29,8 +29,6 @@ type Config struct {
 	Format patch.Format
 	// Macros, if set, overrides the policy's prefer_packs.
 	Macros *bool
-	// Skip holds pack IDs to be treated as if they were on the skiplist.
-	Skip []string
 
 	NoCache bool
 	// ReportOnly promises that no edit will be applied or shown. Only then may

@@ -43,9 +43,6 @@ func (p *Project) newSettings() *settings {
 		project: p, imports: importorder.NewReader(""), skipped: map[string]bool{},
 		read: map[string]reading{}, files: map[string]*PolicyFile{}, byDir: map[string]*PolicyFile{},
 	}
-	for _, id := range p.config.Skip {
-		s.skipped[id] = true
-	}
 	if p.root == nil {
 		return s
 	}
