@@ -22,7 +22,7 @@ type lineDirective struct {
 }
 
 func readSuppressions(pass *rule.Pass, lines *text.Mapper) (s suppressions) {
-	if isGenerated(pass, lines) {
+	if isGenerated(pass) {
 		s.file = append(s.file, directive{tool: generator})
 	}
 	comments, reaches := commentsOf(pass)
@@ -60,26 +60,6 @@ func commentsOf(pass *rule.Pass) (comments []syntax.Span, reaches map[syntax.Spa
 		}
 	}
 	return comments, reaches
-}
-
-// isGenerated reports whether a tool wrote the file, by its opening lines or because it is
-// minified. Python is exempt, so that its findings are the ones that Ruff would show.
-func isGenerated(pass *rule.Pass, lines *text.Mapper) bool {
-	const openingLines, openingBytes, minifiedWidth = 20, 4096, 1000
-	if pass.Language.Name == "python" {
-		return false
-	}
-	if pass.Language.Name == "javascript" && (strings.Contains(pass.Path, ".min.") || len(pass.Text) > minifiedWidth*lines.LineCount()) {
-		return true
-	}
-	for line := range text.EachLine(strings.TrimPrefix(pass.Text[:min(lines.LineStart(openingLines), openingBytes)], text.BOM)) {
-		line = strings.ToLower(strings.TrimSpace(line))
-		isComment := line != "" && strings.ContainsRune("/*#<", rune(line[0]))
-		if isComment && (strings.Contains(line, "@generated") || strings.Contains(line, "generated") && strings.Contains(line, "do not edit")) {
-			return true
-		}
-	}
-	return false
 }
 
 // isAlone allows for the brace of JSX's {/* comment */}.

@@ -1,0 +1,41 @@
+package analysis
+
+import (
+	"strings"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// isGenerated reports whether a tool wrote the file, so that nobody should edit it.
+// Python is exempt, so that its findings are the ones that Ruff would show.
+func isGenerated(pass *rule.Pass) bool {
+	switch name := pass.Language.Name; {
+	case name == "python":
+		return false
+	case name == "javascript" && (strings.Contains(pass.Path, ".min.") || isMinified(pass.Text)):
+		return true
+	}
+	const openingLines, openingBytes = 20, 4096
+	lines := text.Lines(strings.TrimPrefix(pass.Text[:min(len(pass.Text), openingBytes)], text.BOM))
+	for _, line := range lines[:min(len(lines), openingLines)] {
+		line = strings.ToLower(strings.TrimSpace(line))
+		isComment := line != "" && strings.ContainsRune("/*#<", rune(line[0]))
+		if isComment && (strings.Contains(line, "@generated") || strings.Contains(line, "generated") && strings.Contains(line, "do not edit")) {
+			return true
+		}
+	}
+	return false
+}
+
+// isMinified reports whether most of src is in very long lines. An average would miss a bundle with a long preamble.
+func isMinified(src string) bool {
+	const veryLong = 1000
+	inLongLines := 0
+	for line := range text.EachLine(src) {
+		if len(line) > veryLong {
+			inLongLines += len(line)
+		}
+	}
+	return inLongLines > len(src)/2
+}
