@@ -68,7 +68,7 @@ func goScope(n Node) (s Scope) {
 	case "function_declaration", "method_declaration":
 		s = defineByFields(Function, n)
 		s.owner = n.Field("receiver").Find("type_identifier").Text()
-	case "type_spec":
+	case "type_spec", "type_alias":
 		whole := n
 		if n.Previous().Kind() == "type" {
 			whole = n.Parent()
@@ -126,14 +126,13 @@ func rustScope(n Node) (s Scope) {
 func cScope(n Node) (s Scope) {
 	switch n.Kind() {
 	case "function_definition":
-		owner, name := cDeclared(n)
-		s = define(Function, name, n, n.Field("body"))
-		s.owner = owner
+		s = cFunction(n)
 	case "struct_specifier", "class_specifier", "union_specifier", "enum_specifier", "namespace_definition":
 		if !n.Field("body").Exists() {
 			return s
 		}
 		s = defineByFields(Class, n)
+		s.Name, _, _ = strings.Cut(s.Name, "<")
 		if typedef := n.Parent(); typedef.Kind() == "type_definition" {
 			s.Start, s.Header, s.End = typedef.Start(), typedef.Start(), typedef.End()
 			if s.Name == "" {
@@ -149,6 +148,29 @@ func cScope(n Node) (s Scope) {
 	return s
 }
 
+// cFunction also sees through what the grammar takes for a function when macros mislead it.
+func cFunction(n Node) Scope {
+	owner, name := cDeclared(n)
+	kind, declarator := Function, n.Field("declarator").Kind()
+	if declarator == "identifier" || declarator == "field_identifier" {
+		// Not a function, but perhaps "class EXPORT Name {".
+		if kind = Class; !strings.HasSuffix(n.Field("type").Kind(), "_specifier") || !n.Field("body").Exists() {
+			return Scope{}
+		}
+	}
+	if isControlKeyword(name) || name == "namespace" {
+		return Scope{}
+	}
+	s := define(kind, name, n, n.Field("body"))
+	s.owner = owner
+	return s
+}
+
+// isControlKeyword is true of the words with which, after a syntax error, "if (a) {" passes for a definition.
+func isControlKeyword(name string) bool {
+	return name == "if" || name == "for" || name == "while" || name == "switch"
+}
+
 // cDeclared digs the name out of a declarator such as *Outer::Inner::name(int).
 func cDeclared(n Node) (owner, name string) {
 	var owners []string
@@ -160,7 +182,10 @@ func cDeclared(n Node) (owner, name string) {
 			n = n.Field("name")
 		case kind == "template_function":
 			n = n.Field("name")
-		case n.Field("declarator").Exists() && kind != "operator_cast":
+		case kind == "operator_cast":
+			name, _, _ = strings.Cut(n.Text(), "(")
+			return strings.Join(owners, "."), name
+		case n.Field("declarator").Exists():
 			n = n.Field("declarator")
 		case strings.HasSuffix(kind, "_declarator"):
 			n = n.First()
@@ -182,8 +207,8 @@ func scriptScope(n Node) (s Scope) {
 	case "variable_declarator", "pair", "assignment_expression", "field_definition", "public_field_definition":
 		s, n = assignedScope(n)
 	}
-	if s.Name == "" {
-		return s
+	if s.Name == "" || isControlKeyword(s.Name) && len(n.piece.Errors) > 0 {
+		return Scope{}
 	}
 	if n.Parent().Kind() == "export_statement" {
 		n = n.Parent()
@@ -215,7 +240,7 @@ func assignedScope(n Node) (Scope, Node) {
 	if above := n.Parent().Kind(); value.Kind() == "call_expression" && (above == "program" || above == "export_statement") {
 		value = value.Field("arguments").First()
 	}
-	if strings.HasSuffix(name.Kind(), "_pattern") {
+	if strings.HasSuffix(name.Kind(), "_pattern") || name.Kind() == "subscript_expression" {
 		return Scope{}, n
 	}
 	switch value.Kind() {

@@ -31,6 +31,9 @@ func Broke(before, after *File) (Error, bool) {
 	if after.Language.sketchy {
 		return Error{}, false
 	}
+	if after.Language.hasMacros {
+		return brokeC(before, after)
+	}
 	wasBroken := map[string]bool{}
 	surplus := 0
 	for _, part := range before.Parts {

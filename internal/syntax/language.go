@@ -33,6 +33,8 @@ type Language struct {
 	scopes       scopeReader
 	// sketchy says that the grammar rejects too much valid code to refuse a patch on its word.
 	sketchy bool
+	// hasMacros says that the grammar's errors are often a preprocessor's work.
+	hasMacros bool
 }
 
 // YAML and Markdown have no grammar here: the one needs a C++ compiler, and the
@@ -48,32 +50,32 @@ var languages = []*Language{
 	},
 	{
 		Name: "javascript", Comment: "//", extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, interpreters: []string{"node"},
-		grammar: lazyGrammar(javascript.GetLanguage), parse: parsePlainly, scopes: scriptScope,
+		grammar: lazyGrammar(javascript.GetLanguage), parse: parseNewer(newerScript), scopes: scriptScope,
 	},
 	{
 		Name: "typescript", Comment: "//", extensions: []string{".ts", ".mts", ".cts"},
-		grammar: lazyGrammar(typescript.GetLanguage), parse: parsePlainly, scopes: scriptScope,
+		grammar: lazyGrammar(typescript.GetLanguage), parse: parseNewer(newerTypeScript), scopes: scriptScope,
 	},
 	{
 		Name: "tsx", Comment: "//", extensions: []string{".tsx"},
-		grammar: lazyGrammar(tsx.GetLanguage), parse: parsePlainly, scopes: scriptScope,
+		grammar: lazyGrammar(tsx.GetLanguage), parse: parseNewer(newerTypeScript), scopes: scriptScope,
 	},
 	{
 		Name: "java", Comment: "//", extensions: []string{".java"},
-		grammar: lazyGrammar(java.GetLanguage), parse: parsePlainly, scopes: javaScope,
+		grammar: lazyGrammar(java.GetLanguage), parse: parseNewer(newerJava), scopes: javaScope,
 	},
 	{
 		Name: "rust", Comment: "//", extensions: []string{".rs"},
-		grammar: lazyGrammar(rust.GetLanguage), parse: parsePlainly, scopes: rustScope,
+		grammar: lazyGrammar(rust.GetLanguage), parse: parseNewer(newerRust), scopes: rustScope,
 	},
 	{
 		Name: "c", Comment: "//", extensions: []string{".c"},
-		grammar: lazyGrammar(c.GetLanguage), parse: parsePlainly, scopes: cScope,
+		grammar: lazyGrammar(c.GetLanguage), parse: parseC, scopes: cScope, hasMacros: true,
 	},
 	{
 		// A .h file may be either language, and the C++ grammar reads both.
 		Name: "cpp", Comment: "//", extensions: []string{".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h"},
-		grammar: lazyGrammar(cpp.GetLanguage), parse: parsePlainly, scopes: cScope,
+		grammar: lazyGrammar(cpp.GetLanguage), parse: parseC, scopes: cScope, hasMacros: true,
 	},
 	{
 		Name: "shell", Comment: "#", extensions: []string{".sh", ".bash"}, interpreters: []string{"sh", "bash", "dash", "ash", "ksh"},

@@ -104,6 +104,11 @@ func forgetPiece(key pieceKey) {
 // parsePlainly hands the text to the grammar as it is, but for bytes that no grammar expects.
 func parsePlainly(p *Piece) {
 	p.nodes = p.grammar.parse(legible(p.Text))
+	readTree(p)
+}
+
+// readTree notes the errors, comments and strings in a piece's tree.
+func readTree(p *Piece) {
 	p.Errors = treeErrors(p)
 	p.Root().Walk(func(n Node) bool {
 		span := Span{n.Start(), n.End()}

@@ -1,0 +1,162 @@
+package syntax
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// parseC forgives the spare semicolon of "void f() {};", as compilers do.
+func parseC(p *Piece) {
+	parsePlainly(p)
+	p.Errors = slices.DeleteFunc(p.Errors, func(e Error) bool {
+		return strings.HasSuffix(p.Text[:e.Offset], "}") && p.Root().At(e.Offset).Parent().Text() == ";"
+	})
+}
+
+// brokeC is Broke for C and C++. Macros can stand for any syntax, so the grammar finds errors
+// in much valid code. Brackets pair up even there, and they are what a bad patch most often loses.
+func brokeC(before, after *File) (Error, bool) {
+	if e, unpaired := unpairedBracket(after.Text); unpaired {
+		_, already := unpairedBracket(before.Text)
+		return e, !already
+	}
+	errs := after.Errors()
+	if len(errs) == 0 || len(before.Errors()) > 0 {
+		return Error{}, false
+	}
+	prefix, suffix := text.Common(before.Text, after.Text)
+	start, end := min(prefix, errs[0].Offset), max(len(after.Text)-suffix, errs[0].Offset)
+	return errs[0], !beyondTheGrammar().MatchString(after.Text[text.LineStart(after.Text, start):text.LineEnd(after.Text, end)])
+}
+
+// beyondTheGrammar matches what looks like a macro, a compiler's extension, or C++ that the grammar does not know.
+var beyondTheGrammar = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\s*#\s*(?:if|el|endif|embed|define)|\b(?:[A-Z]\w*_\w*|[A-MO-Z][A-Z0-9]+|__\w+|_[A-Z]\w+)\b` +
+		`|\w*(?:for_?each|va_arg|offsetof|container_of|_entry)\w*\s*\(|\b(?:asm|typeof|module|import|export|consteval|template|operator)\b` +
+		`|\(this |->\*|\.\.\.|= *\{\} *[,)]|\[[^][()\n]*,[^][()\n]*\]`)
+})
+
+// An opened is a bracket on a stack that is never changed in place, so a conditional can go back to an earlier one.
+type opened struct {
+	offset int
+	outer  *opened
+}
+
+// A conditional is an open #if.
+type conditional struct {
+	open *opened
+	dead bool // #if 0
+}
+
+// unpairedBracket returns the first bracket with no partner. Each branch of an #if starts from the brackets open before it.
+func unpairedBracket(src string) (Error, bool) {
+	var open *opened
+	var conditionals []conditional
+	for at := 0; at < len(src); at = cTokenEnd(src, at) {
+		switch c := src[at]; {
+		case c == '#':
+			conditionals, open = followDirective(strings.Fields(src[at+1:text.LineEnd(src, at)]), conditionals, open)
+		case len(conditionals) > 0 && conditionals[len(conditionals)-1].dead:
+		case c == '(' || c == '[' || c == '{':
+			open = &opened{at, open}
+		case c != ')' && c != ']' && c != '}':
+		case open == nil:
+			return Error{at, fmt.Sprintf("this %c closes nothing", c)}, true
+		case src[open.offset] != "([{"[strings.IndexByte(")]}", c)]:
+			return Error{open.offset, fmt.Sprintf("this %c is closed by %c", src[open.offset], c)}, true
+		default:
+			open = open.outer
+		}
+	}
+	if open != nil {
+		return Error{open.offset, fmt.Sprintf("this %c is never closed", src[open.offset])}, true
+	}
+	return Error{}, false
+}
+
+func followDirective(words []string, conditionals []conditional, open *opened) ([]conditional, *opened) {
+	last := len(conditionals) - 1
+	switch {
+	case len(words) == 0:
+	case strings.HasPrefix(words[0], "if"):
+		dead := len(words) > 1 && words[1] == "0" || last >= 0 && conditionals[last].dead
+		return append(conditionals, conditional{open, dead}), open
+	case last < 0:
+	case strings.HasPrefix(words[0], "el"):
+		conditionals[last].dead = last > 0 && conditionals[last-1].dead
+		return conditionals, conditionals[last].open
+	case strings.HasPrefix(words[0], "endif"):
+		return conditionals[:last], open
+	}
+	return conditionals, open
+}
+
+// cTokenEnd returns the end of the directive, comment, literal, word or single byte at an offset.
+func cTokenEnd(src string, at int) int {
+	rest := src[at:]
+	through := func(from int, closer string) int {
+		if length := strings.Index(rest[from:], closer); length >= 0 {
+			return at + from + length + len(closer)
+		}
+		return len(src)
+	}
+	switch word := rest[:wordLength(rest)]; {
+	case strings.HasPrefix(rest, "/*"):
+		return through(2, "*/")
+	case rest[0] == '#':
+		return directiveEnd(src, at)
+	case strings.HasPrefix(rest, "//"):
+		return text.LineEnd(src, at)
+	case rest[0] == '"' || rest[0] == '\'':
+		return literalEnd(src, at)
+	case strings.HasSuffix(word, "R") && len(word) <= len("u8R") && strings.HasPrefix(rest[len(word):], `"`):
+		delimiter, _, _ := strings.Cut(rest[len(word)+1:], "(")
+		return through(len(word)+1, ")"+delimiter+`"`)
+	case word != "" && word[0] <= '9' && strings.HasPrefix(rest[len(word):], "'"): // 1'000
+		return at + len(word) + 1
+	default:
+		return at + max(len(word), 1)
+	}
+}
+
+func directiveEnd(src string, at int) int {
+	for at++; at < len(src) && src[at] != '\n' && src[at] != '\r'; {
+		switch src[at] {
+		case '\\':
+			at = escapeEnd(src, at)
+		case '#':
+			at++
+		default:
+			at = cTokenEnd(src, at)
+		}
+	}
+	return at
+}
+
+// literalEnd stops at the line's end if the quote is never closed, as in the prose of an #error.
+func literalEnd(src string, start int) int {
+	at := start + 1
+	for at < len(src) && src[at] != '\n' && src[at] != '\r' {
+		switch src[at] {
+		case src[start]:
+			return at + 1
+		case '\\':
+			at = escapeEnd(src, at)
+		default:
+			at++
+		}
+	}
+	return at
+}
+
+func escapeEnd(src string, at int) int {
+	if strings.HasPrefix(src[at:], "\\\r\n") {
+		return at + 3
+	}
+	return min(at+2, len(src))
+}

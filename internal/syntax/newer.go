@@ -1,0 +1,118 @@
+package syntax
+
+import (
+	"bytes"
+	"regexp"
+	"sync"
+
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// A rewrite turns valid syntax that a grammar does not know into its nearest older form. Each
+// group of the pattern gives way to as much of the older text as fits, and spaces, so offsets hold.
+type rewrite struct{ pattern, older string }
+
+var newerScript = []rewrite{
+	{`\bfrom\s*["'][^"'\n]*["'] *((?:with|assert)\s*\{[^{}]*\})`, ""},
+	{`\bimport +(defer|source) +(?:\*|\w+ +from\b)`, ""},
+	{`(?:^|[\s;{(])((?:await +)?using) +[\w$]+ *(?:[=:]|of\b)`, "const"},
+	{`\b(accessor) +[#\w$\[]`, ""},
+	{`[^&](&)[^&=]`, "|"}, // in JSX text and attributes
+}
+
+var newerTypeScript = append([]rewrite{
+	{`\bexport +(type) +\*`, ""},
+	{`[<,]\s*(in +out|in|out) +\w+\s*(?:[,>=]|extends\b)`, ""},
+	{`(?:typeof +(import\([^()]*\))|(import\([^()]*\))\.[A-Z])`, "T"},
+	{`\bkeyof +(readonly)\b`, ""},
+	{`\b(abstract|await)\??:`, "name"},
+	{`\b(default +function *)[(<]`, "function f"},
+	{`[{\n]\s*(global) *\{`, "enum G"},
+	{`[\w>\])](\r?\n) *<\w`, ";"}, // overloads with no semicolons
+}, newerScript...)
+
+var newerJava = []rewrite{
+	{`\bimport +(module) +\w`, ""},
+	{`[;}]\s*(super|this)\(`, "call"},
+	{`\bcase +[\w.]+ +_((?:\s*,\s*[\w.]+ +_)+)`, ""},
+	{`\bcase +(final)\b`, ""},
+	{`\b(?:case|instanceof) +((?:\w+\.)+)\w+\(`, ""},
+	{`(@\w+) *\.\.\.`, ""},
+}
+
+var newerRust = []rewrite{
+	{`\b(async) +(?:move *)?\|`, ""},
+	{`\b(unsafe) +extern *(?:"[\w-]+" *)?\{`, ""},
+	{`\b(safe|unsafe) +static\b|\b(safe) +fn\b`, ""},
+	{`&(raw +(?:const|mut))\b`, ""},
+	{`(\+ *use *<[^<>]*>)`, ""},
+	{`(?:^|[\n{(,|@])\s*(\.\.=?)[\w'-]`, ""},
+	{`[<,] *[A-Z]\w*(:) `, "="},
+}
+
+// parseNewer returns a parser that, where the grammar finds errors, tries the rewrites on the lines around them.
+// Valid code then has a whole tree and no errors, so it gets its fixes and patches to it are not refused.
+func parseNewer(rewrites []rewrite) func(*Piece) {
+	patterns := sync.OnceValue(func() (all []*regexp.Regexp) {
+		for _, r := range rewrites {
+			all = append(all, regexp.MustCompile(r.pattern))
+		}
+		return all
+	})
+	return func(p *Piece) {
+		// One error can hide the next.
+		const rounds = 3
+		src := legible(p.Text)
+		p.nodes = p.grammar.parse(src)
+		for range rounds {
+			regions, size := errorRegions(p)
+			changed := false
+			for _, region := range regions {
+				for i, pattern := range patterns() {
+					changed = blankGroups(src[region.Start:region.End], pattern, rewrites[i].older) || changed
+				}
+			}
+			if !changed {
+				break
+			}
+			retry := &Piece{Text: p.Text, grammar: p.grammar, nodes: p.grammar.parse(src)}
+			if _, left := errorRegions(retry); len(retry.nodes) == 0 || left >= size {
+				break
+			}
+			p.nodes = retry.nodes
+		}
+		readTree(p)
+	}
+}
+
+// errorRegions returns the lines of each error with one more on either side, and a measure of all the errors.
+func errorRegions(p *Piece) (regions []Span, size int) {
+	p.Root().Walk(func(n Node) bool {
+		if n.Kind() != "ERROR" && n.data().flags&isMissing == 0 {
+			return true
+		}
+		size += 1 + n.End() - n.Start()
+		last := len(regions) - 1
+		if last < 0 || n.Start() > regions[last].End {
+			above := text.TrimEOL(p.Text[:text.LineStart(p.Text, n.Start())])
+			regions, last = append(regions, Span{text.LineStart(above, len(above)), 0}), last+1
+		}
+		if n.End() > regions[last].End || regions[last].End == 0 {
+			regions[last].End = text.NextLine(p.Text, text.NextLine(p.Text, n.End()))
+		}
+		return false
+	})
+	return regions, size
+}
+
+func blankGroups(src []byte, pattern *regexp.Regexp, older string) (changed bool) {
+	for _, match := range pattern.FindAllSubmatchIndex(src, -1) {
+		for bounds := match[2:]; len(bounds) > 0; bounds = bounds[2:] {
+			if bounds[0] >= 0 {
+				copy(src[bounds[0]:bounds[1]], append([]byte(older), bytes.Repeat([]byte{' '}, bounds[1]-bounds[0])...))
+				changed = true
+			}
+		}
+	}
+	return changed
+}
