@@ -61,7 +61,9 @@ func (a *app) apply(ctx context.Context, t *target, opts *applyOptions) error {
 	if err != nil {
 		return err
 	}
-	run, err := t.Write(ctx, fixes.Run("apply"))
+	writing, release := holdSignals(ctx)
+	run, err := t.Write(writing, fixes.Run("apply"))
+	release()
 	if err != nil {
 		return err
 	}

@@ -58,6 +58,8 @@ func (a *app) applyPatch(ctx context.Context, args []string, opts patchApplyOpti
 	if opts.dryRun {
 		result, err = project.PreparePatch(ctx, src, opts.PatchOptions)
 	} else {
+		ctx, release := holdSignals(ctx)
+		defer release()
 		result, id, err = project.ApplyPatch(ctx, src, opts.PatchOptions)
 	}
 	hintAtRoot(project, err)

@@ -30,7 +30,9 @@ The run's packs go on the skiplist. Each further revert goes one run further bac
 			if err != nil {
 				return err
 			}
-			reversal, err := project.Revert(cmd.Context(), id)
+			ctx, release := holdSignals(cmd.Context())
+			defer release()
+			reversal, err := project.Revert(ctx, id)
 			if err != nil {
 				return err
 			}

@@ -62,7 +62,11 @@ func (r *Repository) Commit(ctx context.Context, message string, edits []Edit) e
 	}
 	defer os.RemoveAll(scratch)
 	head := &Repository{dir: r.dir, env: []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}}
-	if _, err := head.line(ctx, "read-tree", "HEAD"); err != nil {
+	parent, err := r.Resolve(ctx, "HEAD")
+	if err != nil {
+		return err
+	}
+	if _, err := head.line(ctx, "read-tree", parent); err != nil {
 		return err
 	}
 	committed, err := head.carryAll(ctx, edits)
@@ -79,10 +83,30 @@ func (r *Repository) Commit(ctx context.Context, message string, edits []Edit) e
 	if err := head.stage(ctx, committed); err != nil {
 		return err
 	}
-	if _, err := head.run(ctx, message, "commit", "--quiet", "--cleanup=whitespace", "--file=-"); err != nil {
+	if err := head.commitIndex(ctx, parent, message); err != nil {
 		return err
 	}
-	return r.stage(ctx, staged)
+	// With the commit made, an index left behind would show it as undone.
+	return r.stage(context.WithoutCancel(ctx), staged)
+}
+
+// commitIndex commits the index as it is. A hook that runs "git add" would put
+// the user's changes in, so a commit that comes out otherwise is taken back.
+func (r *Repository) commitIndex(ctx context.Context, parent, message string) error {
+	want, err := r.line(ctx, "write-tree")
+	if err != nil {
+		return err
+	}
+	if _, err := r.run(ctx, message, "commit", "--quiet", "--cleanup=whitespace", "--file=-"); err != nil {
+		return err
+	}
+	if got, err := r.line(ctx, "rev-parse", "HEAD^{tree}"); err != nil || got == want {
+		return err
+	}
+	if _, err := r.line(ctx, "update-ref", "-m", "fixpack: a hook changed the commit", "HEAD", parent); err != nil {
+		return err
+	}
+	return fmt.Errorf("%w: a git hook adds to the commit", ErrEntangled)
 }
 
 func (r *Repository) stage(ctx context.Context, entries string) error {

@@ -119,6 +119,13 @@ func TestCommitHeedsHooks(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	f.want(" M a\n", "status", "--porcelain")
+
+	f.put(".git/hooks/pre-commit", "#!/bin/sh\ngit add .\n", "mine", "")
+	if err := f.fix("a", "1\n", "2\n"); !errors.Is(err, ErrEntangled) {
+		t.Errorf("got %v", err)
+	}
+	f.want(" M a\n?? mine\n", "status", "--porcelain")
+	f.want("start\n", "log", "--format=%s")
 }
 
 func TestCanCommit(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/fixpack/fixpack/internal/constraint"
 	"github.com/fixpack/fixpack/internal/git"
 	"github.com/fixpack/fixpack/internal/policy"
 	"github.com/fixpack/fixpack/internal/state"
@@ -32,25 +33,15 @@ func (p *Project) PreparePatch(ctx context.Context, src string, opts PatchOption
 	if err != nil {
 		return nil, err
 	}
-	checker := p.checker()
-	checker.Nearest, checker.Aliases = p.newSettings().knownPolicy, files.aliases
+	checker := constraint.Checker{Nearest: p.newSettings().knownPolicy, Resolve: p.resolve, Aliases: files.aliases}
 	if err := refusalOf(checker.Check(result.Changes)); err != nil {
 		return nil, err
 	}
-	dirty, err := p.dirtyTargets(ctx, result.Changes, opts.Overlay)
+	warnings, err := p.checkClean(ctx, result.Changes, opts)
 	if err != nil {
-		if opts.RequireClean {
-			return nil, err
-		}
-		result.Warnings = append(result.Warnings, "cannot tell whether the files have uncommitted changes: "+err.Error())
+		return nil, err
 	}
-	for _, file := range dirty {
-		message := file + " has uncommitted changes, which a compact block with no hash replaces unseen"
-		if opts.RequireClean {
-			return nil, &patch.Error{Code: patch.Dirty, File: file, Message: message + "; commit or stash them, add the hash, or use SEARCH/REPLACE"}
-		}
-		result.Warnings = append(result.Warnings, message)
-	}
+	result.Warnings = append(result.Warnings, warnings...)
 	return result, nil
 }
 
@@ -101,6 +92,23 @@ func (s *settings) knownPolicy(rel string) (*policy.Policy, error) {
 		}
 	}
 	return s.policy(rel)
+}
+
+func (p *Project) checkClean(ctx context.Context, changes []patch.Change, opts PatchOptions) (warnings []string, err error) {
+	dirty, err := p.dirtyTargets(ctx, changes, opts.Overlay)
+	if err != nil && opts.RequireClean {
+		return nil, err
+	} else if err != nil {
+		warnings = append(warnings, "cannot tell whether the files have uncommitted changes: "+err.Error())
+	}
+	for _, file := range dirty {
+		message := file + " has uncommitted changes, which a compact block with no hash replaces unseen"
+		if opts.RequireClean {
+			return nil, &patch.Error{Code: patch.Dirty, File: file, Message: message + "; commit or stash them, add the hash, or use SEARCH/REPLACE"}
+		}
+		warnings = append(warnings, message)
+	}
+	return warnings, nil
 }
 
 // dirtyTargets returns the files in which a block with no hash may replace uncommitted work.

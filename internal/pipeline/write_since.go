@@ -84,14 +84,25 @@ func (r *revision) changes(differences []git.Difference) ([]patch.Change, error)
 			c.Before, errBefore = r.read(source)
 		}
 		if !d.Deleted && constraint.ReadsText(d.Path) {
-			c.After, errAfter = r.project.root.Read(d.Path)
+			c.After, errAfter = r.today(d.Path)
 		}
-		if errBefore != nil || errAfter != nil && !errors.Is(errAfter, fs.ErrNotExist) {
-			return nil, errors.Join(errBefore, errAfter)
+		if err := errors.Join(errBefore, errAfter); err != nil {
+			return nil, err
 		}
 		changes[i] = c
 	}
 	return changes, nil
+}
+
+// today returns a file's text now, and "" for a symlink that leads nowhere in the root.
+func (r *revision) today(name string) (src string, err error) {
+	if name, err = r.project.root.Resolve(name); err == nil {
+		src, err = r.project.root.Read(name)
+	}
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, workspace.ErrOutside) {
+		return "", nil
+	}
+	return src, err
 }
 
 // readPolicies passes over a policy that was broken then: it was not in force.

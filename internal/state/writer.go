@@ -59,7 +59,9 @@ func (w *Writer) wait(ctx context.Context) error {
 	patient, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
 	_, err := w.lock.TryLockContext(patient, lockRetry)
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+	if err != nil && ctx.Err() != nil {
+		return fmt.Errorf("stopped before anything was written: %w", context.Cause(ctx))
+	} else if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("another fixpack process has been writing here for %v; try again when it has ended", lockPatience)
 	}
 	return failed("lock", lockFile, err)
