@@ -95,7 +95,7 @@ func checkAnchorNames(ctx context.Context, t *target, names []string) error {
 		if slices.Contains(known, name) {
 			continue
 		}
-		if near := resembling(name, known); near != "" {
+		if near := text.Resembling(name, known); near != "" {
 			return fmt.Errorf("there is no anchor %q; did you mean %s?", name, near)
 		}
 		return fmt.Errorf("there is no anchor %q; 'fixpack anchors list' shows the names", name)

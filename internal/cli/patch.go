@@ -81,9 +81,5 @@ func explainRefusal(err error) error {
 	if !ok {
 		return err
 	}
-	where := ""
-	if e.PatchLine > 0 {
-		where = fmt.Sprintf(", at line %d of the patch", e.PatchLine)
-	}
-	return refusal{fmt.Errorf("refused as %s%s; nothing was written\n%w", e.Code, where, e)}
+	return fmt.Errorf("refused as %s; nothing was written\n%w", e.Code, e)
 }

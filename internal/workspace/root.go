@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"unsafe"
 
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -111,7 +112,8 @@ func readRegular(name string) (string, error) {
 	if !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
 		return "", err
 	}
-	return string(data[:n]), nil
+	// Nothing else holds data, and to copy it would be much of a cached scan's work.
+	return unsafe.String(&data[0], n), nil
 }
 
 // readGrown finishes reading a file that is longer than its size said.
