@@ -1,7 +1,7 @@
 package server
 
 import (
-	"fmt"
+	"errors"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -52,20 +52,27 @@ func rangeBy(cursor *text.Cursor, start, end int) protocol.Range {
 	return protocol.Range{Start: position(start), End: position(end)}
 }
 
+// A contentChange stands in for the protocol package's union, which reads a
+// change with a bad range as the document's whole new text.
+type contentChange struct {
+	Range *protocol.Range `json:"range"`
+	Text  *string         `json:"text"`
+}
+
 // changed returns the document after one change.
-func (d *document) changed(change protocol.TextDocumentContentChangeEvent) (*document, error) {
+func (d *document) changed(change contentChange) (*document, error) {
 	next := *d
-	switch change := change.(type) {
-	case *protocol.TextDocumentContentChangeWholeDocument:
-		next.Mapper, next.lost = text.NewMapper(change.Text), false
-	case *protocol.TextDocumentContentChangePartial:
+	switch {
+	case change.Text == nil:
+		return nil, errors.New("it has no text")
+	case change.Range == nil:
+		next.Mapper, next.lost = text.NewMapper(*change.Text), false
+	default:
 		start, end := d.offsetAt(change.Range.Start), d.offsetAt(change.Range.End)
 		if start > end {
-			return nil, fmt.Errorf("its range ends on line %d, before it starts", change.Range.End.Line+1)
+			return nil, errors.New("its range ends before it starts")
 		}
-		next.Mapper = d.Replace(text.Edit{Start: start, End: end, New: change.Text})
-	default:
-		return nil, fmt.Errorf("it is %v", change)
+		next.Mapper = d.Replace(text.Edit{Start: start, End: end, New: *change.Text})
 	}
 	return &next, nil
 }

@@ -22,7 +22,7 @@ import (
 )
 
 // patience bounds every wait. It is only ever used up by a test that fails.
-const patience = 60 * time.Second
+const patience = 30 * time.Second
 
 type object = map[string]any
 
@@ -47,6 +47,8 @@ type editor struct {
 	section any
 	// ignoreEdits makes workspace/applyEdit report success and do nothing, as Neovim can.
 	ignoreEdits bool
+	// unanswered is a method whose requests get no answer.
+	unanswered string
 }
 
 type message struct {
@@ -217,7 +219,7 @@ func (e *editor) receive(m message) {
 		return
 	}
 	e.heard = append(e.heard, m)
-	if m.Method != "" && m.ID != nil {
+	if m.Method != "" && m.ID != nil && m.Method != e.unanswered {
 		section, ignoreEdits := e.section, e.ignoreEdits
 		go func() { e.send(object{"id": m.ID, "result": e.answer(m, section, ignoreEdits)}) }()
 	}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"maps"
 	"os"
 	"path/filepath"
@@ -26,6 +27,7 @@ type commandHandler func(s *server, ctx context.Context, snap *snapshot, name st
 func commands() map[string]commandHandler {
 	return map[string]commandHandler{
 		"fixpack.applyPatch":    taking((*server).applyPatch),
+		"fixpack.fixPacket":     taking((*server).fixPacket),
 		"fixpack.revert":        taking((*server).revert),
 		"fixpack.toggleCompact": taking((*server).toggleCompact),
 		commandApplyPlan:        taking((*server).applyPlan),
@@ -42,7 +44,14 @@ func taking[A, R any](run func(*server, context.Context, *snapshot, *A) (R, erro
 		if err != nil {
 			return nil, err
 		}
-		return run(s, ctx, snap, decoded)
+		result, err := run(s, ctx, snap, decoded)
+		if err != nil {
+			return nil, err
+		}
+		// The connection's own encoder has other rules for empty fields and for
+		// maps, and the result must be the command line's.
+		raw, err := json.Marshal(result)
+		return protocol.LSPAny(raw), err
 	}
 }
 

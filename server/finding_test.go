@@ -106,7 +106,7 @@ func TestEachQuickFix(t *testing.T) {
 	for words, want := range map[string]string{
 		thePack:      fixedAPI,
 		"timeout=10": strings.Replace(api, "get(url)", "get(url, timeout=10)", 1),
-		"Ignore":     strings.Replace(api, "get(url)", "get(url)  # fixpack: ignore[PY-S101]", 1),
+		"Ignore":     strings.Replace(api, "    return", "    # fixpack: ignore[PY-S101]\n    return", 1),
 	} {
 		for client, capability := range map[string]option{
 			"VS Code":     func(object) {},

@@ -30,8 +30,9 @@ type landings struct {
 
 type landing struct {
 	*proposal
-	since  time.Time
-	unseen []patch.Change
+	since      time.Time
+	unseen     []patch.Change
+	superseded bool
 }
 
 // expect starts to look out for a proposal's text.
@@ -42,11 +43,7 @@ func (s *server) expect(p *proposal) {
 	l := &s.landings
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	// The same text, offered twice, lands once.
-	l.awaited = slices.DeleteFunc(l.awaited, func(old *landing) bool {
-		return old.root == p.root && slices.Equal(old.run.Changes, p.run.Changes)
-	})
-	l.awaited = append(l.awaited, &landing{p, time.Now(), slices.Clone(p.run.Changes)})
+	l.awaited = append(l.awaited, &landing{proposal: p, since: time.Now(), unseen: slices.Clone(p.run.Changes)})
 	l.awaited = slices.Delete(l.awaited, 0, max(0, len(l.awaited)-maxAwaited))
 }
 
@@ -85,13 +82,23 @@ func (s *server) settle(seen func(*landing, patch.Change) bool) {
 	all := &s.landings
 	all.mu.Lock()
 	defer all.mu.Unlock()
+	// Two proposals may make the same of a file. It is then the later one's doing.
+	claimed := map[string]bool{}
+	for _, l := range slices.Backward(all.awaited) {
+		l.unseen = slices.DeleteFunc(l.unseen, func(change patch.Change) bool {
+			if !seen(l, change) {
+				return false
+			}
+			file := l.abs(change.Path)
+			l.superseded, claimed[file] = l.superseded || claimed[file], true
+			return true
+		})
+	}
 	all.awaited = slices.DeleteFunc(all.awaited, func(l *landing) bool {
-		l.unseen = slices.DeleteFunc(l.unseen, func(change patch.Change) bool { return seen(l, change) })
-		if len(l.unseen) > 0 {
-			return time.Since(l.since) > awaitFor
+		if len(l.unseen) == 0 && !l.superseded {
+			s.record(l.proposal)
 		}
-		s.record(l.proposal)
-		return true
+		return len(l.unseen) == 0 || l.superseded || time.Since(l.since) > awaitFor
 	})
 }
 

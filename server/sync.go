@@ -33,7 +33,12 @@ func (s *server) didOpen(params *didOpenParams) error {
 	return nil
 }
 
-func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
+type didChangeParams struct {
+	TextDocument   protocol.VersionedTextDocumentIdentifier `json:"textDocument"`
+	ContentChanges []contentChange                          `json:"contentChanges"`
+}
+
+func (s *server) didChange(params *didChangeParams) error {
 	key := params.TextDocument.URI
 	doc := s.snapshot().documents[key]
 	if doc == nil {
