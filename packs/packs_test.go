@@ -156,6 +156,16 @@ func TestIDsSurviveLinesAbove(t *testing.T) {
 	}
 }
 
+func TestRecipesNameRealRules(t *testing.T) {
+	for _, recipe := range packs.DefaultOptions().Recipes {
+		for _, id := range recipe.Rules {
+			if !slices.ContainsFunc(analysis.Rules(), func(r analysis.Rule) bool { return r.ID == id }) {
+				t.Errorf("%s names %s, which is no rule", recipe.ID, id)
+			}
+		}
+	}
+}
+
 func TestHover(t *testing.T) {
 	findings := list{finding(http, "__init__", 5), finding(process, "__init__", 6)}
 	findings[0].Message = "the [call](http://x) in __init__ has\nno <b>timeout"

@@ -125,13 +125,14 @@ func (c *cache) load() map[string]cacheEntry {
 func (c *cache) key(f *File) uint64 {
 	opts := f.options()
 	imports := opts.Imports
-	var e encoder
-	e.strings([]string{f.Language, f.Policy.Hash, imports.Package, strconv.FormatBool(imports.Off)})
-	for _, list := range [][]string{opts.Disabled, imports.StandardLibrary, imports.ThirdParty, imports.FirstParty, imports.LocalFolder, imports.Sources} {
-		e.strings(list)
-	}
 	digest := xxhash.NewWithSeed(c.seed)
-	digest.Write(e)
+	for _, list := range [][]string{
+		{f.Language, f.Policy.Hash, imports.Package, strconv.FormatBool(imports.Off)}, opts.Disabled,
+		imports.StandardLibrary, imports.ThirdParty, imports.FirstParty, imports.LocalFolder, imports.Sources,
+	} {
+		digest.WriteString(strings.Join(list, "\x00"))
+		digest.WriteString("\x00\n")
+	}
 	digest.WriteString(f.Text)
 	return digest.Sum64()
 }
