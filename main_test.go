@@ -1,13 +1,17 @@
 package main
 
 import (
+	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -25,6 +29,7 @@ func TestScript(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":    exits,
 			"unescape": unescape,
+			"mcptool":  mcpTool,
 		},
 	})
 }
@@ -71,4 +76,23 @@ func unescape(ts *testscript.TestScript, neg bool, args []string) {
 	content, err := strconv.Unquote(`"` + strings.ReplaceAll(args[1], `"`, `\"`) + `"`)
 	ts.Check(err)
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(content), 0o666))
+}
+
+// mcpTool starts "fixpack mcp", calls one tool with the SDK's client, and prints the answer:
+//
+//	mcptool revert '{"journal": "1"}'
+func mcpTool(ts *testscript.TestScript, neg bool, args []string) {
+	if len(args) != 2 {
+		ts.Fatalf("usage: mcptool TOOL JSON")
+	}
+	server, ctx := exec.Command("fixpack", "mcp"), context.Background()
+	server.Dir = ts.MkAbs(".")
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "script"}, nil).Connect(ctx, &mcp.CommandTransport{Command: server}, nil)
+	ts.Check(err)
+	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: args[0], Arguments: json.RawMessage(args[1])})
+	ts.Check(errors.Join(err, session.Close()))
+	fmt.Fprint(ts.Stdout(), result.Content[0].(*mcp.TextContent).Text)
+	if result.IsError != neg {
+		ts.Fatalf("isError is %v", result.IsError)
+	}
 }

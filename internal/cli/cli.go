@@ -91,6 +91,7 @@ Exit codes: 0 clean or done; 1 findings remain, or a refusal; 2 bad usage, polic
 	root.SetFlagErrorFunc(explainFlagError)
 	root.Flags().Bool("version", false, "print the version")
 	root.PersistentFlags().StringVar(&a.policy, "policy", "", "use the policy in `FILE` instead of the nearest one")
+	addStockCommands(root)
 	return root
 }
 

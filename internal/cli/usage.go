@@ -15,19 +15,38 @@ import (
 // group returns a command that only holds others. Left to itself, cobra answers
 // a mistyped subcommand with the help text and exit code 0.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   name,
-		Short: short,
-		Args:  cobra.ArbitraryArgs,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return cmd.Help()
-			}
-			return unknownCommand(cmd, args[0])
-		},
-	}
+	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.ArbitraryArgs, RunE: helpOn}
 	cmd.AddCommand(commands...)
 	return cmd
+}
+
+// helpOn prints the help of cmd, unless words follow it that name no command of its.
+func helpOn(cmd *cobra.Command, words []string) error {
+	if len(words) > 0 {
+		return unknownCommand(cmd, words[0])
+	}
+	cmd.InitDefaultHelpFlag()
+	return cmd.Help()
+}
+
+// addStockCommands adds cobra's help and completion, made as strict as a group.
+func addStockCommands(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "completion":
+			cmd.Short, cmd.Args, cmd.RunE = "Print a completion script for a shell", cobra.ArbitraryArgs, helpOn
+		case "help":
+			cmd.RunE = func(_ *cobra.Command, args []string) error {
+				topic, rest, err := root.Find(args)
+				if err != nil {
+					return err
+				}
+				return helpOn(topic, rest)
+			}
+		}
+	}
 }
 
 func unknownCommand(parent *cobra.Command, name string) error {
@@ -53,16 +72,37 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	if words := cmd.Flags().Args(); cmd.HasSubCommands() && len(words) > 0 {
 		return unknownCommand(cmd, words[0])
 	}
-	var known []string
-	cmd.Flags().VisitAll(func(f *pflag.Flag) { known = append(known, f.Name) })
 	typed, dashes := unknown.GetSpecifiedName(), "--"
 	if short := unknown.GetSpecifiedShortnames(); short != "" {
 		typed, dashes = short, "-"
 	}
-	if near := text.Resembling(typed, known); near != "" {
-		return usageError(cmd, "unknown option %s%s; did you mean --%s?", dashes, typed, near)
+	if meant := guessOption(cmd, typed); meant != "" {
+		return usageError(cmd, "unknown option %s%s; did you mean %s?", dashes, typed, meant)
 	}
 	return usageError(cmd, "unknown option %s%s", dashes, typed)
+}
+
+// guessOption returns what was probably meant by an option that cmd has not, or "".
+func guessOption(cmd *cobra.Command, typed string) string {
+	// Other linters have options for what are commands here.
+	switch cmd.CommandPath() + " --" + typed {
+	case "fixpack analyze --fix":
+		return "fixpack apply"
+	case "fixpack analyze --diff", "fixpack apply --diff", "fixpack apply --dry-run":
+		return "fixpack refactor"
+	}
+	var names []string
+	var meant string
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+		names = append(names, f.Name)
+		if c, ok := f.Value.(choice); ok && slices.Contains(c.allowed, typed) {
+			meant = "--" + f.Name + " " + typed
+		}
+	})
+	if near := text.Resembling(typed, names); meant == "" && near != "" {
+		return "--" + near
+	}
+	return meant
 }
 
 // A choice is the value of an option that takes one of a few words.

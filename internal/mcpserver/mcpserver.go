@@ -5,8 +5,10 @@ package mcpserver
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -59,8 +61,24 @@ func addTool[In, Out any](s *server, tool *mcp.Tool, handle func(context.Context
 			}
 		}()
 		s.project.Refresh()
-		out, err = handle(ctx, in)
-		report, isWrite := any(out).(pipeline.PatchReport)
-		return &mcp.CallToolResult{IsError: isWrite && !report.Success}, out, err
+		if out, err = handle(ctx, in); err == nil {
+			result, err = resultOf(out)
+		}
+		return result, out, err
 	})
+}
+
+// resultOf does what the SDK would, except that a refusal keeps its content, and
+// that the code which a model must copy has no \u003c for each "<".
+func resultOf(out any) (*mcp.CallToolResult, error) {
+	var text strings.Builder
+	enc := json.NewEncoder(&text)
+	enc.SetEscapeHTML(false)
+	err := enc.Encode(out)
+	report, isWrite := out.(pipeline.PatchReport)
+	return &mcp.CallToolResult{
+		Content:           []mcp.Content{&mcp.TextContent{Text: text.String()}},
+		StructuredContent: out,
+		IsError:           isWrite && !report.Success,
+	}, err
 }

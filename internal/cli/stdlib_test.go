@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/fixpack/fixpack/internal/testenv"
+)
+
+const everyFix = `
+[scoring]
+suggest_threshold = 0.0
+`
+
+// pythonFiles returns the texts of the Python files under dir, by their paths in it.
+func pythonFiles(t testing.TB, dir string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case strings.HasSuffix(name, "-packages"):
+			return fs.SkipDir
+		case entry.Type().IsRegular() && filepath.Ext(name) == ".py":
+			files[name] = readFile(t, filepath.Join(dir, name))
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+// enterPythonLibrary changes to a copy of Python's standard library, and returns its files.
+func enterPythonLibrary(t testing.TB) map[string]string {
+	t.Helper()
+	files := pythonFiles(t, testenv.PythonLibrary(t))
+	t.Chdir(t.TempDir())
+	for name, content := range files {
+		writeFile(t, name, content)
+	}
+	return files
+}
+
+func differing(a, b map[string]string) (names []string) {
+	for name := range a {
+		if other, ok := b[name]; !ok || other != a[name] {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func TestRevertRestoresPythonsLibrary(t *testing.T) {
+	testenv.Long(t)
+	original := enterPythonLibrary(t)
+	writeFile(t, "policy.toml", everyFix)
+
+	fixpack(t, "apply", "--allow", "suggest")
+	changed := differing(original, pythonFiles(t, "."))
+	if len(changed) < len(original)/10 {
+		t.Fatalf("apply changed only %d of %d files, which proves little", len(changed), len(original))
+	}
+	if out := fixpack(t, "apply", "--allow", "suggest"); out != "Nothing to apply.\n" {
+		t.Fatalf("a second apply found more to do:\n%s", out)
+	}
+	fixpack(t, "revert")
+	reverted := pythonFiles(t, ".")
+	if names := differing(original, reverted); len(names) > 0 || len(reverted) != len(original) {
+		t.Errorf("after revert there are %d files of %d, and these differ: %q", len(reverted), len(original), names)
+	}
+	t.Logf("apply changed %d of %d files", len(changed), len(original))
+}
+
+func TestReportOnPythonsLibraryIsStable(t *testing.T) {
+	testenv.Long(t)
+	enterPythonLibrary(t)
+	for _, format := range []string{"text", "json"} {
+		want := fixpack(t, "analyze", "--show-packs", "--format", format, "--no-cache")
+		for run := range 2 {
+			if fixpack(t, "analyze", "--show-packs", "--format", format) != want {
+				t.Errorf("%s: run %d with the cache differs from the run without", format, run+1)
+			}
+		}
+	}
+}
+
+func BenchmarkCachedAnalyze(b *testing.B) {
+	enterPythonLibrary(b)
+	fixpack(b, "analyze")
+	for _, format := range []string{"text", "concise", "json", "sarif", "github"} {
+		b.Run(format, func(b *testing.B) {
+			for b.Loop() {
+				Run([]string{"analyze", "--format", format}, nil, io.Discard, io.Discard)
+			}
+		})
+	}
+}
