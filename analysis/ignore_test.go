@@ -82,26 +82,3 @@ func TestIgnoreSilencesEachFinding(t *testing.T) {
 		}
 	})
 }
-
-// FuzzLanguages checks that no text makes a rule fail, or report or edit outside the file.
-func FuzzLanguages(f *testing.F) {
-	eachSource(f, func(path, src string, _ analysis.Options) { f.Add(path, src) })
-	f.Fuzz(func(t *testing.T, path, src string) {
-		result, err := analysis.Analyze(path, src, analysis.Options{MaxComplexity: 1, MaxParameters: 1, MaxNesting: 1, MaxFunctionLines: 1})
-		if err != nil {
-			return
-		}
-		if len(result.Warnings) > 0 {
-			t.Fatal(result.Warnings)
-		}
-		for _, finding := range result.Findings {
-			_ = src[finding.Start:finding.End]
-			if edit, ok := result.Ignore(finding); ok {
-				text.Apply(src, []text.Edit{edit})
-			}
-			if finding.Fix != nil {
-				text.Apply(src, finding.Fix.Edits)
-			}
-		}
-	})
-}

@@ -26,7 +26,8 @@ func readSuppressions(pass *rule.Pass, lines *text.Mapper) (s suppressions) {
 		s.file = append(s.file, directive{tool: generator})
 	}
 	comments, reaches := commentsOf(pass)
-	below := 0
+	firstCode := pass.Root().First().Start()
+	var below codeBelow
 	for _, comment := range comments {
 		for _, d := range parseDirectives(pass.Text[comment.Start:comment.End]) {
 			line := lines.Line(comment.Start)
@@ -34,11 +35,15 @@ func readSuppressions(pass *rule.Pass, lines *text.Mapper) (s suppressions) {
 			if reach, ok := reaches[comment]; ok {
 				last = lines.Line(reach - 1)
 			} else if d.nextLine && isAlone(pass.Text[lines.LineStart(line):comment.Start]) {
-				below = codeLineFrom(lines, max(below, line+1), comments)
-				last = lastLineMeant(pass, d, lines, below)
+				if line >= below.line {
+					below = findCodeBelow(pass, lines, codeLineFrom(lines, line+1, comments))
+				}
+				if last = below.headerEnd; d.tool == shellcheck {
+					last = below.commandEnd
+				}
 			}
 			// ShellCheck takes a directive above the first command for the whole file's.
-			if d.wholeFile || d.tool == shellcheck && comment.End <= pass.Root().First().Start() {
+			if d.wholeFile || d.tool == shellcheck && comment.End <= firstCode {
 				s.file = append(s.file, d)
 			} else {
 				s.lines = append(s.lines, lineDirective{d, line, last})
@@ -78,27 +83,32 @@ func codeLineFrom(lines *text.Mapper, line int, comments []syntax.Span) int {
 	return line
 }
 
-// lastLineMeant extends a directive above a line over decorators and continued lines and, as ShellCheck does, over a whole command.
-func lastLineMeant(pass *rule.Pass, d directive, lines *text.Mapper, line int) int {
-	if line >= lines.LineCount() {
-		return line
+// codeBelow is the line that a directive stands above, and the last lines of what begins there.
+type codeBelow struct {
+	line int
+	// headerEnd takes in decorators and continued lines, and commandEnd, as ShellCheck does, a whole command.
+	headerEnd, commandEnd int
+}
+
+func findCodeBelow(pass *rule.Pass, lines *text.Mapper, line int) codeBelow {
+	code := codeBelow{line, line, line}
+	if line >= lines.LineCount() || !pass.Language.HasScopes() {
+		return code
 	}
 	start := lines.LineStart(line) + len(text.Indent(lines.LineText(line)))
-	if d.tool == shellcheck {
-		whole := pass.Root().At(start)
-		for whole.Parent().Start() == start && whole.Parent().Parent().Exists() {
-			whole = whole.Parent()
-		}
-		return max(line, lines.Line(max(whole.End()-1, 0)))
-	}
 	scopes := pass.Scopes()
 	if i := syntax.ScopeAt(scopes, start); i >= 0 && start < scopes[i].Header {
-		return lines.Line(scopes[i].Header)
+		code.headerEnd = lines.Line(scopes[i].Header)
 	}
-	for pass.Language.Name != "yaml" && line+1 < lines.LineCount() && strings.HasSuffix(lines.LineText(line), `\`) {
-		line++
+	for code.headerEnd+1 < lines.LineCount() && strings.HasSuffix(lines.LineText(code.headerEnd), `\`) {
+		code.headerEnd++
 	}
-	return line
+	command := pass.Root().At(start)
+	for command.Parent().Start() == start && command.Parent().Parent().Exists() {
+		command = command.Parent()
+	}
+	code.commandEnd = max(line, lines.Line(max(command.End()-1, 0)))
+	return code
 }
 
 // cover reports whether a directive silences r. Formatters move comments within a

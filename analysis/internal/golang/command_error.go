@@ -91,8 +91,9 @@ func isCommand(file *names, receiver syntax.Node, b *binding) bool {
 
 func returnError(p *rule.Pass, call syntax.Node, hasOutput bool) *rule.Fix {
 	statement := call.Parent()
-	indent := p.Text[text.LineStart(p.Text, call.Start()):call.Start()]
-	if statement.Kind() != "expression_statement" || functionAround(call).Field("result").Text() != "error" || text.Indent(indent) != indent || statement.Role() != "" {
+	before := strings.TrimRight(p.Text[:call.Start()], " \t")
+	indent := p.Text[len(before):call.Start()]
+	if statement.Kind() != "expression_statement" || functionAround(call).Field("result").Text() != "error" || !strings.HasSuffix(before, "\n") || statement.Role() != "" {
 		return nil
 	}
 	opening := "if err := "

@@ -130,9 +130,13 @@ func comments(p *rule.Pass) (found []rule.Comment) {
 		for ; len(nodes) > 0 && s.offset(nodes[0]) < start; nodes = nodes[1:] {
 			before = nodes[0].Value
 		}
-		if words, _, _ := strings.Cut(content[hash:], "]"); !strings.Contains(words, "fixpack:") || !strings.Contains(before, words) {
-			found = append(found, rule.Comment{Span: syntax.Span{Start: start, End: s.lines.LineEnd(line)}})
+		if words, _, _ := strings.Cut(content[hash:], "]"); strings.Contains(words, "fixpack:") {
+			var inScalar bool
+			if _, before, inScalar = strings.Cut(before, words); inScalar {
+				continue
+			}
 		}
+		found = append(found, rule.Comment{Span: syntax.Span{Start: start, End: s.lines.LineEnd(line)}})
 	}
 	return found
 }
