@@ -81,13 +81,11 @@ func ExplainRule(rule analysis.Rule, opts Options) Explanation {
 
 func (p *Pack) decided() sentence {
 	// The culprit is the member on whose account the cause holds.
-	culprit := p.Members[0]
-	for _, e := range p.Members {
-		if e.Fixable() && (e.restraint() == p.By || p.By == ByMode) {
-			culprit = e
-			break
-		}
+	i := slices.IndexFunc(p.Members, func(e *Entry) bool { return e.Fixable() && e.restraint() == p.By })
+	if i < 0 {
+		i = max(0, slices.IndexFunc(p.Members, (*Entry).Fixable))
 	}
+	culprit := p.Members[i]
 	return culprit.set.opts.decided(p.Verdict, "the pack's", culprit)
 }
 

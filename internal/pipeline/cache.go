@@ -86,8 +86,13 @@ var buildStamp = sync.OnceValues(func() (string, error) {
 })
 
 func (c *cache) checksum(body string, modified time.Time) uint64 {
-	digest := xxhash.NewWithSeed(c.seed ^ uint64(modified.UnixNano()))
-	digest.WriteString(body)
+	return hashOnto(c.seed^uint64(modified.UnixNano()), body)
+}
+
+// hashOnto returns a hash of s and of whatever sum is the hash of.
+func hashOnto(sum uint64, s string) uint64 {
+	digest := xxhash.NewWithSeed(sum)
+	_, _ = digest.WriteString(s) // it cannot fail
 	return digest.Sum64()
 }
 
@@ -125,16 +130,14 @@ func (c *cache) load() map[string]cacheEntry {
 func (c *cache) key(f *File) uint64 {
 	opts := f.options()
 	imports := opts.Imports
-	digest := xxhash.NewWithSeed(c.seed)
+	sum := c.seed
 	for _, list := range [][]string{
 		{f.Language, f.Policy.Hash, imports.Package, strconv.FormatBool(imports.Off)}, opts.Disabled,
 		imports.StandardLibrary, imports.ThirdParty, imports.FirstParty, imports.LocalFolder, imports.Sources,
 	} {
-		digest.WriteString(strings.Join(list, "\x00"))
-		digest.WriteString("\x00\n")
+		sum = hashOnto(sum, strings.Join(list, "\x00"))
 	}
-	digest.WriteString(f.Text)
-	return digest.Sum64()
+	return hashOnto(sum, f.Text)
 }
 
 // analyse returns f with its findings, from the cache if they are there. Unless fixes

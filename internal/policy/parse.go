@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -96,17 +97,26 @@ func (r *reader) decode() (top value, ok bool) {
 	document := map[string]any{}
 	// The line ends in a multi-line string are an accident of the checkout.
 	if err := toml.Unmarshal([]byte(strings.ReplaceAll(body, "\r\n", "\n")), &document); err != nil {
-		line := 0
-		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
-			row, _ := at.Position()
-			line = min(max(row, 1), r.lines.LineCount()) - 1
-		}
-		cause := strings.Replace(strings.TrimPrefix(err.Error(), "toml: "), "character U+000A", "end of line", 1)
-		r.report(span{r.lines.LineStart(line), r.lines.LineEnd(line)}, false, "not valid TOML: "+cause)
+		r.reportSyntax(err)
 		return value{}, false
 	}
 	r.places = locate(body, len(src)-len(body))
 	return value{reader: r, raw: document}, true
+}
+
+func (r *reader) reportSyntax(err error) {
+	line, column := 0, 0
+	if at, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, column = at.Position()
+		line, column = min(max(line, 1), r.lines.LineCount())-1, max(column, 1)-1
+	}
+	cause := strings.Replace(strings.TrimPrefix(err.Error(), "toml: "), "character U+000A", "end of line", 1)
+	// The decoder names only the first byte of a curly quote or a no-break space.
+	content := strings.TrimPrefix(r.lines.LineText(line), text.BOM)
+	if c, size := utf8.DecodeRuneInString(content[min(column, len(content)):]); size > 1 && strings.Contains(cause, "U+00") {
+		cause = fmt.Sprintf("unexpected character %#U; outside strings, use plain spaces and straight quotes", c)
+	}
+	r.report(span{r.lines.LineStart(line), r.lines.LineEnd(line)}, false, "not valid TOML: "+cause)
 }
 
 func (r *reader) read(top value) (*Policy, []Problem) {
