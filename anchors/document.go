@@ -190,7 +190,7 @@ func (b *builder) findSidelines() (found []term) {
 		}
 	}
 	for _, mark := range marks {
-		if b.roles[mark]&sideline != 0 {
+		if b.roles[mark]&sideline != 0 && !slices.Contains(found, mark) {
 			found = append(found, mark)
 		}
 	}

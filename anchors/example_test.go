@@ -25,6 +25,16 @@ func ExampleIndex() {
 	// pages/signup.py SIGNUP_RENDER_FORM [def render_form]
 }
 
+func ExampleIndex_SuggestFiles() {
+	var index anchors.Index
+	index.Set("pages/signup.py", signup)
+	index.Set("pages/about.py", "def render_about(): pass\n")
+	for _, f := range index.SuggestFiles("confirm e-mail addresses", anchors.Options{}) {
+		fmt.Println(f.File, f.Anchors)
+	}
+	// Output: pages/signup.py [SIGNUP_HANDLE_SIGNUP SIGNUP_RENDER_FORM]
+}
+
 func ExampleList() {
 	for _, a := range anchors.List("pages/signup.py", signup) {
 		fmt.Println(a.Name, a.Line, a.EndLine, a.Wrapper)

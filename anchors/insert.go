@@ -104,7 +104,7 @@ func (o *outline) standsApart(r region) bool {
 	isGap := func(line int) bool {
 		return line < 0 || line > o.lastLine() || strings.Trim(o.lines.LineText(line), " \t)}") == "" || o.isMarker(line)
 	}
-	return o.scopes[r.subject].Parent == topLevel && isGap(r.EndLine) && (r.Line < r.EndLine || isGap(o.markerTop(r)-1))
+	return o.scopes[r.subject].Parent == topLevel && isGap(r.EndLine) && isGap(o.markerTop(r)-1)
 }
 
 func (o *outline) canUnmark(r region) bool {

@@ -16,14 +16,16 @@ type ranking struct {
 	meanLength float64
 	files      map[*document]*fileMatches
 	candidates []*candidate
+	// sidelined counts the matching files that have each sideline mark.
+	sidelined map[term]int
 }
 
 // fileMatches gathers the evidence in one file.
 type fileMatches struct {
 	// byEntry is nil for an anchor with no match.
 	byEntry []*candidate
-	// strongest is, for each concept, the strength of its best match in the file.
-	strongest []float64
+	// total is, for each concept, the strength of its matches in all the file's anchors.
+	total []float64
 }
 
 // A candidate is an anchor that shares a word with the request.
@@ -47,16 +49,25 @@ type match struct {
 }
 
 func newRanking(ix *Index, q *query) *ranking {
-	r := &ranking{query: q, meanings: map[term]float64{}, files: map[*document]*fileMatches{}}
+	r := &ranking{query: q, meanings: map[term]float64{}, files: map[*document]*fileMatches{}, sidelined: map[term]int{}}
 	r.meanLength = max(1, float64(ix.length)/float64(max(1, ix.entries)))
 	for i, readings := range q.expand(ix.hits) {
-		frequency := 0.0
+		frequency, likeliest := 0.0, 0.0
+		for _, reading := range readings {
+			likeliest = max(likeliest, reading.weight)
+		}
 		for j := range readings {
 			reading, hits := &readings[j], ix.hits[readings[j].term]
 			r.meanings[reading.term] = max(r.meanings[reading.term], reading.weight*q.concepts[i].weight)
-			frequency += r.collect(i, reading, hits)
+			// Relative to the likeliest, or a word that the code has only synonyms for would seem rare.
+			frequency += r.collect(i, reading, hits) * math.Pow(reading.weight/likeliest, 2)
 		}
 		r.rarity = append(r.rarity, q.concepts[i].weight*rarity(frequency, ix.entries))
+	}
+	for _, c := range r.candidates {
+		for _, m := range c.matches {
+			c.file.total[m.concept] += m.strength
+		}
 	}
 	return r
 }
@@ -67,7 +78,7 @@ func rarity(frequency float64, entries int) float64 {
 	return math.Log((float64(entries) + unseenAnchors) / (min(frequency, float64(entries)) + 0.5))
 }
 
-// collect records one reading's hits, and returns what they add to the concept's frequency.
+// collect records one reading's hits, and returns how many anchors have it.
 func (r *ranking) collect(concept int, reading *reading, hits []hit) (frequency float64) {
 	var file *fileMatches
 	for i := range hits {
@@ -79,10 +90,9 @@ func (r *ranking) collect(concept int, reading *reading, hits []hit) (frequency 
 			frequency++
 		}
 		m := match{concept, reading, h, reading.weight * r.strength(h, r.concepts[concept].place)}
-		file.strongest[concept] = max(file.strongest[concept], m.strength)
 		r.candidateOf(file, h).offer(m)
 	}
-	return frequency * reading.weight * reading.weight
+	return frequency
 }
 
 func (r *ranking) fileOf(doc *document) *fileMatches {
@@ -90,6 +100,9 @@ func (r *ranking) fileOf(doc *document) *fileMatches {
 	if file == nil {
 		file = &fileMatches{make([]*candidate, len(doc.entries)), make([]float64, len(r.concepts))}
 		r.files[doc] = file
+		for _, mark := range doc.sidelines {
+			r.sidelined[mark]++
+		}
 	}
 	return file
 }
@@ -112,7 +125,8 @@ func (c *candidate) offer(m match) {
 	}
 }
 
-func (r *ranking) best(limit int) []Suggestion {
+// ordered scores the candidates, and returns them best first.
+func (r *ranking) ordered() []*candidate {
 	for _, c := range r.candidates {
 		c.score = r.score(c, nil)
 	}
@@ -122,11 +136,13 @@ func (r *ranking) best(limit int) []Suggestion {
 		}
 		return cmp.Or(cmp.Compare(a.doc.path, b.doc.path), cmp.Compare(a.order, b.order))
 	})
-	if limit <= 0 || limit > len(r.candidates) {
-		limit = len(r.candidates)
-	}
-	suggestions := make([]Suggestion, limit)
-	for i, c := range r.candidates[:limit] {
+	return r.candidates
+}
+
+func (r *ranking) best(limit int) []Suggestion {
+	chosen := atMost(limit, r.ordered())
+	suggestions := make([]Suggestion, len(chosen))
+	for i, c := range chosen {
 		suggestions[i] = Suggestion{
 			File: c.doc.path, Anchor: c.Name, Scope: c.Scope, Line: c.Line, EndLine: c.EndLine,
 			Score: c.score, Wrapper: c.Wrapper, Markers: append([]string{}, c.Markers...),

@@ -19,6 +19,8 @@ const (
 // How much less than another a word of the request may count.
 const (
 	lightWord = 0.3
+	// verbWord is for the verb, which tells what is to be done more than where.
+	verbWord = 0.75
 	// laterWord is lost with each word before it, down to lastWord: a request leads with its subject.
 	laterWord, lastWord = 0.012, 0.8
 	// partDamping keeps a name of four words from counting as four independent ones.
@@ -192,6 +194,8 @@ func (q *query) findVerb(concepts []concept) {
 	}
 	if r := q.roleOf(verb) & (creates | changes | deletes | shows); r != 0 {
 		q.verb, verb.weight = r, lightWord
+	} else if len(concepts) > 1 {
+		verb.weight = min(verb.weight, verbWord)
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // The weights of a word's match, as multiples of the word's rarity.
-var (
+const (
 	nameWeight     = 0.55
 	constantWeight = 0.4
 	ownerWeight    = 0.5
@@ -17,24 +17,26 @@ var (
 	callerWeight   = 0.25
 	// placeFactor multiplies the above for a word that says where the change goes.
 	placeFactor = 1.5
-	// sameFileWeight is for a word that the anchor lacks and its file has.
-	sameFileWeight = 0.2
-	pairWeight     = 0.3
+	// These are for a word in the rest of the file, which the anchor lacks or has too.
+	lackingWeight = 0.4
+	sharedWeight  = 0.1
+	pairWeight    = 0.3
 )
 
 // BM25's parameters, and what one occurrence counts for in each kind of text.
-var (
-	saturation    = 0.8
-	lengthDamping = 0.5
-	unseenAnchors = 10.0
-	stringCount   = 1.2
-	commentCount  = 0.7
+const (
+	saturation     = 0.8
+	fileSaturation = 1.0
+	lengthDamping  = 0.5
+	unseenAnchors  = 10.0
+	stringCount    = 1.2
+	commentCount   = 0.7
 	// overviewCount is for the comments of a class or a file, which touch on all that it holds.
 	overviewCount = 0.3
 )
 
 // Points that do not depend on rarity.
-var (
+const (
 	wrapperPenalty  = 5.0
 	vaguePenalty    = 1.0
 	classPenalty    = 1.5
@@ -47,7 +49,7 @@ var (
 
 // The shares of its points that an anchor gains or loses. Long requests earn many
 // points, and a fixed number would be lost among them.
-var (
+const (
 	sizeGain      = 0.03 // for each factor of e
 	classLoss     = 0.15
 	wrongVerbLoss = 0.35
@@ -138,21 +140,24 @@ func (r *ranking) scorePairs(t *tally, c *candidate) {
 	}
 }
 
-// scoreFile counts the words that the anchor lacks and the rest of its file has.
+// scoreFile counts the request's words in the file's other anchors: a change tends to go
+// in the file that is about its subject, even where the anchor itself lacks a word.
 func (r *ranking) scoreFile(t *tally, c *candidate) {
-	points, rest := 0.0, c.matches
-	var lacking []string
-	for i, strength := range c.file.strongest {
-		if len(rest) > 0 && rest[0].concept == i {
-			rest = rest[1:]
-		} else if strength > 0 {
-			points += sameFileWeight * r.rarity[i] * min(1, strength)
+	points, own := 0.0, c.matches
+	var found []string
+	for i, elsewhere := range c.file.total {
+		weight := lackingWeight
+		if len(own) > 0 && own[0].concept == i {
+			elsewhere, weight, own = elsewhere-own[0].strength, sharedWeight, own[1:]
+		}
+		if elsewhere > 0 {
+			points += weight * r.rarity[i] * elsewhere / (elsewhere + fileSaturation)
 			if t.rationale != nil {
-				lacking = append(lacking, fmt.Sprintf("%q", r.concepts[i].word))
+				found = append(found, fmt.Sprintf("%q", r.concepts[i].word))
 			}
 		}
 	}
-	t.add(points, func() string { return "elsewhere in its file: " + strings.Join(lacking, ", ") })
+	t.add(points, func() string { return "elsewhere in its file: " + strings.Join(found, ", ") })
 }
 
 // scoreName rewards a name that the request spells out, and faults one that says nothing.
@@ -186,8 +191,12 @@ func (r *ranking) scoreVerb(t *tally, c *candidate) {
 	}
 	does := r.thesaurus.roles[c.name[i]] & verbs
 	switch aboutLooks := r.roles&(shows|visual) != 0; {
-	case does&r.verb != 0 || does == handles && !aboutLooks || does == shows && aboutLooks:
-		t.add(verbPoints, func() string { return "its verb fits: it " + does.String() + ", and the request " + r.verb.String() })
+	case does == handles && !aboutLooks:
+		t.add(verbPoints, because("its verb fits: it handles, and the request is about behaviour"))
+	case does == shows && aboutLooks:
+		t.add(verbPoints, because("its verb fits: it shows, and the request is about looks"))
+	case does&r.verb != 0:
+		t.add(verbPoints, func() string { return "its verb fits: it " + does.String() + ", as the request does" })
 	case does == shows:
 		t.add(-wrongVerbLoss*t.gains(), func() string { return "its verb does not fit: it shows, and the request " + r.verb.String() })
 	}
@@ -195,7 +204,9 @@ func (r *ranking) scoreVerb(t *tally, c *candidate) {
 
 func (r *ranking) scoreSideline(t *tally, c *candidate) {
 	asked := func(mark term) bool { return r.meanings[mark] >= otherForm || mark == "spec" && r.meanings["test"] > 0 }
-	if len(c.doc.sidelines) > 0 && !slices.ContainsFunc(c.doc.sidelines, asked) {
+	// A mark that every file has says nothing: the whole project lies in examples/.
+	telling := func(mark term) bool { return r.sidelined[mark] < len(r.files) }
+	if slices.ContainsFunc(c.doc.sidelines, telling) && !slices.ContainsFunc(c.doc.sidelines, asked) {
 		t.add(-sidelineLoss*t.gains(), because("it is a test, an example or the like, and the request asks for none"))
 	} else if c.doc.generated {
 		t.add(-sidelineLoss*t.gains(), because("its file is generated"))

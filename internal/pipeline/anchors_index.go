@@ -127,6 +127,13 @@ func (x *AnchorIndex) Suggest(request string, unsaved map[string]string, limit i
 	return x.index.Suggest(request, anchors.Options{Limit: limit, Lexicon: x.lexicon})
 }
 
+// SuggestFiles is like Suggest for whole files, as the last call left them.
+func (x *AnchorIndex) SuggestFiles(request string, limit int) []anchors.FileSuggestion {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.index.SuggestFiles(request, anchors.Options{Limit: limit, Lexicon: x.lexicon})
+}
+
 // readAgain goes back to the disk for a file whose buffer was closed.
 func (x *AnchorIndex) readAgain(rel string) {
 	x.index.Delete(rel)

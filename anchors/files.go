@@ -1,0 +1,50 @@
+package anchors
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A FileSuggestion is a file that a request may be about.
+type FileSuggestion struct {
+	File string `json:"file"`
+	// Score is that of the first of Anchors, plus a quarter of the second's and a
+	// sixteenth of the third's.
+	Score float64 `json:"score"`
+	// Anchors are the names of its best anchors, at most three.
+	Anchors []string `json:"anchors"`
+}
+
+// SuggestFiles ranks whole files, for a change that has no single anchor, such as a new
+// feature. Ties go by path.
+func (ix *Index) SuggestFiles(request string, opts Options) []FileSuggestion {
+	const counted, decay = 3, 0.25
+	q := parseRequest(request, opts.Lexicon)
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+
+	files, place := []FileSuggestion{}, map[*document]int{}
+	for _, c := range newRanking(ix, q).ordered() {
+		i, seen := place[c.doc]
+		if !seen {
+			place[c.doc] = len(files)
+			files = append(files, FileSuggestion{c.doc.path, c.score, []string{c.Name}})
+		} else if f := &files[i]; len(f.Anchors) < counted && c.score > 0 {
+			f.Score += math.Pow(decay, float64(len(f.Anchors))) * c.score
+			f.Score, f.Anchors = math.Round(100*f.Score)/100, append(f.Anchors, c.Name)
+		}
+	}
+	slices.SortFunc(files, func(a, b FileSuggestion) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.File, b.File))
+	})
+	return atMost(opts.Limit, files)
+}
+
+// atMost returns the start of list, or all of it for a limit of 0.
+func atMost[T any](limit int, list []T) []T {
+	if limit <= 0 || limit > len(list) {
+		return list
+	}
+	return list[:limit]
+}
