@@ -116,21 +116,19 @@ func (s *Suite) Run(dir string) ([]Outcome, error) {
 				return nil, fmt.Errorf("scenario %d names %s, which is not in %s", i+1, file, dir)
 			}
 		}
-		outcomes[i] = scenario.judge(index.Suggest(scenario.Request, anchors.Options{}))
+		outcomes[i] = scenario.judge(&index)
 	}
 	return outcomes, nil
 }
 
-func (s Scenario) judge(ranked []anchors.Suggestion) Outcome {
+func (s Scenario) judge(index *anchors.Index) Outcome {
 	var best anchors.Suggestion
+	if found := index.Suggest(s.Request, anchors.Options{Limit: 1}); len(found) > 0 {
+		best = found[0]
+	}
 	var bestFiles []string
-	for i, suggestion := range ranked {
-		if i == 0 {
-			best = suggestion
-		}
-		if len(bestFiles) < 3 && !slices.Contains(bestFiles, suggestion.File) {
-			bestFiles = append(bestFiles, suggestion.File)
-		}
+	for _, f := range index.SuggestFiles(s.Request, anchors.Options{Limit: 3}) {
+		bestFiles = append(bestFiles, f.File)
 	}
 	o := Outcome{Set: cmp.Or(s.Set, "scenarios"), Request: s.Request, RecallAt3: true}
 	for _, file := range s.Files {

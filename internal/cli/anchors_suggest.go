@@ -51,9 +51,12 @@ func (a *app) suggestAnchors(ctx context.Context, request string, paths []string
 	if err != nil {
 		return err
 	}
-	suggestions := index.Suggest(request, nil, opts.limit)
+	suggestions, files := index.Suggest(request, nil, opts.limit), index.SuggestFiles(request, opts.limit)
 	if opts.asJSON {
-		return writeJSON(a.stdout, map[string][]anchors.Suggestion{"suggestions": suggestions})
+		return writeJSON(a.stdout, struct {
+			Suggestions []anchors.Suggestion     `json:"suggestions"`
+			Files       []anchors.FileSuggestion `json:"files"`
+		}{suggestions, files})
 	}
 
 	out, colors := bufio.NewWriter(a.stdout), paletteFor(a.stdout)
@@ -70,6 +73,13 @@ func (a *app) suggestAnchors(ctx context.Context, request string, paths []string
 			points, why, _ := strings.Cut(reason, " ")
 			fmt.Fprintln(out, colors.paint(dim, fmt.Sprintf("%6s  %s", points, oneLine(why))))
 		}
+	}
+	if len(files) > 1 {
+		names := make([]string, len(files))
+		for i, f := range files {
+			names[i] = t.show(f.File)
+		}
+		fmt.Fprintf(out, "\nFiles, best first: %s\n", strings.Join(names, ", "))
 	}
 	return out.Flush()
 }

@@ -27,6 +27,7 @@ func (a *app) commands() []*cobra.Command {
 		a.packetCommand(),
 		a.mcpCommand(),
 		a.patchCommand(),
+		a.anchorsCommand(),
 		a.revertCommand(),
 		a.journalCommand(),
 		a.skiplistCommand(),
