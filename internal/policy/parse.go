@@ -116,7 +116,8 @@ func (r *reader) reportSyntax(err error) {
 	if c, size := utf8.DecodeRuneInString(content[min(column, len(content)):]); size > 1 && strings.Contains(cause, "U+00") {
 		cause = fmt.Sprintf("unexpected character %#U; outside strings, use plain spaces and straight quotes", c)
 	}
-	r.report(span{r.lines.LineStart(line), r.lines.LineEnd(line)}, false, "not valid TOML: "+cause)
+	end := r.lines.LineEnd(line)
+	r.report(span{end - len(content), end}, false, "not valid TOML: "+cause)
 }
 
 func (r *reader) read(top value) (*Policy, []Problem) {

@@ -208,6 +208,9 @@ func (p *parser) readBytes(b *body, header int) *hunk.Hunk {
 			return p.lineAt(line.PatchLine-1) == string(line.Op)+text.BOM && line.Text == "" && line.End != "\r" &&
 				strings.HasPrefix(p.lineAt(line.PatchLine), `\ `)
 		})
+		if b.newEnded && len(h.Old()) == 0 {
+			h.FinalNewline = hunk.Absent
+		}
 	}
 	return h
 }
