@@ -36,6 +36,8 @@ type selection struct {
 	start, end          int
 	firstLine, lastLine int
 	only                []protocol.CodeActionKind
+	// unasked says that the cursor has only moved here.
+	unasked bool
 }
 
 // wants reports whether the client asked for a kind, or for one above it.
@@ -48,8 +50,9 @@ func (sel selection) wants(kind protocol.CodeActionKind) bool {
 func (v *view) selection(params *protocol.CodeActionParams) selection {
 	from, to := v.offsetAt(params.Range.Start), v.offsetAt(params.Range.End)
 	start, end := min(from, to), max(from, to)
+	unasked := params.Context.TriggerKind == protocol.CodeActionTriggerKindAutomatic
 	// Whole lines are selected up to the start of the next one.
-	return selection{start, end, v.Line(start), v.Line(max(start, end-1)), params.Context.Only}
+	return selection{start, end, v.Line(start), v.Line(max(start, end-1)), params.Context.Only, unasked}
 }
 
 func (s *server) codeAction(ctx context.Context, snap *snapshot, params *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
@@ -62,6 +65,8 @@ func (s *server) codeAction(ctx context.Context, snap *snapshot, params *protoco
 	for _, o := range slices.Concat(
 		s.quickFixes(v, sel),
 		pinOffers(ctx, v, sel),
+		s.noteOffers(ctx, v, sel),
+		markerOffers(v, sel),
 		sourceOffers(v, sel),
 	) {
 		if !sel.wants(o.kind) {

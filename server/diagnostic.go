@@ -39,6 +39,7 @@ func (s *server) diagnose(ctx context.Context, snap *snapshot, key uri.URI) ([]p
 	}
 	return append(items, slices.Concat(
 		policyDiagnostics(v),
+		markerDiagnostics(v),
 		v.patchDiagnostics(ctx),
 	)...), ctx.Err()
 }

@@ -26,13 +26,14 @@ type commandHandler func(s *server, ctx context.Context, snap *snapshot, name st
 
 func commands() map[string]commandHandler {
 	return map[string]commandHandler{
-		"fixpack.applyPatch":    taking((*server).applyPatch),
-		"fixpack.fixPacket":     taking((*server).fixPacket),
-		"fixpack.revert":        taking((*server).revert),
-		"fixpack.toggleCompact": taking((*server).toggleCompact),
-		commandApplyPlan:        taking((*server).applyPlan),
-		commandPreview:          taking((*server).preview),
-		commandSkipPack:         taking((*server).skipPack),
+		"fixpack.applyPatch":     taking((*server).applyPatch),
+		"fixpack.fixPacket":      taking((*server).fixPacket),
+		"fixpack.revert":         taking((*server).revert),
+		"fixpack.suggestAnchors": taking((*server).suggestAnchors),
+		"fixpack.toggleCompact":  taking((*server).toggleCompact),
+		commandApplyPlan:         taking((*server).applyPlan),
+		commandPreview:           taking((*server).preview),
+		commandSkipPack:          taking((*server).skipPack),
 	}
 }
 

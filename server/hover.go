@@ -32,6 +32,7 @@ func (s *server) hover(ctx context.Context, snap *snapshot, params *protocol.Hov
 	offset := v.offsetAt(params.Position)
 	tips := slices.Concat(
 		s.findingTips(v, offset),
+		s.markerTips(v, offset),
 		s.patchTips(ctx, v, offset),
 	)
 	if len(tips) == 0 {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/pipeline"
 	"github.com/fixpack/fixpack/internal/state"
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/patch"
 )
 
@@ -20,6 +21,8 @@ type hunk struct {
 	patch.Hunk
 	// patch is the one that it belongs to.
 	patch patch.Span
+	// wrapper is the anchor that it is aimed at, if that is one.
+	wrapper string
 }
 
 // patches returns the patches of a document: the whole of a patch file, or the fenced ones in Markdown.
@@ -109,7 +112,7 @@ func (v *view) check(ctx context.Context, d *desk, span patch.Span, seen *target
 	for _, h := range checked {
 		h.PatchLine = max(h.PatchLine, 1) + span.Line - 1
 		h.PatchEndLine = max(h.PatchLine, h.PatchEndLine+span.Line-1)
-		hunks = append(hunks, hunk{h, span})
+		hunks = append(hunks, hunk{h, span, d.wrapperOf(h)})
 	}
 	return hunks
 }
@@ -131,7 +134,7 @@ func (v *view) bounds(h hunk) (start, end int) {
 
 func (v *view) patchDiagnostics(ctx context.Context) (items []protocol.Diagnostic) {
 	for _, h := range v.hunks(ctx) {
-		if h.refused() || h.Warning != "" {
+		if h.refused() || h.Warning != "" || h.wrapper != "" && len(v.placesToPin(h)) > 0 {
 			items = append(items, v.hunkDiagnostic(h))
 		}
 	}
@@ -140,6 +143,10 @@ func (v *view) patchDiagnostics(ctx context.Context) (items []protocol.Diagnosti
 
 func (v *view) hunkDiagnostic(h hunk) protocol.Diagnostic {
 	at := v.rangeOf(v.bounds(h))
+	if h.wrapper != "" {
+		message := text.Printable(h.wrapper) + " is a wrapper, which covers the whole file: aim the hunk at an anchor inside it"
+		return newDiagnostic(at, protocol.DiagnosticSeverityInformation, "wrapper", message)
+	}
 	if !h.refused() {
 		return newDiagnostic(at, protocol.DiagnosticSeverityInformation, "note", h.Warning)
 	}

@@ -19,6 +19,8 @@ type place struct {
 	path string
 	// abs is the file with symlinks resolved, or "" if the document is no file.
 	abs string
+	// included is false for a library, and for a file that the command line passes over.
+	included bool
 	// language is "" where no rule is to run: an unknown language, a library, an excluded file.
 	language string
 	// patchFile says that the whole document is a patch, and markdown that it may hold some.
@@ -62,13 +64,14 @@ func (r *roots) locate(doc *document) *place {
 	if language == nil {
 		language = syntax.Detect("file"+usual, "")
 	}
+	library := r.isLibrary(p.abs)
+	p.included = !library && (p.abs == "" || !p.root.Excluded(p.path))
 	if language == nil || p.patchFile {
 		return p
 	}
 	// A chat's answer is often saved where git does not look, but a library's manual holds no patch for us.
-	library := r.isLibrary(p.abs)
 	p.markdown = language.Name == "markdown" && !library
-	if !library && (p.abs == "" || !p.root.Excluded(p.path)) {
+	if p.included {
 		p.language = language.Name
 	}
 	return p
@@ -101,5 +104,5 @@ func (snap *snapshot) placeOf(doc *document) *place {
 func (snap *snapshot) relocate(doc *document) bool {
 	p := snap.roots.locate(doc)
 	old := doc.memo.place.Swap(p)
-	return old != nil && (old.language != p.language || old.root != p.root && p.root != nil && p.root.dir() != "")
+	return old != nil && (old.language != p.language || old.included != p.included || old.root != p.root && p.root != nil && p.root.dir() != "")
 }

@@ -53,6 +53,18 @@ func (d *desk) overlay() pipeline.Overlay {
 	return overlay
 }
 
+// read returns a file as the user sees it.
+func (d *desk) read(path string) (string, error) {
+	read, opts := d.PatchFiles(d.patchOptions(""))
+	if d.buffers[path] == nil && opts.Resolve != nil {
+		// The path may have come from the client, in an intent.
+		if _, err := opts.Resolve(path); err != nil {
+			return "", err
+		}
+	}
+	return read(path)
+}
+
 // uriOf returns the URI by which the client knows, or will know, the file at path.
 func (d *desk) uriOf(path string) uri.URI {
 	if doc := d.buffers[path]; doc != nil {
@@ -77,6 +89,16 @@ func (d *desk) propose(changes ...patch.Change) (*proposal, error) {
 		return nil, err
 	}
 	return &proposal{desk: d, run: pipeline.Run{Changes: changes}}, nil
+}
+
+// proposeEdits is like propose for changes of texts that have yet to go through the applier.
+func (d *desk) proposeEdits(changes ...patch.Change) (_ *proposal, err error) {
+	for i, change := range changes {
+		if changes[i], err = d.ThroughApplier(change); err != nil {
+			return nil, err
+		}
+	}
+	return d.propose(changes...)
 }
 
 // proposeRun returns the proposal of a run, which is journalled once it lands.

@@ -22,12 +22,13 @@ type intent struct {
 	URI     uri.URI `json:"uri"`
 	Version int32   `json:"version"`
 
-	// ID names the plan, finding or hunk.
+	// ID names the plan, finding or hunk. A note's is its text.
 	ID       string   `json:"id,omitzero"`
 	Findings []string `json:"findings,omitzero"`
 	// Line counts from 1, and holds only at Version.
 	Line    int      `json:"line,omitzero"`
 	Markers []string `json:"markers,omitzero"`
+	Aim     *aim     `json:"aim,omitzero"`
 }
 
 var errStale = errors.New("the code that this action was for has changed or is gone, so nothing was edited; ask for the action again")
@@ -47,6 +48,10 @@ func (s *server) build(ctx context.Context, v *view, in *intent) (*proposal, err
 		return s.organizeImports(ctx, v)
 	case doPin:
 		return pin(ctx, v, in)
+	case doMark, doMarkAll:
+		return mark(v, in)
+	case doMoveNote, doDraftPatch:
+		return s.carryNote(ctx, v, in)
 	}
 	return nil, fmt.Errorf("fixpack offers no action %q", in.Do)
 }

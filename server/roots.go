@@ -24,6 +24,12 @@ type root struct {
 	// loose says that it is only the folder of a stray file: no repository, and not in the workspace.
 	loose     bool
 	recovered sync.Once
+	anchors   *anchorIndex
+}
+
+func newRoot(project *pipeline.Project, loose bool) *root {
+	index := &anchorIndex{AnchorIndex: project.NewAnchorIndex(nil), built: make(chan struct{})}
+	return &root{Project: project, loose: loose, anchors: index}
 }
 
 // roots are the projects of a workspace, each opened when first needed. New
@@ -60,8 +66,10 @@ func (r *roots) first() *root {
 	if len(r.folders) == 0 {
 		return r.at("", true)
 	}
-	return r.at(workspace.FindRoot(r.folders[0].real), false)
+	return r.ofFolder(r.folders[0])
 }
+
+func (r *roots) ofFolder(f folder) *root { return r.at(workspace.FindRoot(f.real), false) }
 
 func (r *roots) at(dir string, loose bool) *root {
 	r.mu.Lock()
@@ -71,9 +79,9 @@ func (r *roots) at(dir string, loose bool) *root {
 		if err != nil {
 			// The folder is not there yet, or not any more; a project with no root cannot fail.
 			project, _ = pipeline.Open("", r.config)
-			return &root{Project: project, loose: true}
+			return newRoot(project, true)
 		}
-		r.open[dir] = &root{Project: project, loose: loose}
+		r.open[dir] = newRoot(project, loose)
 	}
 	return r.open[dir]
 }

@@ -17,6 +17,8 @@ const (
 	pollInterval = 500 * time.Millisecond
 	// Exclusions cost a look at the disk for each open document, and seldom change.
 	pollsPerRelocation = 10
+	// The anchor index waits for so many polls with no typing, so that it slows down no start.
+	quietPolls = 2
 )
 
 // startWatching begins to poll the disk and, unless it is 0, the client's process.
@@ -24,7 +26,9 @@ func (s *server) startWatching(parent int) {
 	s.spawn("watcher", func(ctx context.Context) {
 		ticker := time.NewTicker(pollInterval)
 		defer ticker.Stop()
-		for polls := 1; ; polls++ {
+		var last *snapshot
+		var indexed *roots
+		for polls, quiet := 1, 0; ; polls++ {
 			select {
 			case <-ctx.Done():
 				return
@@ -35,6 +39,12 @@ func (s *server) startWatching(parent int) {
 				s.exit(nil)
 			}
 			s.guard("poll", func() { s.poll(polls%pollsPerRelocation == 0) })
+			if snap := s.snapshot(); snap != last {
+				last, quiet = snap, 0
+			} else if quiet++; quiet >= quietPolls && snap.roots != indexed {
+				indexed = snap.roots
+				s.indexWorkspace()
+			}
 		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
 
 	"github.com/fixpack/fixpack/anchors"
@@ -77,6 +78,7 @@ type anchorWalk struct {
 	project *Project
 	files   []anchorFile
 	notices []string
+	workers int
 }
 
 type anchorFile struct {
@@ -101,7 +103,7 @@ func (p *Project) walkForAnchors(paths []string) (*anchorWalk, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, settings, named := &anchorWalk{project: p}, p.newSettings(), map[string]bool{}
+	w, settings, named := &anchorWalk{project: p, workers: runtime.GOMAXPROCS(0)}, p.newSettings(), map[string]bool{}
 	for _, name := range paths {
 		if rel, err := p.root.Resolve(name); err == nil {
 			named[rel] = true
@@ -126,11 +128,11 @@ func (p *Project) walkForAnchors(paths []string) (*anchorWalk, error) {
 	return w, nil
 }
 
-// read calls use, on all cores, with the text of each file: none for one that is binary
+// read calls use, in parallel, with the text of each file: none for one that is binary
 // or cannot be read. It returns notices of the latter.
 func (w *anchorWalk) read(ctx context.Context, progress Progress, use func(i int, src string)) ([]string, error) {
 	notices := make([]string, len(w.files))
-	err := inParallel(ctx, len(w.files), progress, func(i int) error {
+	err := shareOut(ctx, w.workers, len(w.files), progress, func(i int) error {
 		src, err := w.project.root.Read(w.files[i].rel)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			notices[i] = fmt.Sprintf("skipped %v", err)

@@ -3,12 +3,14 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/fixpack/fixpack/anchors"
 	"github.com/fixpack/fixpack/internal/policy"
+	"github.com/fixpack/fixpack/internal/syntax"
 )
 
 // ErrEmptyRequest is the error for a request with nothing in it.
@@ -51,13 +53,31 @@ func (p *Project) NewAnchorIndex(paths []string) *AnchorIndex {
 // Update takes up what has changed on disk, by size and time, and returns notices of the
 // files that it could not read. Progress counts only the changed files, and may be nil.
 func (x *AnchorIndex) Update(ctx context.Context, progress Progress) (notices []string, err error) {
+	return x.update(ctx, runtime.GOMAXPROCS(0), progress)
+}
+
+// Build is like [AnchorIndex.Update], but leaves a core free for someone who is typing.
+func (x *AnchorIndex) Build(ctx context.Context, progress Progress) (notices []string, err error) {
+	return x.update(ctx, max(1, runtime.GOMAXPROCS(0)-1), progress)
+}
+
+// Size returns how many source files the index holds once it is up to date.
+func (x *AnchorIndex) Size() int {
+	if x.project.root == nil {
+		return 0
+	}
+	listing, _ := x.project.root.Walk(x.paths, func(rel string) bool { return syntax.Detect(rel, "").HasScopes() })
+	return len(listing.Files)
+}
+
+func (x *AnchorIndex) update(ctx context.Context, workers int, progress Progress) (notices []string, err error) {
 	x.updating.Lock()
 	defer x.updating.Unlock()
 	w, err := x.project.walkForAnchors(x.paths)
 	if err != nil {
 		return nil, err
 	}
-	w.files = x.changedAmong(w.files)
+	w.files, w.workers = x.changedAmong(w.files), workers
 	return w.read(ctx, progress, func(i int, src string) {
 		file := w.files[i]
 		x.index.Set(file.rel, src)

@@ -7,19 +7,11 @@ import (
 	"io"
 	"os"
 	"path"
-	"runtime"
-	"sync"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
-
-// Progress is told how many of the files are done. Calls come one at a time.
-type Progress func(done, total int)
 
 var errNeedsRoot = errors.New("this needs a project: open a folder, or save the file in one")
 
@@ -159,32 +151,4 @@ func (s *scanner) report(outcomes []outcome, unreadable []error) (*Report, error
 	}
 	r.decide()
 	return r, nil
-}
-
-// inParallel calls do for each index below total, on all cores, until one fails.
-func inParallel(ctx context.Context, total int, progress Progress, do func(i int) error) error {
-	var next atomic.Int64
-	var mu sync.Mutex
-	done := 0
-	group, ctx := errgroup.WithContext(ctx)
-	for range min(total, runtime.GOMAXPROCS(0)) {
-		group.Go(func() error {
-			for i := int(next.Add(1)) - 1; i < total; i = int(next.Add(1)) - 1 {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				if err := do(i); err != nil {
-					return err
-				}
-				if progress != nil {
-					mu.Lock()
-					done++
-					progress(done, total)
-					mu.Unlock()
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
 }
