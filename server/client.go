@@ -23,21 +23,25 @@ type client struct {
 	refreshesDiagnostics, refreshesLens bool
 	configures, watches                 bool
 	showsDocuments, showsProgress       bool
+	// impliesFinalNewline says that its buffers are lists of lines, with no place after the last line's end.
+	impliesFinalNewline bool
 }
 
-func newClient(c *protocol.ClientCapabilities) client {
+func newClient(params *protocol.InitializeParams) client {
+	c := &params.Capabilities
 	document, workspace, window := orZero(c.TextDocument), orZero(c.Workspace), orZero(c.Window)
 	actions, edits := orZero(document.CodeAction), orZero(workspace.WorkspaceEdit)
 	formats := orZero(document.Hover).ContentFormat
 	encoding, name := negotiate(orZero(c.General).PositionEncodings)
 	return client{
-		encoding:             encoding,
-		encodingName:         name,
-		pulls:                document.Diagnostic != nil,
-		markdown:             len(formats) == 0 || slices.Contains(formats, protocol.MarkupKindMarkdown),
-		resolves:             slices.Contains(actions.ResolveSupport.Properties, "edit"),
-		appliesEdits:         orZero(workspace.ApplyEdit),
-		versionsEdits:        orZero(edits.DocumentChanges),
+		encoding:     encoding,
+		encodingName: name,
+		pulls:        document.Diagnostic != nil,
+		markdown:     len(formats) == 0 || slices.Contains(formats, protocol.MarkupKindMarkdown),
+		resolves:     slices.Contains(actions.ResolveSupport.Properties, "edit"),
+		appliesEdits: orZero(workspace.ApplyEdit),
+		// File operations travel among the versioned edits, and Neovim declares only the former.
+		versionsEdits:        orZero(edits.DocumentChanges) || len(edits.ResourceOperations) > 0,
 		fileOperations:       edits.ResourceOperations,
 		refreshesDiagnostics: orZero(orZero(workspace.Diagnostics).RefreshSupport),
 		refreshesLens:        orZero(orZero(workspace.CodeLens).RefreshSupport),
@@ -45,6 +49,7 @@ func newClient(c *protocol.ClientCapabilities) client {
 		watches:              orZero(orZero(workspace.DidChangeWatchedFiles).DynamicRegistration),
 		showsDocuments:       orZero(window.ShowDocument).Support,
 		showsProgress:        orZero(window.WorkDoneProgress),
+		impliesFinalNewline:  params.ClientInfo.Name == "Neovim",
 	}
 }
 

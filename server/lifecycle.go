@@ -40,7 +40,7 @@ func (p phase) exitError() error {
 }
 
 func (s *server) initialize(params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
-	s.client = newClient(&params.Capabilities)
+	s.client = newClient(params)
 	s.initial = s.readSettings(settings{Policy: s.opts.Policy, PatchFormat: defaultFormat}, params.InitializationOptions)
 	s.logLevel.SetLevel(s.initial.LogLevel)
 	s.current.Store(&snapshot{settings: s.initial, roots: newRoots(initialFolders(params), s.initial)})

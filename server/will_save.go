@@ -32,7 +32,7 @@ func (s *server) willSaveWaitUntil(ctx context.Context, snap *snapshot, params *
 			return none, nil
 		}
 		s.expect(p)
-		return textEdits(doc.Mapper, p.run.Changes[0].After, doc.encoding), nil
+		return s.client.textEdits(doc.Mapper, p.run.Changes[0].After), nil
 	case <-ctx.Done():
 		if ctx.Err() == context.DeadlineExceeded {
 			s.warnOnce(doc.name() + " took too long to fix, and was saved as it is. The action \"Fix all\" has no time limit.")

@@ -33,7 +33,7 @@ func (s *server) workspaceEdit(p *proposal) (*protocol.WorkspaceEdit, error) {
 		case change.Created:
 			creations = append(creations, &protocol.CreateFile{Kind: "create", URI: target})
 			if change.After != "" {
-				creations = append(creations, documentEdit(target, nil, []protocol.TextEdit{{NewText: change.After}}))
+				creations = append(creations, documentEdit(target, nil, s.client.textEdits(text.NewMapper(""), change.After)))
 			}
 		case change.Before != change.After:
 			// A file is edited under its old name, to which its version belongs.
@@ -63,7 +63,7 @@ func (c *client) canMake(p *proposal, change patch.Change) error {
 	switch {
 	case doc != nil && doc.lost:
 		return fmt.Errorf("a change to %s was missed: close the file and open it again", path)
-	case operation != "" && !(c.versionsEdits && slices.Contains(c.fileOperations, operation)):
+	case operation != "" && !slices.Contains(c.fileOperations, operation):
 		return fmt.Errorf("%w: it does not %s files for a server", errBeyondEditor, operation)
 	case change.MovedFrom != "" && slices.ContainsFunc(p.run.Changes, func(other patch.Change) bool { return other.MovedFrom == change.Path }):
 		return fmt.Errorf("%w: %s moves onto a file that moves too", errBeyondEditor, path)
@@ -93,21 +93,11 @@ func fileOperation(change patch.Change) protocol.ResourceOperationKind {
 // changeEdit edits doc or, if that is nil, the file on disk.
 func (s *server) changeEdit(target uri.URI, doc *document, change patch.Change) *protocol.TextDocumentEdit {
 	if doc != nil {
-		return documentEdit(target, &doc.version, textEdits(doc.Mapper, change.After, doc.encoding))
+		return documentEdit(target, &doc.version, s.client.textEdits(doc.Mapper, change.After))
 	}
 	// The editor will take the BOM off when it loads the file, and put it back when it saves.
 	before, after := strings.TrimPrefix(change.Before, text.BOM), strings.TrimPrefix(change.After, text.BOM)
-	return documentEdit(target, nil, textEdits(text.NewMapper(before), after, s.client.encoding))
-}
-
-// textEdits returns the least edits that turn before into after, so that
-// cursors, folds and marks stay where they are.
-func textEdits(before *text.Mapper, after string, encoding text.Encoding) []protocol.TextEdit {
-	edits, cursor := []protocol.TextEdit{}, before.Cursor(encoding)
-	for _, edit := range text.Diff(before.Text(), after) {
-		edits = append(edits, protocol.TextEdit{Range: rangeBy(cursor, edit.Start, edit.End), NewText: edit.New})
-	}
-	return edits
+	return documentEdit(target, nil, s.client.textEdits(text.NewMapper(before), after))
 }
 
 func documentEdit(target uri.URI, version *int32, edits []protocol.TextEdit) *protocol.TextDocumentEdit {

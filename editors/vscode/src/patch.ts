@@ -12,7 +12,7 @@ export async function applyClipboardPatch(server: Server, preview: DiffPreview):
   const uri = activeUri(); // before the preview becomes the active editor
   const trial = await server.execute("fixpack.applyPatch", { patch, uri, dryRun: true });
   if (!trial.success) {
-    showRefusal(trial.message, patch);
+    showRefusal(trial.error?.message ?? trial.message, patch);
     return;
   }
   trial.warnings.forEach(showWarning);
@@ -24,7 +24,7 @@ export async function applyClipboardPatch(server: Server, preview: DiffPreview):
   if (result.success) {
     showInfo(result.message);
   } else {
-    showRefusal(result.message, patch);
+    showRefusal(result.error?.message ?? result.message, patch);
   }
 }
 

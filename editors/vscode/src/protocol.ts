@@ -2,7 +2,7 @@
 export interface Commands {
   "fixpack.applyPatch": {
     argument: { patch: string; uri?: string; dryRun?: boolean };
-    result: Outcome & { warnings: string[]; diff: string };
+    result: Outcome & { warnings: string[]; diff: string; error?: { message: string } };
   };
   "fixpack.suggestAnchors": {
     argument: { request: string; uri?: string };

@@ -7,6 +7,7 @@ local M = {}
 ---@class fixpack.PatchResult
 ---@field success boolean
 ---@field message string
+---@field error? { message: string } the whole refusal, of which `message` is the first line
 ---@field warnings? string[]
 ---@field diff? string
 
@@ -70,7 +71,7 @@ function M.apply(call)
   local function send(dry_run, on_success)
     server.execute(call.buffer, "fixpack.applyPatch", { patch = patch, dryRun = dry_run }, function(result)
       if not result.success then
-        return notify.error(result.message)
+        return notify.error(result.error.message)
       end
       -- Warnings come with the first answer, while the patch can still be cancelled.
       if dry_run or call.bang then

@@ -1,0 +1,33 @@
+-- A request leads to its anchor, which gets markers; a note moves there, and another becomes a patch.
+local e = require("editor")
+e.start()
+e.open("app/greet.py")
+
+e.pick(function()
+  vim.cmd("Fixpack anchor 회원가입 시 이메일 도메인 검사 추가")
+end, "SIGNUP_HANDLE_SIGNUP")
+e.equal({ vim.fn.expand("%:t"), vim.fn.line(".") }, { "signup.py", 5 })
+e.open("app/signup.py")
+e.act("markers around handle_signup")
+vim.cmd("silent write")
+e.equal(e.read("app/signup.py"), e.want("signup.py"))
+
+local note = "# TODO: check the email domain at sign-up\n"
+e.write("app/notes.py", note .. "\n# FIXME: greet by first name\n")
+e.open("app/notes.py")
+e.act("Move this note to SIGNUP_HANDLE_SIGNUP")
+vim.cmd("silent wall")
+e.equal(e.read("app/notes.py"), "\n# FIXME: greet by first name\n")
+e.holds(e.read("app/signup.py"), "def handle_signup(email):\n    " .. note)
+
+e.go_to("FIXME")
+e.pick(function()
+  e.press("gra")
+end, "Draft a patch aimed at GREET_GREET")
+e.eventually(function()
+  e.equal({ vim.fn.expand("%:t"), vim.bo.filetype }, { "greet_greet.v4a", "v4a" })
+end)
+vim.cmd("Fixpack! patch")
+e.message("Patched app/greet.py")
+vim.cmd("silent wall")
+e.holds(e.read("app/greet.py"), "def greet(name):\n    # FIXME: greet by first name\n")
