@@ -153,6 +153,8 @@ func (v *view) hunkDiagnostic(h hunk) protocol.Diagnostic {
 	severity := protocol.DiagnosticSeverityError
 	if v.markdown && h.Refusal.Code == patch.Missing {
 		severity = protocol.DiagnosticSeverityHint // most likely an example in a manual
+	} else if h.Refusal.Code == patch.AlreadyApplied {
+		severity = protocol.DiagnosticSeverityInformation // as every hunk is, once the lens has applied it
 	}
 	return newDiagnostic(at, severity, string(h.Refusal.Code), h.Refusal.Message)
 }

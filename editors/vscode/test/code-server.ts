@@ -27,6 +27,7 @@ const quietSettings = {
   "files.autoSave": "off",
   "git.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
+  "telemetry.telemetryLevel": "off",
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
@@ -51,6 +52,7 @@ export async function startCodeServer(home: string, extensions: string[]): Promi
     XDG_CONFIG_HOME: join(home, "config"),
     XDG_DATA_HOME: join(home, "share"),
     EXTENSIONS_GALLERY: "{}",
+    RUFF_FOR_TESTS: findProgram("ruff"), // extensions get a login shell's PATH, not this one
   };
   const configureMachine = (settings: object) => {
     writeJson(join(data, "Machine", "settings.json"), settings);

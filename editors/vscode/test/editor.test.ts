@@ -120,7 +120,7 @@ describe("the packaged extension in VS Code", () => {
     await code.command("Show or Focus Hover");
     const hover = code.page.locator(".monaco-hover:visible");
     await hover.getByText("timeout=10").last().waitFor({ state: "attached" });
-    await code.page.screenshot({ path: "out/hover.png" });
+    await code.page.screenshot({ path: "out/hover.png", clip: { x: 323, y: 35, width: 777, height: 505 } });
     const frame = await hover.boundingBox();
     for (const point of ["R*", "0.80", "AUTO", "PY_HTTP_SAFETY"]) {
       const box = await hover.getByText(point).first().boundingBox();
@@ -183,7 +183,7 @@ describe("the packaged extension in VS Code", () => {
   scenario("applies a multi-file patch from the clipboard once its diff is accepted", async () => {
     await code.copy("Here is the change:\n\n```\n" + read("patches/greetings.v4a") + "```\n");
     // Had Cancel applied the patch, the second try would be refused.
-    for (const answer of [/^Cancel$/, /^Apply$/]) {
+    for (const answer of ["Cancel", "Apply"]) {
       await code.command("fixpack: Apply Patch from Clipboard");
       const added = code.page.locator(".view-line", { hasText: /^\+\s+return\s"Welcome/ });
       await added.waitFor();
@@ -214,7 +214,9 @@ describe("the packaged extension in VS Code", () => {
     await code.pick(menu, "Order");
     await code.problems();
     await code.lens("Apply").click();
-    await becomes("app/models.py", want("models.py"));
+    await code.openFile("app/models.py");
+    await code.saveEdit();
+    assert.equal(read("app/models.py"), want("models.py"));
   });
 
   scenario("places a patch in unsaved text of any language", async () => {

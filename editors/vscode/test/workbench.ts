@@ -34,7 +34,7 @@ export class Workbench {
       args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
     });
     const page = await browser.newPage({
-      viewport: { width: 1100, height: 760 },
+      viewport: { width: 1100, height: 1200 },
       permissions: ["clipboard-read", "clipboard-write"],
     });
     page.setDefaultTimeout(limitMs);

@@ -4,6 +4,7 @@ package hunk
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -86,6 +87,15 @@ func (h *Hunk) without(op Op) []string {
 		}
 	}
 	return lines
+}
+
+// Key is the same for two hunks if they differ only in where they stand in the patch.
+func (h *Hunk) Key() string {
+	key := fmt.Appendf(nil, "%q %v %v %v %v %v %v %v %#v", h.Markers, h.Unmarkable, h.Slack, h.AtEnd, h.PrefersEnd, h.FinalNewline, h.BOM, h.Numbers, h.Block)
+	for _, line := range h.Lines {
+		key = fmt.Appendf(key, "%c%d %s%q", line.Op, len(line.Text), line.Text, line.End)
+	}
+	return string(key)
 }
 
 // Has reports whether the hunk does op to any line.

@@ -190,10 +190,16 @@ func (p *Placer) withTemplates(h *hunk.Hunk, blocks []source.Range, err *refusal
 	return err
 }
 
-// Template returns the SEARCH/REPLACE block that replaces r, with the context that it needs to be unique.
+// Template returns the SEARCH/REPLACE block that replaces r, with the context that it needs to be
+// unique. Where the lines around it repeat without end, it has none.
 func (p *Placer) Template(r source.Range, replacement []string) string {
+	const farthest = 100
 	f, wide := p.File, r
 	for step := 1; wide != f.All() && len(f.Find(f.Lines(wide), source.Exact, f.All())) > 1; step += step/2 + 1 {
+		if step > farthest {
+			wide = r
+			break
+		}
 		wide = source.Range{Start: max(0, r.Start-step), End: min(f.Len(), r.End+step)}
 	}
 	after := slices.Concat(f.Lines(source.Range{Start: wide.Start, End: r.Start}), replacement, f.Lines(source.Range{Start: r.End, End: wide.End}))

@@ -87,6 +87,9 @@ func showMarkers(markers []string) string {
 func (p *Placer) selector(h *hunk.Hunk, at int, s shape) []string {
 	quiet := &Placer{File: p.File, found: p.found, explained: mostExplained}
 	for markers := range p.File.Selectors(s.changedAt(at)) {
+		if len(p.File.Select(markers).Regions) > mostCandidates {
+			continue // too common to select one place, and slow to try
+		}
 		trial := *h
 		trial.Markers, trial.Numbers = markers, nil
 		if pl := quiet.Search(&trial); pl.Refusal == nil && pl.Warning == "" && slices.Equal(pl.candidates, []int{at}) {

@@ -21,8 +21,9 @@ type Placer struct {
 	// FirstMatch takes the earliest of several placements instead of refusing.
 	FirstMatch bool
 
-	// found remembers searches, so that a thousand equal hunks cost what one does.
-	found map[findKey][]int
+	// found and searched remember searches, so that a thousand equal hunks cost what one does.
+	found    map[findKey][]int
+	searched map[string]*Placement
 	// explained counts the refusals that have had the costly part of an explanation.
 	explained int
 }
@@ -81,6 +82,33 @@ func Apply(f *source.File, hunks []*hunk.Hunk) (string, *refusal.Error) {
 
 // Search finds the places that h could go, or refuses it.
 func (p *Placer) Search(h *hunk.Hunk) *Placement {
+	key := h.Key()
+	if twin := p.searched[key]; twin != nil {
+		return twin.copyFor(h)
+	}
+	if p.searched == nil {
+		p.searched = map[string]*Placement{}
+	}
+	pl := p.searchAnew(h)
+	p.searched[key] = pl.copyFor(h) // settling changes pl
+	return pl
+}
+
+// copyFor returns what was found for pl's hunk as the finding for an equal one.
+func (pl *Placement) copyFor(h *hunk.Hunk) *Placement {
+	twin := *pl
+	if twin.Hunk = h; h.Block == nil {
+		twin.lines = h.Lines
+	}
+	if pl.Refusal != nil {
+		// The explanation names lines of the first hunk, and once is enough.
+		summary, _, _ := strings.Cut(pl.Refusal.Message, "\n")
+		twin.Refusal = refusal.New(pl.Refusal.Code, h.PatchLine, "%s", summary)
+	}
+	return &twin
+}
+
+func (p *Placer) searchAnew(h *hunk.Hunk) *Placement {
 	pl := &Placement{Hunk: h, lines: h.Lines, shape: shapeOf(h.Lines)}
 	switch {
 	case h.Block != nil:

@@ -1,6 +1,7 @@
 package place
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/text"
@@ -38,6 +39,8 @@ func (m mapping) through(pair indentPair) mapping {
 type indenter struct {
 	pairs []indentPair
 	added []string // the indents of added lines that are not blank
+	// echoes are the lines that a compact block's replacement repeats. It may mean to shift them, so they only break ties.
+	echoes []indentPair
 	source.Style
 }
 
@@ -90,10 +93,26 @@ func (p *Placer) newIndenter(pl *Placement) (in indenter, differs bool) {
 		}
 	}
 	if differs {
-		in.Style = p.File.Style()
+		in.echoes, in.Style = pl.echoes(), p.File.Style()
 		in.Tabs = tabs || !spaces && in.Tabs
 	}
 	return in, differs
+}
+
+func (pl *Placement) echoes() (pairs []indentPair) {
+	if pl.Hunk.Block == nil || pl.shape.length < 3 {
+		return nil
+	}
+	unseen := map[string]string{}
+	for _, line := range pl.lines[1 : pl.shape.length-1] {
+		unseen[strings.TrimSpace(line.Text)] = text.Indent(line.Text)
+	}
+	for _, line := range pl.lines[pl.shape.length:] {
+		if indent, ok := unseen[strings.TrimSpace(line.Text)]; ok && !hunk.IsBlank(line.Text) {
+			pairs = append(pairs, indentPair{inHunk: text.Indent(line.Text), inFile: indent})
+		}
+	}
+	return pairs
 }
 
 // choose returns the mapping that explains every old line. Old lines of one depth fit
@@ -106,14 +125,17 @@ func (in indenter) choose() (best mapping, ok bool) {
 		score, onLevels, possible := 0, true, true
 		for _, pair := range in.pairs {
 			if m.explains(pair) {
-				score += 2
+				score += 4
 			}
 		}
 		for _, indent := range in.added {
 			possible = possible && m.apply(indent) >= 0
 			onLevels = onLevels && (m.apply(indent)-m.apply(in.pairs[0].inHunk))%in.level(m) == 0
 		}
-		explainsAll := score == 2*len(in.pairs)
+		explainsAll := score == 4*len(in.pairs)
+		if !slices.ContainsFunc(in.echoes, func(pair indentPair) bool { return !m.explains(pair) }) {
+			score += 2
+		}
 		if onLevels && possible && (m.times == m.over || m.offset == 0 || in.hasTwoDepths()) {
 			score++
 		}

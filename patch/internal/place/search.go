@@ -3,6 +3,8 @@ package place
 import (
 	"slices"
 	"sort"
+	"strings"
+	"unicode"
 
 	"github.com/fixpack/fixpack/patch/internal/hunk"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
@@ -55,7 +57,39 @@ func (p *Placer) searchLines(pl *Placement) *refusal.Error {
 	case len(s.Unmatched) > 0:
 		s.Warning = forgiven(s.Unmatched[0], s.candidates[0])
 	}
-	return nil
+	return s.checkNumberedPlace()
+}
+
+// checkNumberedPlace refuses a unified hunk whose context stands right at its line number,
+// around other lines than it removes. Its target has changed, and what matches is a look-alike.
+func (s *search) checkNumberedPlace() *refusal.Error {
+	const convincing = 2 // lines of context with words in them
+	if s.Hunk.Numbers == nil || s.FirstMatch {
+		return nil
+	}
+	at, offset, agreeing, differs := s.File.AfterLFs(s.Hunk.Numbers.Old), 0, 0, false
+	for _, line := range s.Hunk.Lines {
+		if line.Op == hunk.Add {
+			continue
+		}
+		switch same := s.File.Matches([]string{line.Text}, source.Typography, at+offset); {
+		case !same && line.Op == hunk.Keep:
+			return nil
+		case !same:
+			differs = true
+		case line.Op == hunk.Keep && strings.ContainsFunc(line.Text, unicode.IsLetter):
+			agreeing++
+		}
+		offset++
+	}
+	overlaps := func(other int) bool { return at-offset < other && other < at+offset }
+	if !differs || agreeing < convincing || slices.ContainsFunc(s.candidates, overlaps) {
+		return nil
+	}
+	err := refusal.New(refusal.NotFound, s.Hunk.PatchLine, "this hunk's lines have changed at line %d, where its number points, and only a look-alike at line %d has them", at+1, s.candidates[0]+1)
+	s.showDifference(err, at)
+	err.Add("If you meant line %d, give that number.", s.candidates[0]+1)
+	return err
 }
 
 // zones returns the starts that keep the hunk's changes inside its markers' scopes, and

@@ -66,6 +66,14 @@ func (f *File) scopeRegion(i int) Region {
 	s := f.scopes()[i]
 	r := Region{Range: Range{f.LineOf(s.Start), f.LineOf(s.End-1) + 1}, Header: f.LineOf(s.Header), Body: f.LineOf(s.Body-1) + 1, scope: i}
 	depth := f.depth(r.Header)
+	// After a syntax error the parser may lose count of the braces, and take in the next definition.
+	if f.isBrokenAt(r.Header) && strings.HasSuffix(f.Body[:s.Body], "{") {
+		for line := r.Body; line < r.End; line++ {
+			if Indentation.Key(f.Line(line)) == "}" && f.depth(line) == depth {
+				r.End = line + 1
+			}
+		}
+	}
 	for r.Start > 0 && f.isComment(r.Start-1) && f.depth(r.Start-1) <= depth+1 {
 		r.Start--
 	}
@@ -78,6 +86,11 @@ func (f *File) scopeRegion(i int) Region {
 		r.Body = noBody
 	}
 	return r
+}
+
+// isBrokenAt reports whether a syntax error may have hidden or stretched the scopes around a line.
+func (f *File) isBrokenAt(line int) bool {
+	return len(f.tree.Parts[f.tree.PartAt(f.Offset(line))].Errors) > 0
 }
 
 func (f *File) isComment(line int) bool {
@@ -120,8 +133,9 @@ func (f *File) Reach(r Region) int {
 		if next := sort.Search(len(scopes), func(i int) bool { return scopes[i].Header >= f.Offset(r.End) }); next < len(scopes) {
 			reach = f.LineOf(scopes[next].Header)
 		}
-	} else {
-		reach = f.nextHeader(r)
+	}
+	if !f.Language.HasScopes() || f.isBrokenAt(r.Header) {
+		reach = min(reach, f.nextHeader(r))
 	}
 	if at := strings.Index(f.Body[f.Offset(r.End):f.Offset(reach)], anchorKeyword); at >= 0 && r.isAnchor {
 		reach = f.LineOf(f.Offset(r.End) + at)

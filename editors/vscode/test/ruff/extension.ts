@@ -3,7 +3,7 @@ import { LanguageClient } from "vscode-languageclient/node";
 
 const client = new LanguageClient(
   "ruff",
-  { command: "ruff", args: ["server"] },
+  { command: process.env.RUFF_FOR_TESTS ?? "ruff", args: ["server"] },
   { documentSelector: [{ scheme: "file", pattern: "**/both.py" }] },
 );
 

@@ -1,0 +1,310 @@
+package patch_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/testenv"
+	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/patch"
+)
+
+// A source is a file of an installed standard library.
+type source struct {
+	path  string
+	lines []string
+	// functions hold no other scope, and have a body of several lines.
+	functions []function
+}
+
+// A function is the lines from start up to end, of which those from body on may be edited.
+type function struct {
+	name                     string
+	start, header, body, end int
+	markers                  []string
+}
+
+func libraries(t testing.TB) map[string]string {
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return map[string]string{".py": testenv.PythonLibrary(t), ".go": filepath.Join(strings.TrimSpace(string(goroot)), "src")}
+}
+
+// sample returns n files of a library, chosen at random.
+func sample(t testing.TB, r *rand.Rand, library, extension string, n int) (sources []source) {
+	var paths []string
+	err := filepath.WalkDir(library, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && slices.Contains([]string{"site-packages", "testdata"}, entry.Name()) {
+			return fs.SkipDir
+		} else if filepath.Ext(path) == extension {
+			paths = append(paths, path)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, i := range r.Perm(len(paths)) {
+		data, err := os.ReadFile(paths[i])
+		if src := string(data); err == nil && len(src) < 60_000 && utf8.ValidString(src) && strings.HasSuffix(src, "\n") && !strings.ContainsAny(src, "\r\f\uFEFF") {
+			if s := readSource(filepath.Base(paths[i]), src); len(s.functions) > 1 {
+				sources = append(sources, s)
+			}
+		}
+		if len(sources) == n {
+			break
+		}
+	}
+	return sources
+}
+
+func readSource(path, src string) source {
+	s, lines := source{path: path, lines: strings.Split(strings.TrimSuffix(src, "\n"), "\n")}, text.NewMapper(src)
+	scopes := syntax.Parse(syntax.Detect(path, src), src).Scopes()
+	for i, scope := range scopes {
+		f := function{name: scope.Name, start: lines.Line(scope.Start), header: lines.Line(scope.Header), body: lines.Line(scope.Body-1) + 1, end: lines.Line(scope.End-1) + 1}
+		for at := i; at >= 0; at = scopes[at].Parent {
+			f.markers = slices.Insert(f.markers, 0, strings.TrimSpace(s.lines[lines.Line(scopes[at].Header)]))
+		}
+		if scope.Kind == syntax.Function && f.end-f.body > 2 && (i+1 == len(scopes) || scopes[i+1].Parent != i) {
+			s.functions = append(s.functions, f)
+		}
+	}
+	return s
+}
+
+// An edit replaces the lines from from up to to, inside a function.
+type edit struct {
+	function
+	from, to int
+	added    []string
+}
+
+func randomEdit(r *rand.Rand, s source, most int) edit {
+	for {
+		e := edit{function: s.functions[r.IntN(len(s.functions))]}
+		e.from = e.body + r.IntN(e.end-e.body-1)
+		e.to = min(e.end-1, e.from+r.IntN(most+1))
+		for i := range r.IntN(3) {
+			e.added = append(e.added, fmt.Sprintf("%sedited%d(%d)", text.Indent(s.lines[e.from]), i, r.IntN(1000)))
+		}
+		if strings.TrimSpace(s.lines[e.from]) != "" && (e.to > e.from || len(e.added) > 0) {
+			return e
+		}
+	}
+}
+
+// A draft is an edit as a model might write it. It shares no code with [patch.Write].
+type draft struct {
+	format         patch.Format
+	markers        []string
+	above, below   []string
+	removed, added []string
+	firstLine      int
+}
+
+func draftOf(s source, e edit, format patch.Format, context int) draft {
+	d := draft{
+		format: format, removed: s.lines[e.from:e.to], added: e.added, firstLine: max(0, e.from-context),
+		above: s.lines[max(0, e.from-context):e.from], below: s.lines[e.to:min(len(s.lines), e.to+context)],
+	}
+	if format == patch.V4A {
+		d.markers = e.markers
+	}
+	return d
+}
+
+func (d draft) old() []string { return slices.Concat(d.above, d.removed, d.below) }
+func (d draft) new() []string { return slices.Concat(d.above, d.added, d.below) }
+
+// dedented returns d without the indent that all its lines share.
+func (d draft) dedented() draft {
+	depth := 1 << 30
+	for _, line := range slices.Concat(d.old(), d.added) {
+		if strings.TrimSpace(line) != "" {
+			depth = min(depth, len(text.Indent(line)))
+		}
+	}
+	for _, lines := range []*[]string{&d.above, &d.removed, &d.added, &d.below} {
+		*lines = slices.Clone(*lines)
+		for i, line := range *lines {
+			(*lines)[i] = line[min(depth, len(line)):]
+		}
+	}
+	return d
+}
+
+func signed(sign string, lines []string) (out string) {
+	for _, line := range lines {
+		out += sign + line + "\n"
+	}
+	return out
+}
+
+func (d draft) text(path string) string {
+	body, old := signed(" ", d.above)+signed("-", d.removed)+signed("+", d.added)+signed(" ", d.below), d.old()
+	switch d.format {
+	case patch.V4A:
+		return "*** Begin Patch\n*** Update File: " + path + "\n" + signed("@@ ", d.markers) + body + "*** End Patch\n"
+	case patch.Unified:
+		return fmt.Sprintf("--- a/%s\n+++ b/%[1]s\n@@ -%d,%d +%[2]d,%[4]d @@\n%s", path, d.firstLine+1, len(old), len(d.new()), body)
+	case patch.SearchReplace:
+		return path + "\n<<<<<<< SEARCH\n" + signed("", old) + "=======\n" + signed("", d.new()) + ">>>>>>> REPLACE\n"
+	}
+	block, _ := json.Marshal([]any{old[0], max(len(old)-2, 2-len(old)), old[len(old)-1], signed("", d.new())})
+	return path + "\n" + string(block) + "\n"
+}
+
+// places counts where in lines the draft could go, going only by what it says.
+func (d draft) places(lines []string, from, to int, same func(a, b string) bool) (n int) {
+	old := d.old()
+	for at := max(0, from-len(d.above)); at+len(old) <= min(len(lines), to+len(d.below)); at++ {
+		if d.format != patch.Compact {
+			if slices.EqualFunc(lines[at:at+len(old)], old, same) {
+				n++
+			}
+			continue
+		}
+		// A block shows only its ends, and its count has two readings.
+		count := max(len(old)-2, 2-len(old))
+		for _, size := range []int{count, count + 2} {
+			if size > 0 && at+size <= len(lines) && same(lines[at], old[0]) && same(lines[at+size-1], old[len(old)-1]) {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// A meeting is a draft and the file that it meets, in which the edit has moved.
+type meeting struct {
+	draft
+	lines []string
+	edit  edit
+	eol   string
+}
+
+func exactly(a, b string) bool { return a == b }
+func loosely(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
+
+// standsAt reports whether the draft's old lines start at a line.
+func (m meeting) standsAt(line int, same func(a, b string) bool) bool {
+	old := m.old()
+	return line >= 0 && line+len(old) <= len(m.lines) && slices.EqualFunc(m.lines[line:line+len(old)], old, same)
+}
+
+func (m *meeting) insert(at int, lines []string) {
+	m.lines = slices.Insert(slices.Clone(m.lines), at, lines...)
+	if e := &m.edit; at <= e.start {
+		e.start, e.end, e.from, e.to = e.start+len(lines), e.end+len(lines), e.from+len(lines), e.to+len(lines)
+	}
+}
+
+// addDecoy puts a copy of the function, under another name, right above or below it.
+func (m *meeting) addDecoy(r *rand.Rand) {
+	e := m.edit
+	decoy := slices.Clone(m.lines[e.start:e.end])
+	decoy[e.header-e.start] = strings.Replace(decoy[e.header-e.start], " "+e.name, " "+e.name+"_copy", 1)
+	if r.IntN(2) == 0 {
+		m.insert(e.start, append(decoy, ""))
+	} else {
+		m.insert(e.end, append([]string{""}, decoy...))
+	}
+}
+
+var troubles = map[string]func(r *rand.Rand, m *meeting, s source){
+	"drifted file": func(r *rand.Rand, m *meeting, s source) {
+		comment := syntax.Detect(s.path, "").Comment + " drift"
+		m.insert(0, slices.Repeat([]string{comment}, 1+r.IntN(40)))
+	},
+	"CRLF":             func(_ *rand.Rand, m *meeting, _ source) { m.eol = "\r\n" },
+	"lost indentation": func(_ *rand.Rand, m *meeting, _ source) { m.draft = m.dedented() },
+	"decoy function":   func(r *rand.Rand, m *meeting, _ source) { m.addDecoy(r) },
+	"changed target": func(r *rand.Rand, m *meeting, _ source) {
+		m.addDecoy(r)
+		m.lines[m.edit.from] += " changed"
+	},
+}
+
+// A score counts outcomes. A draft is unfair if, by all that it says, it fits another
+// place at least as well as its own and nothing can show that: no applier could know.
+type score struct{ right, answerable, refused, wrong, unfair int }
+
+func (m meeting) judge(t *testing.T, path string, s *score) {
+	join := func(lines []string) string { return strings.Join(lines, m.eol) + m.eol }
+	e, written := m.edit, m.text(path)
+	want := join(slices.Concat(m.lines[:e.from], e.added, m.lines[e.to:]))
+	got, err := tree{path: join(m.lines)}.apply(written, patch.Options{AllowBroken: true})
+
+	from, to := 0, len(m.lines)
+	if m.markers != nil {
+		from, to = e.start, e.end+1 // with the blank line after it
+	}
+	own := e.from - len(m.above)
+	intact, alike := m.standsAt(own, loosely), m.places(m.lines, from, to, loosely)
+	answerable := intact && alike == 1
+	if answerable {
+		s.answerable++
+	}
+	switch {
+	case err != nil:
+		s.refused++
+	case intact && got[path] == want:
+		if answerable {
+			s.right++
+		}
+	case !intact && alike > 0, // only a copy is left, or a block's unseen middle has changed
+		!m.standsAt(own, exactly) && m.places(m.lines, from, to, exactly) > 0, // without its indent, it is a copy of other lines
+		m.format == patch.Unified && m.firstLine != own && m.standsAt(m.firstLine, exactly): // a copy has taken its line number
+		s.unfair++
+	default:
+		s.wrong++
+		t.Errorf("landed in the wrong place:\n%s\n%s", written, text.Unified("want", "got", want, got[path]))
+	}
+}
+
+// Edits to real files, written as models write them, meet files that are no longer the same.
+func TestDriftedEditsAreRightOrRefused(t *testing.T) {
+	for extension, library := range libraries(t) {
+		t.Run(extension, func(t *testing.T) {
+			t.Parallel()
+			r := rand.New(rand.NewPCG(3, 3))
+			names := slices.Sorted(maps.Keys(troubles))
+			scores := make([][4]score, len(names))
+			for _, s := range sample(t, r, library, extension, rounds(12)) {
+				for i := range 60 {
+					e, format, context := randomEdit(r, s, 3), formats[i%4], []int{3, 1, 0}[i%3]
+					if context == 0 && e.from == e.to {
+						continue // nothing would say where the lines go
+					}
+					m := meeting{draft: draftOf(s, e, format, context), lines: s.lines, edit: e, eol: "\n"}
+					troubles[names[i%5]](r, &m, s)
+					m.judge(t, s.path, &scores[i%5][i%4])
+				}
+			}
+			for i, byFormat := range scores {
+				right, answerable := 0, 0
+				for f, s := range byFormat {
+					t.Logf("%-16s %-14s %+v", names[i], formats[f], s)
+					right, answerable = right+s.right, answerable+s.answerable
+				}
+				if 100*right < 97*answerable || answerable == 0 && names[i] != "changed target" {
+					t.Errorf("%s: %d right of %d that have one answer", names[i], right, answerable)
+				}
+			}
+		})
+	}
+}
