@@ -14,6 +14,9 @@ linters:
     - revive
     - unconvert
   settings:
+    errcheck:
+      # A bufio.Writer keeps its first error for Flush to return.
+      exclude-functions: ["(*bufio.Writer).WriteString", "(*bufio.Writer).WriteByte"]
     nolintlint:
       require-explanation: true
       require-specific: true

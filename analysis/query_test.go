@@ -92,8 +92,8 @@ func TestQueryErrors(t *testing.T) {
 		want  string
 	}{
 		{"; nothing", 1, "no pattern"},
-		{"(call\n  (identifer) @a)", 2, `no node type "identifer"; the nearest is "identifier"`},
-		{"(call\n\n  funtion: (_) @a)", 3, `no field "funtion"; the nearest is "function"`},
+		{"(call\n  (identifir) @a)", 2, `no node type "identifir"; the nearest is "identifier"`},
+		{"(call\n\n  functon: (_) @a)", 3, `no field "functon"; the nearest is "function"`},
 		{`(call "sleep" @a)`, 1, `no keyword or punctuation "sleep"`},
 		{"(call) @a\n(call\n  (_) @a", 2, "never closed"},
 		{"(call) @a\n)", 2, "closes nothing"},

@@ -17,7 +17,7 @@ import (
 // library returns every nth Python file of the installed standard library, by relative path.
 func library(t testing.TB, nth int) map[string]string {
 	root, files, count := testenv.PythonLibrary(t), map[string]string{}, 0
-	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(root), ".", func(path string, _ fs.DirEntry, err error) error {
 		if err == nil && strings.HasSuffix(path, "-packages") {
 			return fs.SkipDir
 		}

@@ -77,7 +77,7 @@ type rewrite struct{ Path, Before, After string }
 func rewriteSample(t *testing.T, dir, ext string) (rewrites []rewrite) {
 	top, _ := filepath.Glob(filepath.Join(dir, "*"+ext))
 	below, _ := filepath.Glob(filepath.Join(dir, "*", "*"+ext))
-	paths, step, markers := append(top, below...), 1, 0
+	paths, step, markers := slices.Concat(top, below), 1, 0
 	if os.Getenv("FIXPACK_LONG") == "" {
 		step += len(paths) / 25
 	}
@@ -136,7 +136,7 @@ func TestInsertKeepsGoTokensDocsAndFormat(t *testing.T) {
 		formatted, _ := format.Source([]byte(src))
 		return string(formatted) == src
 	}
-	for _, r := range rewriteSample(t, filepath.Join(goRoot(t), "src", "net"), ".go") {
+	for _, r := range rewriteSample(t, filepath.Join(testenv.GoLibrary(t), "net"), ".go") {
 		if !slices.Equal(goMeaning(t, r.Before), goMeaning(t, r.After)) {
 			t.Errorf("%s: its tokens or doc comments changed", r.Path)
 		}

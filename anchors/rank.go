@@ -60,7 +60,8 @@ func newRanking(ix *Index, q *query) *ranking {
 			reading, hits := &readings[j], ix.hits[readings[j].term]
 			r.meanings[reading.term] = max(r.meanings[reading.term], reading.weight*q.concepts[i].weight)
 			// Relative to the likeliest, or a word that the code has only synonyms for would seem rare.
-			frequency += r.collect(i, reading, hits) * math.Pow(reading.weight/likeliest, 2)
+			share := reading.weight / likeliest
+			frequency += r.collect(i, reading, hits) * share * share
 		}
 		r.rarity = append(r.rarity, q.concepts[i].weight*rarity(frequency, ix.entries))
 	}

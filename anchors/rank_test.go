@@ -101,7 +101,9 @@ func TestRationaleAddsUpAndNamesTheWrapper(t *testing.T) {
 		sum, penalised := 0.0, false
 		for _, line := range s.Rationale {
 			var points float64
-			fmt.Sscan(line, &points)
+			if _, err := fmt.Sscan(line, &points); err != nil {
+				t.Errorf("%q does not begin with its points", line)
+			}
 			sum, penalised = sum+points, penalised || strings.HasPrefix(line, "-5.00 wrapper")
 		}
 		if math.Abs(sum-s.Score) > 1e-6 || penalised != s.Wrapper {

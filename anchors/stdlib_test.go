@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -128,37 +127,4 @@ func TestBeatsPlainBM25OnStandardLibrary(t *testing.T) {
 	if ratio := float64(ours["tuning"]+ours["held-out"]) / float64(plain["tuning"]+plain["held-out"]); ratio < 1.3 {
 		t.Errorf("top-1 is %.2f times that of plain BM25, want at least 1.3", ratio)
 	}
-}
-
-// BenchmarkSuggest times one query on 1,000 files of Go's standard library.
-func BenchmarkSuggest(b *testing.B) {
-	root := filepath.Join(goRoot(b), "src")
-	paths, _ := filepath.Glob(filepath.Join(root, "*", "*", "*.go"))
-	var ix Index
-	for i := range 1000 {
-		path := paths[i*len(paths)/1000]
-		src, err := os.ReadFile(path)
-		if err != nil {
-			b.Fatal(err)
-		}
-		ix.Set(filepath.ToSlash(strings.TrimPrefix(path, root)), string(src))
-	}
-	for _, c := range []struct{ name, request string }{
-		{"English", "return an error when the name of a file type is an empty string"},
-		{"Korean", "핸드셰이크 중 체크섬이 틀리면 오류를 반환하고 연결을 닫도록 수정"},
-	} {
-		b.Run(c.name, func(b *testing.B) {
-			for b.Loop() {
-				ix.Suggest(c.request, Options{Limit: 10})
-			}
-		})
-	}
-}
-
-func goRoot(tb testing.TB) string {
-	root, err := exec.Command("go", "env", "GOROOT").Output()
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return strings.TrimSpace(string(root))
 }

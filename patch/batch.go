@@ -63,11 +63,12 @@ func (b *batch) mayBuildOn(pl *place.Placement) bool {
 	if block := pl.Hunk.Block; block != nil {
 		old = []string{block.First, block.Last}
 	}
-	if pl.Refusal == nil {
+	switch {
+	case pl.Refusal == nil:
 		tier = pl.Tier - 1
-	} else if pl.Refusal.Code == string(Ambiguous) {
+	case pl.Refusal.Code == string(Ambiguous):
 		return false
-	} else if pl.Hunk.Block == nil && len(old) > 1 && slices.ContainsFunc(b.pending, removesLines) {
+	case pl.Hunk.Block == nil && len(old) > 1 && slices.ContainsFunc(b.pending, removesLines):
 		return true // its lines may have become neighbours
 	}
 	return slices.ContainsFunc(old, func(line string) bool { return !hunk.IsBlank(line) && b.written[writtenLine{tier, tier.Key(line)}] })

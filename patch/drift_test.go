@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,11 +35,7 @@ type function struct {
 }
 
 func libraries(t testing.TB) map[string]string {
-	goroot, err := exec.Command("go", "env", "GOROOT").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return map[string]string{".py": testenv.PythonLibrary(t), ".go": filepath.Join(strings.TrimSpace(string(goroot)), "src")}
+	return map[string]string{".py": testenv.PythonLibrary(t), ".go": testenv.GoLibrary(t)}
 }
 
 // sample returns n files of a library, chosen at random.
@@ -267,7 +262,7 @@ func (m meeting) judge(t *testing.T, path string, s *score) {
 			s.right++
 		}
 	case !intact && alike > 0, // only a copy is left, or a block's unseen middle has changed
-		!m.standsAt(own, exactly) && m.places(m.lines, from, to, exactly) > 0, // without its indent, it is a copy of other lines
+		!m.standsAt(own, exactly) && m.places(m.lines, from, to, exactly) > 0,               // without its indent, it is a copy of other lines
 		m.format == patch.Unified && m.firstLine != own && m.standsAt(m.firstLine, exactly): // a copy has taken its line number
 		s.unfair++
 	default:

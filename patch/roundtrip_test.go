@@ -67,9 +67,11 @@ func checkRoundTrip(t *testing.T, c patch.Change) {
 		written, err := patch.Write(format, c)
 		if format == patch.Compact && errors.Is(err, patch.ErrInexpressible) && (!isPlain(c.Before) || !isPlain(c.After)) {
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			t.Fatalf("%s: %q to %q: %v", format, c.Before, c.After, err)
-		} else if written == "" && c.Before == c.After && !c.Created {
+		}
+		if written == "" && c.Before == c.After && !c.Created {
 			continue
 		}
 		got, err := files.apply(written, patch.Options{AllowBroken: true})

@@ -37,12 +37,6 @@ func (d *document) rangeOf(start, end int) protocol.Range {
 	return rangeBy(d.Cursor(d.encoding), start, end)
 }
 
-// lineRange returns the range of a line, which counts from 0, less its line end.
-func (d *document) lineRange(line int) protocol.Range {
-	line = max(0, min(line, d.LineCount()-1))
-	return d.rangeOf(d.LineStart(line), d.LineEnd(line))
-}
-
 // rangeBy is rangeOf for many ranges in order, which may all lie on one long line.
 func rangeBy(cursor *text.Cursor, start, end int) protocol.Range {
 	position := func(offset int) protocol.Position {

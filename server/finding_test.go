@@ -158,7 +158,7 @@ func TestPackLenses(t *testing.T) {
 	e.awaitMessage("nothing was edited")
 
 	e.conn.Close()
-	receiveFrom(t, e.ended, "the server's end")
+	equal(t, "the result", receiveFrom(t, e.ended, "the server's end"), nil)
 	equal(t, "the preview afterwards", e.disk(shown), "(missing)")
 }
 

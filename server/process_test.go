@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -41,7 +42,11 @@ type process struct {
 }
 
 func launch(t testing.TB, dir string, options ...option) *process {
-	p := &process{cmd: fixpack(t, dir, "serve", "--stdio")}
+	return launchCommand(t, dir, fixpack(t, dir, "serve", "--stdio"), options...)
+}
+
+func launchCommand(t testing.TB, dir string, cmd *exec.Cmd, options ...option) *process {
+	p := &process{cmd: cmd}
 	p.cmd.Stderr = &p.log
 	in, errIn := p.cmd.StdinPipe()
 	out, errOut := p.cmd.StdoutPipe()
@@ -65,6 +70,17 @@ func (p *process) stop() string {
 		p.t.Errorf("the server ended with %v:\n%s", err, &p.log)
 	}
 	return p.log.String()
+}
+
+// memoryMB returns one of the figures that Linux keeps on a process.
+func memoryMB(t testing.TB, p *process, figure string) (megabytes int) {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
+	_, rest, _ := strings.Cut(string(status), figure+":")
+	var kilobytes int
+	if _, scanErr := fmt.Sscan(rest, &kilobytes); err != nil || scanErr != nil {
+		t.Skip("there is no /proc to read memory from")
+	}
+	return kilobytes >> 10
 }
 
 func TestSessionOverStandardInputAndOutput(t *testing.T) {

@@ -112,12 +112,17 @@ func (e *editor) hover(name, part string) string {
 }
 
 // actions returns those on offer with the cursor at the first part in a file.
-func (e *editor) actions(name, part string, only ...string) (actions []action) {
+func (e *editor) actions(name, part string, only ...string) []action {
+	e.t.Helper()
+	cursor := e.find(name, part).Start
+	return e.actionsAt(name, span{cursor, cursor}, only...)
+}
+
+func (e *editor) actionsAt(name string, selection span, only ...string) (actions []action) {
 	e.t.Helper()
 	var raws []json.RawMessage
-	cursor := e.find(name, part).Start
 	e.call("textDocument/codeAction", with(e.about(name), object{
-		"range": span{cursor, cursor}, "context": object{"diagnostics": []any{}, "only": only},
+		"range": selection, "context": object{"diagnostics": []any{}, "only": only},
 	}), &raws)
 	for _, raw := range raws {
 		a := parse[action](e.t, raw)

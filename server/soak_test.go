@@ -3,7 +3,6 @@ package server_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -113,7 +112,7 @@ func TestLongSoakLevelsOff(t *testing.T) {
 	var resident []int
 	for range stages {
 		y.work(edits / stages)
-		resident = append(resident, residentMB(t, p.cmd.Process.Pid))
+		resident = append(resident, memoryMB(t, p, "VmRSS"))
 	}
 	y.check()
 	p.stop()
@@ -121,13 +120,4 @@ func TestLongSoakLevelsOff(t *testing.T) {
 	if early, late := slices.Max(resident[:stages/2]), slices.Max(resident[stages/2:]); late > early*6/5 {
 		t.Errorf("resident memory grew from %d MB in the first half to %d MB in the second", early, late)
 	}
-}
-
-func residentMB(t *testing.T, pid int) int {
-	statm, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
-	var size, pages int
-	if _, scanErr := fmt.Sscan(string(statm), &size, &pages); err != nil || scanErr != nil {
-		t.Skip("there is no /proc to read memory from")
-	}
-	return pages * os.Getpagesize() >> 20
 }

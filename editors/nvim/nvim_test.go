@@ -43,8 +43,7 @@ func play(t *testing.T, scenario string, env ...string) {
 
 func TestScenarios(t *testing.T) {
 	testenv.Tool(t, "nvim")
-	server := filepath.Join(t.TempDir(), "fixpack")
-	run(t, exec.Command("go", "build", "-o", server, "../.."))
+	server := testenv.Program(t)
 	scenarios, _ := filepath.Glob("test/scenarios/*.lua")
 	if len(scenarios) == 0 {
 		t.Fatal("there are no scenarios")

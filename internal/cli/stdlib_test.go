@@ -1,10 +1,11 @@
 package cli
 
 import (
-	"io"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -91,14 +92,35 @@ func TestReportOnPythonsLibraryIsStable(t *testing.T) {
 	}
 }
 
-func BenchmarkCachedAnalyze(b *testing.B) {
+// BenchmarkAgainstRuff times both programs in turn on Python's library, each printing a line a finding.
+func BenchmarkAgainstRuff(b *testing.B) {
+	ours, ruff := testenv.Program(b), testenv.Tool(b, "ruff")
 	enterPythonLibrary(b)
-	fixpack(b, "analyze")
-	for _, format := range []string{"text", "concise", "json", "sarif", "github"} {
-		b.Run(format, func(b *testing.B) {
+	writeFile(b, "ruff.toml", testenv.RuffConfig)
+	run := func(b *testing.B, command []string) {
+		cmd := exec.Command(command[0], command[1:]...)
+		if err := cmd.Run(); cmd.ProcessState.ExitCode() != 1 {
+			b.Fatalf("%s found nothing, or failed: %v", cmd, err)
+		}
+	}
+	ourCheck, ruffCheck := []string{ours, "analyze", "--format=concise"}, []string{ruff, "check", "--output-format=concise"}
+	uncached := func(command []string) []string { return append(slices.Clip(command), "--no-cache") }
+	for _, race := range []struct {
+		name     string
+		commands [2][]string
+	}{
+		{"neither cached", [2][]string{uncached(ourCheck), uncached(ruffCheck)}},
+		{"fixpack cached", [2][]string{ourCheck, uncached(ruffCheck)}},
+		{"both cached", [2][]string{ourCheck, ruffCheck}},
+	} {
+		b.Run(race.name, func(b *testing.B) {
+			var warmUp, laps testenv.Laps
+			work := func(runner int) { run(b, race.commands[runner]) }
+			warmUp.Time(work)
 			for b.Loop() {
-				Run([]string{"analyze", "--format", format}, nil, io.Discard, io.Discard)
+				laps.Time(work)
 			}
+			laps.Report(b)
 		})
 	}
 }

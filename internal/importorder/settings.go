@@ -54,7 +54,7 @@ func (r *Reader) readRuffFile(p *project, file string, depth int) bool {
 
 func ignoringFiles(ignores table) (patterns []string) {
 	for _, pattern := range slices.Sorted(maps.Keys(ignores)) {
-		if slices.ContainsFunc(words(ignores[pattern]), func(code string) bool { return code == "ALL" || strings.HasPrefix("I001", code) }) {
+		if slices.ContainsFunc(words(ignores[pattern]), func(code string) bool { return slices.Contains([]string{"ALL", "I", "I0", "I00", "I001"}, code) }) {
 			patterns = append(patterns, pattern)
 		}
 	}

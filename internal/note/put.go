@@ -100,7 +100,8 @@ func (t target) delimiters() (opener, closer string) {
 		return t.lang.Comment + " ", ""
 	}
 	marker := strings.TrimSpace(t.lines.LineText(t.anchor.Line - 1))
-	return marker[:strings.Index(marker, "===")], marker[strings.LastIndex(marker, "===")+len("==="):]
+	parts := strings.Split(marker, "===")
+	return parts[0], strings.TrimLeft(parts[len(parts)-1], "=")
 }
 
 func (t target) insertion(n Note, at place) text.Edit {

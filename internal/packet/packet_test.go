@@ -89,7 +89,7 @@ func TestPatchSurvivesJSON(t *testing.T) {
 		"tabs":             strings.ReplaceAll(src, "    ", "\t"),
 		"no final newline": strings.TrimSuffix(src, "\n"),
 		"blank last lines": src + "\n\n",
-		"twins":            src + "\n\n" + src[strings.Index(src, "def"):],
+		"twins":            src + "\n\n" + "def" + strings.SplitN(src, "def", 2)[1],
 	} {
 		t.Run(name, func(t *testing.T) {
 			project := openProject(t, map[string]string{"a b.py": src})

@@ -71,7 +71,7 @@ func (t *Tree) Matches(q *Query) ([]Match, error) {
 	deadline := time.Now().Add(2*time.Second + 2*time.Microsecond*time.Duration(len(t.src)))
 	var matches []Match
 	var found C.TSQueryMatch
-	for C.ts_query_cursor_next_match(cursor, &found) && !C.ts_query_cursor_did_exceed_match_limit(cursor) {
+	for C.ts_query_cursor_next_match(cursor, &found) && !C.ts_query_cursor_did_exceed_match_limit(cursor) { //nolint:gocritic // it faults cgo's own code
 		if time.Now().After(deadline) {
 			return nil, errors.New("its query takes too long")
 		}

@@ -5,6 +5,7 @@ package testenv
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -39,4 +40,24 @@ func PythonLibrary(t testing.TB) string {
 		t.Fatalf("asking python3 for its library: %v", err)
 	}
 	return strings.TrimSpace(string(out))
+}
+
+// Program builds fixpack as a user would, and returns its path.
+func Program(t testing.TB) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "fixpack")
+	if out, err := exec.Command("go", "build", "-o", path, "github.com/fixpack/fixpack").CombinedOutput(); err != nil {
+		t.Fatalf("building fixpack: %v\n%s", err, out)
+	}
+	return path
+}
+
+// GoLibrary returns the folder of the installed Go's standard library.
+func GoLibrary(t testing.TB) string {
+	t.Helper()
+	out, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		t.Fatalf("asking go for its library: %v", err)
+	}
+	return filepath.Join(strings.TrimSpace(string(out)), "src")
 }

@@ -4,7 +4,11 @@ import "strings"
 
 // Models miscount the marks of a SEARCH/REPLACE rule, so any length in this range is
 // taken. Past it the three rules must agree, which lets a block hold lines that look like rules.
-const shortestRule, usualRule, LongestRule = 5, 7, 9
+const (
+	shortestRule = 5
+	usualRule    = 7
+	LongestRule  = 9
+)
 
 // A Rule is one of the three lines that frame a SEARCH/REPLACE block.
 type Rule struct {

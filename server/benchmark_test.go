@@ -1,0 +1,167 @@
+package server_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fixpack/fixpack/internal/testenv"
+)
+
+const subject = "subject.py"
+
+// A race is fixpack and Ruff's server on the same file.
+type race struct {
+	dir      string
+	lines    []string
+	commands [2][]string
+	servers  [2]*process
+	version  int
+}
+
+// newRace repeats Python's _pydecimal.py. Each copy has names of its own, or the copies would share their parses.
+func newRace(b *testing.B, program string, copies int) *race {
+	data, err := os.ReadFile(filepath.Join(testenv.PythonLibrary(b), "_pydecimal.py"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	src, definition := string(data), regexp.MustCompile(`(?m)^( *(?:def|class) \w+)`)
+	for n := 1; n < copies; n++ {
+		src += definition.ReplaceAllString(string(data), fmt.Sprintf("${1}_%d", n))
+	}
+	return &race{
+		dir:      project(b, "-- ruff.toml --\n"+testenv.RuffConfig+"-- "+subject+" --\n"+src),
+		lines:    strings.Split(src, "\n"),
+		commands: [2][]string{{program, "serve"}, {testenv.Tool(b, "ruff"), "server"}},
+	}
+}
+
+func (r *race) start(b *testing.B, runner int) {
+	p := launchCommand(b, r.dir, exec.Command(r.commands[runner][0], r.commands[runner][1:]...))
+	p.open(subject)
+	if r.servers[runner] = p; len(p.diagnostics(subject)) == 0 {
+		b.Fatal("there are no diagnostics")
+	}
+}
+
+func (r *race) stop() {
+	for _, p := range r.servers {
+		p.stop()
+	}
+}
+
+// typeIn sends a change without keeping the text, which would cost more than the server's work.
+func (r *race) typeIn(runner int, at span, text string) []diagnostic {
+	p := r.servers[runner]
+	r.version++
+	p.notify("textDocument/didChange", object{
+		"textDocument": object{"uri": p.uri(subject), "version": r.version + 1}, "contentChanges": []object{{"range": at, "text": text}},
+	})
+	return p.diagnostics(subject)
+}
+
+// keystrokes lengthens the names of variables, so that each text is new to both servers.
+func (r *race) keystrokes(b *testing.B) {
+	var spots []position
+	assignment := regexp.MustCompile(`^ +[a-z_]+ = `)
+	for n, line := range r.lines {
+		if found := assignment.FindString(line); found != "" {
+			spots = append(spots, position{n, len(found) - len(" = ")})
+		}
+	}
+	var laps testenv.Laps
+	for random := rand.New(rand.NewPCG(1, 1)); b.Loop(); {
+		at := pick(random, spots)
+		laps.Time(func(runner int) { r.typeIn(runner, span{at, at}, "x") })
+	}
+	laps.Report(b)
+	end := position{Line: len(r.lines) - 1}
+	for runner := range r.servers {
+		if !slices.ContainsFunc(r.typeIn(runner, span{end, end}, "eval(x)\n"), func(d diagnostic) bool { return d.Range.Start == end }) {
+			b.Fatal("a server's diagnostics are stale")
+		}
+	}
+}
+
+func (r *race) fixAll(b *testing.B) {
+	var laps testenv.Laps
+	end := position{Line: len(r.lines) - 1}
+	for n := 0; b.Loop(); n++ {
+		for runner := range r.servers {
+			r.typeIn(runner, span{end, position{Line: end.Line + 1}}, fmt.Sprintf("# note %d \n", n))
+		}
+		laps.Time(func(runner int) {
+			p := r.servers[runner]
+			if resolved, err := p.resolve(p.actionsAt(subject, span{}, "source.fixAll")[0]); err != nil || resolved.Edit == nil {
+				b.Fatalf("there is no fix for the trailing space: %v", err)
+			}
+		})
+	}
+	laps.Report(b)
+}
+
+// BenchmarkAgainstRuff times both servers in turn. Run it with -benchtime 200x.
+func BenchmarkAgainstRuff(b *testing.B) {
+	program := testenv.Program(b)
+	for _, copies := range []int{1, 10} {
+		r := newRace(b, program, copies)
+		name := fmt.Sprint(len(r.lines)-1, " lines/")
+		b.Run(name+"start", func(b *testing.B) {
+			var laps testenv.Laps
+			for b.Loop() {
+				laps.Time(func(runner int) { r.start(b, runner) })
+				r.stop()
+			}
+			laps.Report(b)
+		})
+		r.start(b, 0)
+		r.start(b, 1)
+		b.Run(name+"keystroke", r.keystrokes)
+		b.Run(name+"fix all", r.fixAll)
+		b.Run(name+"peak memory", func(b *testing.B) {
+			r.servers[0].suggest("round a number") // so that the anchor index counts
+			ours, ruffs := memoryMB(b, r.servers[0], "VmHWM"), memoryMB(b, r.servers[1], "VmHWM")
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(ours), "fixpack-MB")
+			b.ReportMetric(float64(ruffs), "ruff-MB")
+			b.ReportMetric(float64(ours)/float64(ruffs), "ratio")
+		})
+		r.stop()
+	}
+}
+
+// BenchmarkSuggestAnchors times a whole query, with its look for changed files, on 1,000 files of Go's library.
+func BenchmarkSuggestAnchors(b *testing.B) {
+	library, dir := testenv.GoLibrary(b), b.TempDir()
+	paths, _ := filepath.Glob(filepath.Join(library, "*", "*", "*.go"))
+	for i := range 1000 {
+		path := paths[i*len(paths)/1000]
+		data, err := os.ReadFile(path)
+		if err != nil {
+			b.Fatal(err)
+		}
+		writeFile(b, filepath.Join(dir, strings.TrimPrefix(path, library)), string(data))
+	}
+	p := launch(b, dir)
+	defer p.stop()
+	p.suggest("wait for the index")
+	for _, c := range []struct{ name, request string }{
+		{"English", "return an error when the name of a file type is an empty string"},
+		{"Korean", "핸드셰이크 중 체크섬이 틀리면 오류를 반환하고 연결을 닫도록 수정"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				if len(p.suggest(c.request)) == 0 {
+					b.Fatal("there are no suggestions")
+				}
+			}
+			b.ReportMetric(float64(memoryMB(b, p, "VmHWM")), "peak-MB")
+		})
+	}
+}
