@@ -86,11 +86,12 @@ func TestUpdateEqualsFreshAnalysis(t *testing.T) {
 }
 
 func checkUpdate(t *testing.T, old *analysis.Result, path, before, after string) *analysis.Result {
+	fresh := analyze(t, path, after, analysis.Options{}) // first, or it would share the updated parse
 	updated, err := old.Update(after)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(analyze(t, path, after, analysis.Options{}).Findings, updated.Findings); diff != "" {
+	if diff := cmp.Diff(fresh.Findings, updated.Findings); diff != "" {
 		t.Fatalf("%s from %q to %q (-fresh +updated):\n%s", path, before, after, diff)
 	}
 	return updated

@@ -37,15 +37,24 @@ type Part struct {
 	Offset int
 }
 
-// Parse parses src. Pieces that any live File already holds are shared, not parsed again.
+// Parse parses src. A live File of that text, or pieces that one holds, are shared and not parsed again.
 func Parse(lang *Language, src string) *File {
+	if f := liveFiles.get(fileKey{lang, len(src)}); f != nil && f.Text == src {
+		return f
+	}
 	var cuts []cut
 	for next := (cut{}); len(cuts) == 0 || next.start < len(src); {
 		var this cut
 		this, next = lang.cutAt(src, next)
 		cuts = append(cuts, this)
 	}
-	return &File{Language: lang, Text: src, Parts: parseParts(lang, src, cuts)}
+	return newFile(lang, src, parseParts(lang, src, cuts))
+}
+
+func newFile(lang *Language, src string, parts []Part) *File {
+	f := &File{Language: lang, Text: src, Parts: parts}
+	liveFiles.put(fileKey{lang, len(src)}, f)
+	return f
 }
 
 // Update returns what Parse would for src, but scans only around the text that differs.
@@ -75,7 +84,7 @@ func (f *File) Update(src string) *File {
 	for _, part := range f.Parts[kept:] {
 		parts = append(parts, Part{part.Piece, part.Offset + shift})
 	}
-	return &File{Language: f.Language, Text: src, Parts: parts}
+	return newFile(f.Language, src, parts)
 }
 
 // PartAt returns the index of the part that holds offset.

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"weak"
 )
 
 // A Piece is a run of whole lines and its syntax tree. It is immutable and knows
@@ -55,25 +54,9 @@ func parseParts(lang *Language, src string, cuts []cut) []Part {
 	return parts
 }
 
-// livePieces finds a piece that some File still holds. Through it the analyser, the
-// patch writer and the applier share one parse without passing trees to each other.
-var livePieces = struct {
-	sync.Mutex
-	seed  maphash.Seed
-	byKey map[pieceKey]weak.Pointer[Piece]
-}{seed: maphash.MakeSeed(), byKey: map[pieceKey]weak.Pointer[Piece]{}}
-
-type pieceKey struct {
-	lang   *Language
-	hash   uint64
-	member bool
-}
-
 func sharedPiece(lang *Language, src string, member bool) *Piece {
-	key := pieceKey{lang, maphash.String(livePieces.seed, src), member}
-	livePieces.Lock()
-	piece := livePieces.byKey[key].Value()
-	livePieces.Unlock()
+	key := pieceKey{lang, maphash.String(pieceSeed, src), member}
+	piece := livePieces.get(key)
 	if piece != nil && piece.Text == src {
 		return piece
 	}
@@ -86,19 +69,8 @@ func sharedPiece(lang *Language, src string, member bool) *Piece {
 		piece.scopes = findScopes(piece, lang.scopes)
 	}
 
-	livePieces.Lock()
-	livePieces.byKey[key] = weak.Make(piece)
-	livePieces.Unlock()
-	runtime.AddCleanup(piece, forgetPiece, key)
+	livePieces.put(key, piece)
 	return piece
-}
-
-func forgetPiece(key pieceKey) {
-	livePieces.Lock()
-	defer livePieces.Unlock()
-	if livePieces.byKey[key].Value() == nil {
-		delete(livePieces.byKey, key)
-	}
 }
 
 // parsePlainly hands the text to the grammar as it is, but for bytes that no grammar expects.

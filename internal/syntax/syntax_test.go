@@ -153,8 +153,9 @@ func TestUpdateEqualsParse(t *testing.T) {
 		for range 20 {
 			start := rapid.IntRange(0, len(file.Text)).Draw(t, "start")
 			end := rapid.IntRange(start, min(start+12, len(file.Text))).Draw(t, "end")
-			file = file.Update(file.Text[:start] + fragments.Draw(t, "new") + file.Text[end:])
-			if diff := cmp.Diff(describe(python(file.Text)), describe(file)); diff != "" {
+			fresh := python(file.Text[:start] + fragments.Draw(t, "new") + file.Text[end:]) // first, or it would be the updated file
+			file = file.Update(fresh.Text)
+			if diff := cmp.Diff(describe(fresh), describe(file)); diff != "" {
 				t.Fatalf("%q (-fresh +updated):\n%s", file.Text, diff)
 			}
 		}

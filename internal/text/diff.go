@@ -64,7 +64,7 @@ func DiffLines(a, b []string) []Change {
 }
 
 // The library's search gives up after some dozens of changes and returns the rest as one.
-// A differ therefore first cuts big inputs at lines that both sides share (patience diff).
+// A differ then cuts the input at lines that both sides share (patience diff).
 type differ struct {
 	a, b    []string
 	changes []Change
@@ -78,7 +78,11 @@ func (d *differ) compare(c Change, depth int) {
 		d.add(c)
 		return
 	}
-	if oldLines+newLines > smallEnough && depth < deepEnough {
+	found, changed := lcs.DiffLines(d.a[c.OldStart:c.OldEnd], d.b[c.NewStart:c.NewEnd]), 0
+	for _, f := range found {
+		changed += f.End - f.Start + f.ReplEnd - f.ReplStart
+	}
+	if changed > smallEnough && depth < deepEnough {
 		if anchors := d.anchors(c); len(anchors) > 0 {
 			for _, anchor := range anchors {
 				d.compare(Change{c.OldStart, anchor.old, c.NewStart, anchor.new}, depth+1)
@@ -88,8 +92,8 @@ func (d *differ) compare(c Change, depth int) {
 			return
 		}
 	}
-	for _, found := range lcs.DiffLines(d.a[c.OldStart:c.OldEnd], d.b[c.NewStart:c.NewEnd]) {
-		d.add(Change{c.OldStart + found.Start, c.OldStart + found.End, c.NewStart + found.ReplStart, c.NewStart + found.ReplEnd})
+	for _, f := range found {
+		d.add(Change{c.OldStart + f.Start, c.OldStart + f.End, c.NewStart + f.ReplStart, c.NewStart + f.ReplEnd})
 	}
 }
 

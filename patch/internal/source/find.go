@@ -1,6 +1,9 @@
 package source
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Find returns, in order, each line at which pattern starts and lies within r.
 // The pattern is not empty. It takes time linear in r, however lines repeat.
@@ -13,12 +16,15 @@ func (f *File) Find(pattern []string, tier Tier, r Range) []int {
 	for i, line := range pattern {
 		keys[i] = tier.Key(line)
 	}
+	f.scanned += len(pattern)
 	// An index costs about as much as this many scans.
 	const scansPerIndex = 12
 	if f.index != nil || f.scanned > scansPerIndex*f.Len() {
 		if found, ok := f.lookUp(pattern, keys, tier, r); ok {
 			return found
 		}
+	} else if found, ok := f.skim(keys, tier, r); ok {
+		return found
 	}
 	f.scanned += r.End - r.Start
 	return f.scan(keys, tier, r)
@@ -49,10 +55,7 @@ func (f *File) Occurrences(line string, r Range) []int32 {
 			f.index[key] = append(f.index[key], int32(i))
 		}
 	}
-	all := f.index[Typography.Key(line)]
-	from, _ := slices.BinarySearch(all, int32(r.Start))
-	to, _ := slices.BinarySearch(all, int32(max(r.Start, r.End)))
-	return all[from:to]
+	return between(f.index[Typography.Key(line)], r)
 }
 
 // lookUp tries the places of the pattern's rarest line, unless a scan would be quicker.
@@ -71,17 +74,73 @@ func (f *File) lookUp(pattern, keys []string, tier Tier, r Range) (found []int, 
 	if len(rarest)*len(pattern) > 2*(r.End-r.Start) {
 		return nil, false
 	}
-	f.scanned += len(rarest) + len(pattern)
-	for _, place := range rarest {
+	return f.try(rarest, shift, keys, tier), true
+}
+
+// skim tries the lines that hold the bytes of the pattern's longest line, unless they are many.
+// A search for bytes is far quicker than one that compares line by line.
+func (f *File) skim(keys []string, tier Tier, r Range) (found []int, ok bool) {
+	const linesPerLineScanned = 16
+	shift, longest := 0, ""
+	for i, key := range keys {
+		// With its indent, a line would start with the commonest byte of all.
+		if key = Indentation.Key(key); len(key) > len(longest) {
+			shift, longest = i, key
+		}
+	}
+	from, to, most := r.Start+shift, r.End-len(keys)+shift+1, (r.End-r.Start)/(len(keys)+linesPerLineScanned)
+	var places []int32
+	if tier == Typography {
+		places = slices.Clone(between(f.foldable(), Range{from, to}))
+	}
+	f.scanned += (to - from) / linesPerLineScanned
+	for line := from; line < to && len(places) <= most; line++ {
+		skipped := strings.Index(f.Body[f.Offset(line):f.Offset(to)], longest)
+		if skipped < 0 {
+			break
+		}
+		line = f.LineOf(f.Offset(line) + skipped)
+		places = append(places, int32(line))
+	}
+	if len(places) > most {
+		return nil, false
+	}
+	slices.Sort(places)
+	return f.try(slices.Compact(places), shift, keys, tier), true
+}
+
+// foldable returns the lines that are not ASCII, and so may equal a key whose bytes they lack.
+func (f *File) foldable() []int32 {
+	if f.nonASCII == nil {
+		f.nonASCII = []int32{}
+		for line := range f.Len() {
+			if !isASCII(f.Body[f.Offset(line):f.Offset(line+1)]) {
+				f.nonASCII = append(f.nonASCII, int32(line))
+			}
+		}
+	}
+	return f.nonASCII
+}
+
+// try returns the starts at which keys match, of those that put the key at shift on one of places.
+func (f *File) try(places []int32, shift int, keys []string, tier Tier) (found []int) {
+	for _, place := range places {
 		at, same := int(place)-shift, 0
 		for same < len(keys) && keys[same] == tier.Key(f.Line(at+same)) {
 			same++
 		}
-		if same == len(keys) {
+		if f.scanned += same + 1; same == len(keys) {
 			found = append(found, at)
 		}
 	}
-	return found, true
+	return found
+}
+
+// between returns those of lines, which are in order, that lie in r.
+func between(lines []int32, r Range) []int32 {
+	from, _ := slices.BinarySearch(lines, int32(r.Start))
+	to, _ := slices.BinarySearch(lines, int32(max(r.Start, r.End)))
+	return lines[from:to]
 }
 
 // scan is the search of Knuth, Morris and Pratt, with lines for letters.

@@ -34,8 +34,9 @@ type File struct {
 	loneCRs []int // the number of LFs before each
 
 	// scanned counts the lines that searches have read, until that pays for an index.
-	scanned int
-	index   map[string][]int32
+	scanned  int
+	index    map[string][]int32
+	nonASCII []int32
 }
 
 // A Range is the lines from Start up to End.

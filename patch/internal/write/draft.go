@@ -58,25 +58,36 @@ func (d *draft) groups(safe func(group) bool, share bool) (groups []group) {
 	if len(d.changes) == 0 || d.before.Len() == 0 {
 		return d.whole()
 	}
-	// In a text that repeats without end, no context short of all of it is unique.
-	budget := d.before.Effort() + 5_000_000 + 40*d.before.Len()
+	// Where a text repeats at length, no context worth writing is unique.
+	budget := d.before.Effort() + 2_000_000 + 40*d.before.Len()
 	for next := 0; next < len(d.changes); {
 		from := next
 		next++
 		for more := 1; ; more *= 2 {
 			g, ok := d.widen(d.changes[from:next], d.room(groups, from, next, share), safe)
+			if !ok && (g.changes == nil || d.before.Effort() > budget) {
+				return d.inTurn()
+			}
 			if ok || next-from == len(d.changes) {
 				groups = append(groups, g)
 				break
-			}
-			if d.before.Effort() > budget {
-				return []group{{d.changes, d.before.All()}}
 			}
 			next = min(len(d.changes), next+more)
 			for goal := from - more; from > max(goal, 0); groups = groups[:len(groups)-1] {
 				from -= len(groups[len(groups)-1].changes)
 			}
 		}
+	}
+	return groups
+}
+
+// inTurn gives each change a few lines of context, and leaves it to their order to place them.
+func (d *draft) inTurn() (groups []group) {
+	const context = 3
+	for i := range d.changes {
+		room := d.room(groups, i, i+1, false)
+		c := d.changes[i]
+		groups = append(groups, group{d.changes[i : i+1], source.Range{Start: max(room.Start, c.OldStart-context), End: min(room.End, c.OldEnd+context)}})
 	}
 	return groups
 }
@@ -96,10 +107,12 @@ func (d *draft) room(earlier []group, from, to int, share bool) source.Range {
 }
 
 // widen returns the first safe group of changes, trying context above, below and on both sides.
+// If none is, it returns the group that fills the room, or an empty one if that would be too large.
 func (d *draft) widen(changes []text.Change, room source.Range, safe func(group) bool) (group, bool) {
+	const mostContext = 100
 	core := group{changes: changes}.changed()
 	var tried []source.Range
-	for n := 0; ; n += max(1, n/2) {
+	for n := 0; n <= mostContext; n += max(1, n/2) {
 		wide := source.Range{Start: max(room.Start, core.Start-n), End: min(room.End, core.End+n)}
 		for _, r := range []source.Range{{Start: wide.Start, End: core.End}, {Start: core.Start, End: wide.End}, wide} {
 			if !slices.Contains(tried, r) && safe(group{changes, r}) {
@@ -111,6 +124,7 @@ func (d *draft) widen(changes []text.Change, room source.Range, safe func(group)
 			return group{changes, room}, false
 		}
 	}
+	return group{}, false
 }
 
 // isUnique reports whether g's old lines have no look-alike in any tier, within ranges.
