@@ -6,8 +6,10 @@ import (
 	"os"
 
 	"github.com/fixpack/fixpack/internal/cli"
+	"github.com/fixpack/fixpack/internal/cores"
 )
 
 func main() {
+	cores.ReserveOne()
 	os.Exit(cli.Run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -3,7 +3,6 @@ package packet
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/anchors"
+	"github.com/fixpack/fixpack/internal/cores"
 	"github.com/fixpack/fixpack/internal/pipeline"
 	"github.com/fixpack/fixpack/packs"
 	"github.com/fixpack/fixpack/patch"
@@ -59,7 +59,7 @@ func violationsOf(ctx context.Context, report *pipeline.Report, entries []*packs
 	}
 	violations := make([]Violation, len(entries))
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(cores.Count())
 	for path, indices := range byFile {
 		group.Go(func() error {
 			file := report.File(path)

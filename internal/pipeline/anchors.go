@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
 	"slices"
 
 	"github.com/fixpack/fixpack/anchors"
+	"github.com/fixpack/fixpack/internal/cores"
 	"github.com/fixpack/fixpack/internal/policy"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
@@ -103,7 +103,7 @@ func (p *Project) walkForAnchors(paths []string) (*anchorWalk, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, settings, named := &anchorWalk{project: p, workers: runtime.GOMAXPROCS(0)}, p.newSettings(), map[string]bool{}
+	w, settings, named := &anchorWalk{project: p, workers: cores.Count()}, p.newSettings(), map[string]bool{}
 	for _, name := range paths {
 		if rel, err := p.root.Resolve(name); err == nil {
 			named[rel] = true

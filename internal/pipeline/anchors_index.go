@@ -3,12 +3,12 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/fixpack/fixpack/anchors"
+	"github.com/fixpack/fixpack/internal/cores"
 	"github.com/fixpack/fixpack/internal/policy"
 	"github.com/fixpack/fixpack/internal/syntax"
 )
@@ -53,12 +53,12 @@ func (p *Project) NewAnchorIndex(paths []string) *AnchorIndex {
 // Update takes up what has changed on disk, by size and time, and returns notices of the
 // files that it could not read. Progress counts only the changed files, and may be nil.
 func (x *AnchorIndex) Update(ctx context.Context, progress Progress) (notices []string, err error) {
-	return x.update(ctx, runtime.GOMAXPROCS(0), progress)
+	return x.update(ctx, cores.Count(), progress)
 }
 
 // Build is like [AnchorIndex.Update], but leaves a core free for someone who is typing.
 func (x *AnchorIndex) Build(ctx context.Context, progress Progress) (notices []string, err error) {
-	return x.update(ctx, max(1, runtime.GOMAXPROCS(0)-1), progress)
+	return x.update(ctx, max(1, cores.Count()-1), progress)
 }
 
 // Size returns how many source files the index holds once it is up to date.

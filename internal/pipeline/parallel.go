@@ -2,11 +2,12 @@ package pipeline
 
 import (
 	"context"
-	"runtime"
 	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/fixpack/fixpack/internal/cores"
 )
 
 // Progress is told how many of the files are done. Calls come one at a time.
@@ -14,7 +15,7 @@ type Progress func(done, total int)
 
 // inParallel calls do for each index below total, on all cores, until one fails.
 func inParallel(ctx context.Context, total int, progress Progress, do func(i int) error) error {
-	return shareOut(ctx, runtime.GOMAXPROCS(0), total, progress, do)
+	return shareOut(ctx, cores.Count(), total, progress, do)
 }
 
 func shareOut(ctx context.Context, workers, total int, progress Progress, do func(i int) error) error {

@@ -2,13 +2,14 @@ package syntax
 
 // #include <stdlib.h>
 // #include "arena.h"
+// #include "dense.h"
 // #include "flatten.h"
 import "C"
 
 import (
 	"reflect"
-	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode/utf8"
 	"unsafe"
@@ -22,6 +23,11 @@ type grammar struct {
 	handle unsafe.Pointer // the C TSLanguage
 	kinds  []string       // by symbol
 	fields []string       // by field ID
+	// symbols has the symbol that the nodes of each kind carry.
+	symbols map[string]uint16
+	// dense is the handle with larger and quicker tables, which pay once there has been much to parse.
+	dense  func() unsafe.Pointer
+	parsed atomic.Int64 // bytes
 }
 
 var installArena = sync.OnceFunc(func() { C.arena_install() })
@@ -32,8 +38,13 @@ func lazyGrammar(load func() *sitter.Language) func() *grammar {
 		lang := load()
 		// The binding keeps its pointer to itself.
 		g := &grammar{sitter: lang, handle: reflect.ValueOf(lang).Elem().Field(0).UnsafePointer()}
-		for symbol := range lang.SymbolCount() {
-			g.kinds = append(g.kinds, lang.SymbolName(sitter.Symbol(symbol)))
+		g.symbols, g.dense = map[string]uint16{}, sync.OnceValue(func() unsafe.Pointer { return C.dense_language(g.handle) })
+		for symbol := range sitter.Symbol(lang.SymbolCount()) {
+			kind := lang.SymbolName(symbol)
+			g.kinds = append(g.kinds, kind)
+			if _, taken := g.symbols[kind]; !taken && lang.SymbolType(symbol) != sitter.SymbolTypeAuxiliary {
+				g.symbols[kind] = uint16(symbol)
+			}
 		}
 		g.fields = []string{""}
 		for id := 1; lang.FieldName(id) != ""; id++ {
@@ -63,12 +74,16 @@ const (
 	isExtra   = C.FLAT_EXTRA
 )
 
-// parse returns the tree's nodes in pre-order, or none if the parser ran away.
-func (g *grammar) parse(src []byte) []node {
-	limit := parseLimit(len(src))
-	tree := C.flatten(g.handle, (*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)), C.uint64_t(limit.Microseconds()))
+// parse appends the tree's nodes in pre-order, or none if the parser ran away.
+func (g *grammar) parse(nodes []node, src []byte) []node {
+	const muchToParse = 1 << 20
+	handle, limit := g.handle, parseLimit(len(src))
+	if g.parsed.Add(int64(len(src))) > muchToParse {
+		handle = g.dense()
+	}
+	tree := C.flatten(handle, (*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)), C.uint64_t(limit.Microseconds()))
 	defer C.free(unsafe.Pointer(tree.nodes))
-	return slices.Clone(unsafe.Slice((*node)(unsafe.Pointer(tree.nodes)), tree.count))
+	return append(nodes, unsafe.Slice((*node)(unsafe.Pointer(tree.nodes)), tree.count)...)
 }
 
 // parseLimit is far beyond any real parse, even on a busy machine: error recovery in junk can be quadratic.

@@ -63,7 +63,7 @@ func parseNewer(rewrites []rewrite) func(*Piece) {
 		// One error can hide the next.
 		const rounds = 3
 		src := legible(p.Text)
-		p.nodes = p.grammar.parse(src)
+		p.nodes = p.grammar.parse(nil, src)
 		for range rounds {
 			regions, size := errorRegions(p)
 			changed := false
@@ -75,7 +75,7 @@ func parseNewer(rewrites []rewrite) func(*Piece) {
 			if !changed {
 				break
 			}
-			retry := &Piece{Text: p.Text, grammar: p.grammar, nodes: p.grammar.parse(src)}
+			retry := &Piece{Text: p.Text, grammar: p.grammar, nodes: p.grammar.parse(nil, src)}
 			if _, left := errorRegions(retry); len(retry.nodes) == 0 || left >= size {
 				break
 			}

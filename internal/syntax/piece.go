@@ -2,10 +2,11 @@ package syntax
 
 import (
 	"hash/maphash"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/fixpack/fixpack/internal/cores"
 )
 
 // A Piece is a run of whole lines and its syntax tree. It is immutable and knows
@@ -34,19 +35,25 @@ func (p *Piece) Root() Node {
 	return Node{p, 0}
 }
 
-// parseParts parses the pieces that cuts describe, on every core if there are many.
+// parsers counts the goroutines at work, since a scan has a file on each core already.
+var parsers atomic.Int32
+
+// parseParts parses the pieces that cuts describe, on every idle core if there are many.
 func parseParts(lang *Language, src string, cuts []cut) []Part {
 	const piecesPerWorker = 16
 	parts := make([]Part, len(cuts))
 	var taken atomic.Int64
 	work := func() {
+		defer parsers.Add(-1)
 		for i := int(taken.Add(1)) - 1; i < len(cuts); i = int(taken.Add(1)) - 1 {
 			c := cuts[i]
 			parts[i] = Part{sharedPiece(lang, src[c.start:c.end], c.member), c.start}
 		}
 	}
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0)-1, len(cuts)/piecesPerWorker) {
+	idleCores := cores.Count() - int(parsers.Add(1))
+	for range min(idleCores, len(cuts)/piecesPerWorker) {
+		parsers.Add(1)
 		workers.Go(work)
 	}
 	work()
@@ -75,7 +82,7 @@ func sharedPiece(lang *Language, src string, member bool) *Piece {
 
 // parsePlainly hands the text to the grammar as it is, but for bytes that no grammar expects.
 func parsePlainly(p *Piece) {
-	p.nodes = p.grammar.parse(legible(p.Text))
+	p.nodes = p.grammar.parse(nil, legible(p.Text))
 	readTree(p)
 }
 

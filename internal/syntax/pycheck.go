@@ -43,6 +43,11 @@ func pythonFault(n Node) string {
 		if isReserved(n.Text()) {
 			return "a keyword is used as a name"
 		}
+	case "attribute":
+		// The parser was shown a plain name, so it has let this pass.
+		if kind := n.Parent().Kind(); n.Role() == "name" || strings.HasSuffix(kind, "parameters") || kind == "typed_parameter" || kind == "global_statement" || kind == "nonlocal_statement" {
+			return "a dotted name stands where only a plain one can"
+		}
 	case "await":
 		if n.Named() && inPlainFunction(n) {
 			return `"await" needs an async function`
@@ -50,6 +55,14 @@ func pythonFault(n Node) string {
 	case "import_statement", "import_from_statement":
 		if strings.HasSuffix(n.Text(), ",") {
 			return "an import ends in a comma"
+		}
+	case "dotted_name":
+		if n.Role() == "name" && n.Parent().Kind() == "import_from_statement" && strings.Contains(n.Text(), ".") {
+			return "a dotted name stands where only a plain one can"
+		}
+	case "assignment":
+		if n.Parent().Kind() == "assignment" && n.Field("type").Exists() {
+			return "an annotation follows an assignment"
 		}
 	case "argument_list":
 		return argumentFault(n)

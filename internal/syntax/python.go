@@ -21,9 +21,11 @@ func parsePython(p *Piece) {
 	for line, ok := lexer.line(); ok; line, ok = lexer.line() {
 		notes.lines = append(notes.lines, line)
 	}
+	notes.shorten()
 	notes.squeeze()
-	p.nodes = p.grammar.parse(notes.digest)
-	notes.restoreOffsets(p.nodes)
+	notes.nodes = p.grammar.parse(notes.nodes[:0], notes.digest)
+	notes.restoreOffsets(notes.nodes)
+	p.nodes = notes.restoreTree(notes.nodes)
 
 	p.Errors = append(p.Errors, checkPythonLayout(notes.lines, p.Member)...)
 	p.Errors = append(p.Errors, treeErrors(p)...)
@@ -41,6 +43,8 @@ type pyNotes struct {
 	lines  []pyLine
 	digest []byte   // the text, with 0 for each byte that squeeze will remove
 	origin []uint32 // after squeeze, each byte's offset in the text
+	nodes  []node   // of the digest
+	moved  []int32
 }
 
 func (n *pyNotes) drop(start, end int) {

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/testenv"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -97,6 +99,13 @@ func TestInvalidPython(t *testing.T) {
 		"x = 'open\n",
 		"x = 3 \\\n",
 		"print 'a'\n",
+		"f(a.b=1)\n",
+		"def f(a.b): pass\n",
+		"class a.B: pass\n",
+		"x = a.if\n",
+		"from a import b.c\n",
+		"x = a: b\n",
+		"x = a_long_name 'b'\n",
 		"x = else\n",
 		"x = 1    y = 2\n",
 		"import a\fimport b\n",
@@ -106,6 +115,46 @@ func TestInvalidPython(t *testing.T) {
 		if python(src).Errors() == nil {
 			t.Errorf("%q has no error", src)
 		}
+	}
+}
+
+// The parser sees a shortened text. The tree must still be that of the real one.
+func TestTreeOfDottedNamesAndStrings(t *testing.T) {
+	var dump func(n syntax.Node) string
+	dump = func(n syntax.Node) string {
+		parts := []string{strings.TrimPrefix(n.Role()+":"+n.Kind(), ":")}
+		for child := range n.Tokens() {
+			if child.Parent() != n {
+				t.Errorf("%q is not the parent of %q", n.Text(), child.Text())
+			}
+			parts = append(parts, dump(child))
+		}
+		if len(parts) == 1 || n.Kind() == "attribute" {
+			parts[0] += "«" + n.Text() + "»"
+		}
+		return "(" + strings.Join(parts, " ") + ")"
+	}
+	got := dump(python("a.long_enough.c(b'x', 1).d\n").Parts[0].Root().Find("call"))
+	const want = "(object:call (function:attribute«a.long_enough.c» " +
+		"(object:attribute«a.long_enough» (object:identifier«a») (.«.») (attribute:identifier«long_enough»)) (.«.») (attribute:identifier«c»)) " +
+		"(arguments:argument_list ((«(») (string«b'x'») (,«,») (integer«1») ()«)»)))"
+	if got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+// Code that Python compiles must have no error, or it would get no fixes and refuse good patches.
+func TestPythonsLibraryParses(t *testing.T) {
+	library := testenv.PythonLibrary(t)
+	paths, _ := filepath.Glob(filepath.Join(library, "*.py"))
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if errs := python(string(data)).Errors(); err != nil || errs != nil {
+			t.Errorf("%s: %v, %v", path, err, errs)
+		}
+	}
+	if len(paths) == 0 {
+		t.Errorf("there is no Python file in %s", library)
 	}
 }
 
