@@ -43,8 +43,21 @@ func (s *server) expect(p *proposal) {
 	l := &s.landings
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	// Each holds whole texts, so those that can no longer land must not pile up.
+	l.awaited = slices.DeleteFunc(l.awaited, func(old *landing) bool { return old.overtakenBy(p) })
 	l.awaited = append(l.awaited, &landing{proposal: p, since: time.Now(), unseen: slices.Clone(p.run.Changes)})
 	l.awaited = slices.Delete(l.awaited, 0, max(0, len(l.awaited)-maxAwaited))
+}
+
+// overtakenBy reports whether a later proposal starts from another text of a file that l has yet to change.
+func (l *landing) overtakenBy(later *proposal) bool {
+	if l.root != later.root {
+		return false
+	}
+	return slices.ContainsFunc(l.unseen, func(change patch.Change) bool {
+		was, now := l.buffers[change.Path], later.buffers[change.Path]
+		return was != nil && now != nil && was.buffer == now.buffer && now.version > was.version && now.Text() != was.Text()
+	})
 }
 
 // observe is shown each text that a document takes on.
