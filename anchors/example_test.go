@@ -17,7 +17,7 @@ func ExampleIndex() {
 	var index anchors.Index
 	index.Set("pages/signup.py", signup)
 	for _, request := range []string{"check the e-mail domain at sign-up", "폼에 입력란 추가"} {
-		best := index.Suggest(request, anchors.Options{Limit: 1})[0]
+		best := index.Suggest(request, anchors.Options{Limit: 1}).Suggestions[0]
 		fmt.Println(best.File, best.Anchor, best.Markers)
 	}
 	// Output:
@@ -25,11 +25,11 @@ func ExampleIndex() {
 	// pages/signup.py SIGNUP_RENDER_FORM [def render_form]
 }
 
-func ExampleIndex_SuggestFiles() {
+func ExampleResult_files() {
 	var index anchors.Index
 	index.Set("pages/signup.py", signup)
 	index.Set("pages/about.py", "def render_about(): pass\n")
-	for _, f := range index.SuggestFiles("confirm e-mail addresses", anchors.Options{}) {
+	for _, f := range index.Suggest("confirm e-mail addresses", anchors.Options{}).Files {
 		fmt.Println(f.File, f.Anchors)
 	}
 	// Output: pages/signup.py [SIGNUP_HANDLE_SIGNUP SIGNUP_RENDER_FORM]

@@ -100,7 +100,7 @@ func (q *query) addJoined(firstFound, secondFound expansion, first, second conce
 // and urlopen are, or if the stemmer has merely cut the two at different places.
 func (e expansion) addCompound(t, part term) {
 	const longStem = 5
-	if len(part) < shortestPart || len(t) <= len(part) {
+	if len(part) < shortestPart || len(t) <= len(part) || t[0] != part[0] && t[len(t)-1] != part[len(part)-1] {
 		return
 	}
 	if rest, ok := strings.CutPrefix(string(t), string(part)); ok && (len(part) >= longStem || e.isWord(rest) || e.isWord(strings.TrimPrefix(rest, "e"))) {

@@ -16,16 +16,11 @@ type FileSuggestion struct {
 	Anchors []string `json:"anchors"`
 }
 
-// SuggestFiles ranks whole files, for a change that has no single anchor, such as a new
-// feature. Ties go by path.
-func (ix *Index) SuggestFiles(request string, opts Options) []FileSuggestion {
+// bestFiles ranks the files of candidates, which are in order.
+func bestFiles(candidates []*candidate, limit int) []FileSuggestion {
 	const counted, decay = 3, 0.25
-	q := parseRequest(request, opts.Lexicon)
-	ix.mu.RLock()
-	defer ix.mu.RUnlock()
-
 	files, place := []FileSuggestion{}, map[*document]int{}
-	for _, c := range newRanking(ix, q).ordered() {
+	for _, c := range candidates {
 		i, seen := place[c.doc]
 		if !seen {
 			place[c.doc] = len(files)
@@ -38,7 +33,7 @@ func (ix *Index) SuggestFiles(request string, opts Options) []FileSuggestion {
 	slices.SortFunc(files, func(a, b FileSuggestion) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.File, b.File))
 	})
-	return atMost(opts.Limit, files)
+	return atMost(limit, files)
 }
 
 // atMost returns the start of list, or all of it for a limit of 0.

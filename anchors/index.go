@@ -60,13 +60,21 @@ func (ix *Index) Delete(path string) {
 	ix.remove(path)
 }
 
-// Suggest returns the anchors that share a word with request, best first. Ties go by
-// path and line.
-func (ix *Index) Suggest(request string, opts Options) []Suggestion {
+// A Result is what shares a word with a request, best first. Ties go by path and line.
+type Result struct {
+	Suggestions []Suggestion `json:"suggestions"`
+	// Files are for a change that has no single anchor, such as a new feature.
+	Files []FileSuggestion `json:"files"`
+}
+
+// Suggest ranks the anchors and the files for a request.
+func (ix *Index) Suggest(request string, opts Options) Result {
 	q := parseRequest(request, opts.Lexicon)
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()
-	return newRanking(ix, q).best(opts.Limit)
+	r := newRanking(ix, q)
+	ordered := r.ordered()
+	return Result{r.explain(atMost(opts.Limit, ordered)), bestFiles(ordered, opts.Limit)}
 }
 
 // RankNames is [Index.Suggest] for one file's anchors of which only the names are known.
@@ -84,7 +92,7 @@ func RankNames(request string, names []string, opts Options) []Suggestion {
 	}
 	var ix Index
 	ix.add(b.finish())
-	return ix.Suggest(request, opts)
+	return ix.Suggest(request, opts).Suggestions
 }
 
 func (ix *Index) add(b *builder) {

@@ -140,8 +140,8 @@ func (r *ranking) ordered() []*candidate {
 	return r.candidates
 }
 
-func (r *ranking) best(limit int) []Suggestion {
-	chosen := atMost(limit, r.ordered())
+// explain returns a suggestion, with its rationale, for each of chosen.
+func (r *ranking) explain(chosen []*candidate) []Suggestion {
 	suggestions := make([]Suggestion, len(chosen))
 	for i, c := range chosen {
 		suggestions[i] = Suggestion{

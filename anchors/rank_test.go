@@ -24,7 +24,7 @@ func TestChoiceFromNamesAlone(t *testing.T) {
 		for _, name := range names {
 			fmt.Fprintf(&src, "# === ANCHOR: %s_START ===\n# === ANCHOR: %[1]s_END ===\n", name)
 		}
-		if got := indexOf(strings.ToLower(names[0])+".txt", src.String()).Suggest(c.request, Options{}); got[0].Anchor != c.want {
+		if got := indexOf(strings.ToLower(names[0])+".txt", src.String()).Suggest(c.request, Options{}).Suggestions; got[0].Anchor != c.want {
 			t.Errorf("%s, in a file: got %+v, want %s", c.request, got, c.want)
 		}
 	}
@@ -83,13 +83,13 @@ func TestSignals(t *testing.T) {
 		{"the caller's lexicon", "십일조를 고쳐줘", "LEDGER_TALLY_TITHE"},
 		{"and in English", "round the levy", "LEDGER_TALLY_TITHE"},
 	} {
-		got := ix.Suggest(c.request, Options{Limit: 1, Lexicon: map[string][]string{"십일조": {"tithe"}, "levy": {"tithe"}}})
+		got := ix.Suggest(c.request, Options{Limit: 1, Lexicon: map[string][]string{"십일조": {"tithe"}, "levy": {"tithe"}}}).Suggestions
 		if len(got) != 1 || got[0].Anchor != c.want {
 			t.Errorf("%s: %q gave %+v, want %s", c.signal, c.request, got, c.want)
 		}
 	}
 	for _, request := range []string{"", "the of and", "zebra", "\xff\x00`.("} {
-		if got := ix.Suggest(request, Options{}); len(got) > 0 {
+		if got := ix.Suggest(request, Options{}).Suggestions; len(got) > 0 {
 			t.Errorf("%q gave %+v", request, got)
 		}
 	}
@@ -97,7 +97,7 @@ func TestSignals(t *testing.T) {
 
 func TestRationaleAddsUpAndNamesTheWrapper(t *testing.T) {
 	wrappers := 0
-	for _, s := range indexOf(shop...).Suggest("show the coupon in Cart.send", Options{}) {
+	for _, s := range indexOf(shop...).Suggest("show the coupon in Cart.send", Options{}).Suggestions {
 		sum, penalised := 0.0, false
 		for _, line := range s.Rationale {
 			var points float64

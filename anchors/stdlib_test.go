@@ -112,7 +112,7 @@ func TestBeatsPlainBM25OnStandardLibrary(t *testing.T) {
 			contests[name] = newContest(t, root, name)
 		}
 		asked[set]++
-		for _, s := range contests[name].index.Suggest(request, Options{Limit: 1}) {
+		for _, s := range contests[name].index.Suggest(request, Options{Limit: 1}).Suggestions {
 			if s.File+" "+s.Scope == want {
 				ours[set]++
 			}

@@ -114,10 +114,10 @@ func (s *server) suggestAnchors(ctx context.Context, snap *snapshot, args *sugge
 	if err != nil {
 		return nil, err
 	}
-	result := &suggestResult{Suggestions: []locatedSuggestion{}}
-	for _, found := range index.Suggest(args.Request, d.sources(), limit) {
+	ranked := index.Suggest(args.Request, d.sources(), limit)
+	result := &suggestResult{[]locatedSuggestion{}, ranked.Files}
+	for _, found := range ranked.Suggestions {
 		result.Suggestions = append(result.Suggestions, locatedSuggestion{found, d.uriOf(found.File)})
 	}
-	result.Files = index.SuggestFiles(args.Request, limit)
 	return result, nil
 }

@@ -47,7 +47,7 @@ func (s *server) noteOffers(ctx context.Context, v *view, sel selection) []offer
 	sources[v.path] = n.Blank(v.Text())
 	home, _ := anchors.At(anchors.List(v.path, v.Text()), v.Line(n.Start)+1)
 	var moves, drafts []offer
-	for _, found := range index.Suggest(n.Request(), sources, anchorsPerMenu) {
+	for _, found := range index.Suggest(n.Request(), sources, anchorsPerMenu).Suggestions {
 		at, ok := d.aimAtName(found.File, found.Anchor)
 		if !ok {
 			continue

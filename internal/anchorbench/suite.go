@@ -123,11 +123,11 @@ func (s *Suite) Run(dir string) ([]Outcome, error) {
 
 func (s Scenario) judge(index *anchors.Index) Outcome {
 	var best anchors.Suggestion
-	if found := index.Suggest(s.Request, anchors.Options{Limit: 1}); len(found) > 0 {
+	if found := index.Suggest(s.Request, anchors.Options{Limit: 1}).Suggestions; len(found) > 0 {
 		best = found[0]
 	}
 	var bestFiles []string
-	for _, f := range index.SuggestFiles(s.Request, anchors.Options{Limit: 3}) {
+	for _, f := range index.Suggest(s.Request, anchors.Options{Limit: 3}).Files {
 		bestFiles = append(bestFiles, f.File)
 	}
 	o := Outcome{Set: cmp.Or(s.Set, "scenarios"), Request: s.Request, RecallAt3: true}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fixpack/fixpack/anchors"
 	"github.com/fixpack/fixpack/internal/pipeline"
 )
 
@@ -51,13 +50,11 @@ func (a *app) suggestAnchors(ctx context.Context, request string, paths []string
 	if err != nil {
 		return err
 	}
-	suggestions, files := index.Suggest(request, nil, opts.limit), index.SuggestFiles(request, opts.limit)
+	result := index.Suggest(request, nil, opts.limit)
 	if opts.asJSON {
-		return writeJSON(a.stdout, struct {
-			Suggestions []anchors.Suggestion     `json:"suggestions"`
-			Files       []anchors.FileSuggestion `json:"files"`
-		}{suggestions, files})
+		return writeJSON(a.stdout, result)
 	}
+	suggestions, files := result.Suggestions, result.Files
 
 	out, colors := bufio.NewWriter(a.stdout), paletteFor(a.stdout)
 	if len(suggestions) == 0 {

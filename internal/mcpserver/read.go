@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -64,17 +63,9 @@ type anchorsArguments struct {
 	Limit   int      `json:"limit,omitempty" jsonschema:"the most suggestions to return; by default, 5"`
 }
 
-type suggestions struct {
-	Suggestions []anchors.Suggestion `json:"suggestions"`
-}
-
-func (s *server) suggestAnchors(ctx context.Context, in anchorsArguments) (suggestions, error) {
-	switch {
-	case in.Limit < 0:
-		return suggestions{}, errLimit
-	case strings.TrimSpace(in.Request) == "":
-		return suggestions{}, errors.New("the request is empty; describe the change in a few words")
+func (s *server) suggestAnchors(ctx context.Context, in anchorsArguments) (anchors.Result, error) {
+	if in.Limit < 0 {
+		return anchors.Result{}, errLimit
 	}
-	found, err := s.project.SuggestAnchors(ctx, in.Request, in.Paths, cmp.Or(in.Limit, defaultSuggestions))
-	return suggestions{append([]anchors.Suggestion{}, found...)}, err
+	return s.project.SuggestAnchors(ctx, in.Request, in.Paths, cmp.Or(in.Limit, defaultSuggestions))
 }

@@ -18,13 +18,13 @@ var ErrEmptyRequest = errors.New(`the request is empty: describe the change, as 
 
 // SuggestAnchors ranks the anchors under paths for one request. Paths are as for
 // [Project.Scan], and a limit of 0 means all. For more than one, keep an [AnchorIndex].
-func (p *Project) SuggestAnchors(ctx context.Context, request string, paths []string, limit int) ([]anchors.Suggestion, error) {
+func (p *Project) SuggestAnchors(ctx context.Context, request string, paths []string, limit int) (anchors.Result, error) {
 	if strings.TrimSpace(request) == "" {
-		return nil, ErrEmptyRequest
+		return anchors.Result{}, ErrEmptyRequest
 	}
 	index := p.NewAnchorIndex(paths)
 	if _, err := index.Update(ctx, nil); err != nil {
-		return nil, err
+		return anchors.Result{}, err
 	}
 	return index.Suggest(request, nil, limit), nil
 }
@@ -128,7 +128,7 @@ func mergeLexicons(files []anchorFile) map[string][]string {
 
 // Suggest returns the best anchors for a request; a limit of 0 means all. The texts in
 // unsaved stand for their files, whether or not those are on disk.
-func (x *AnchorIndex) Suggest(request string, unsaved map[string]string, limit int) []anchors.Suggestion {
+func (x *AnchorIndex) Suggest(request string, unsaved map[string]string, limit int) anchors.Result {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	for rel := range x.fromBuffer {
@@ -145,13 +145,6 @@ func (x *AnchorIndex) Suggest(request string, unsaved map[string]string, limit i
 		}
 	}
 	return x.index.Suggest(request, anchors.Options{Limit: limit, Lexicon: x.lexicon})
-}
-
-// SuggestFiles is like Suggest for whole files, as the last call left them.
-func (x *AnchorIndex) SuggestFiles(request string, limit int) []anchors.FileSuggestion {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	return x.index.SuggestFiles(request, anchors.Options{Limit: limit, Lexicon: x.lexicon})
 }
 
 // readAgain goes back to the disk for a file whose buffer was closed.
