@@ -101,10 +101,10 @@ func (o *outline) canMark(r region) bool {
 // would document what follows it at once, gofmt aligns one-liners that touch, and it
 // has its own views on blank lines inside a function.
 func (o *outline) standsApart(r region) bool {
-	isGap := func(line int) bool {
-		return line < 0 || line > o.lastLine() || strings.Trim(o.lines.LineText(line), " \t)}") == "" || o.isMarker(line)
+	isGap := func(line int, allowed string) bool {
+		return line < 0 || line > o.lastLine() || strings.Trim(o.lines.LineText(line), allowed) == "" || o.isMarker(line)
 	}
-	return o.scopes[r.subject].Parent == topLevel && isGap(r.EndLine) && isGap(o.markerTop(r)-1)
+	return o.scopes[r.subject].Parent == topLevel && isGap(r.EndLine, " \t)") && isGap(o.markerTop(r)-1, " \t")
 }
 
 func (o *outline) canUnmark(r region) bool {

@@ -123,11 +123,12 @@ func (s *Suite) Run(dir string) ([]Outcome, error) {
 
 func (s Scenario) judge(index *anchors.Index) Outcome {
 	var best anchors.Suggestion
-	if found := index.Suggest(s.Request, anchors.Options{Limit: 1}).Suggestions; len(found) > 0 {
-		best = found[0]
+	result := index.Suggest(s.Request, anchors.Options{Limit: 3})
+	if len(result.Suggestions) > 0 {
+		best = result.Suggestions[0]
 	}
 	var bestFiles []string
-	for _, f := range index.Suggest(s.Request, anchors.Options{Limit: 3}).Files {
+	for _, f := range result.Files {
 		bestFiles = append(bestFiles, f.File)
 	}
 	o := Outcome{Set: cmp.Or(s.Set, "scenarios"), Request: s.Request, RecallAt3: true}
