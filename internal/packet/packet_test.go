@@ -118,7 +118,7 @@ func TestLatin1FixHasAPlanButNoPatch(t *testing.T) {
 }
 
 func TestPatchesOfOneFileAreBounded(t *testing.T) {
-	padding := "# " + strings.Repeat("x", patchBudget/4) + "\n"
+	padding := "# " + strings.Repeat("x", patchBudget/(4*(1+parseCost))) + "\n"
 	project := openProject(t, map[string]string{"a.py": padding + "\n\n\n\n" + "a = 1 \nb = 1 \nc = 1 \nd = 1 \ne = 1 \n"})
 	for i, v := range must(Build(t.Context(), project, nil, Options{})).Violations {
 		if hasPatch := v.Patch != ""; hasPatch != (i < 4) || v.PlanID == "" {

@@ -13,6 +13,7 @@ import (
 	"github.com/fixpack/fixpack/anchors"
 	"github.com/fixpack/fixpack/internal/cores"
 	"github.com/fixpack/fixpack/internal/pipeline"
+	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/packs"
 	"github.com/fixpack/fixpack/patch"
 )
@@ -47,9 +48,12 @@ type Metrics struct {
 }
 
 // patchBudget is how many bytes of one file may be read again to write its patches.
-// Each patch costs a reading of the whole file, so thousands in a large one would take
+// Each costs a reading of the whole file and a parse of its own piece, so thousands would take
 // hours. Findings past the budget get theirs in a later packet, as earlier ones go.
-const patchBudget = 8 << 20
+const (
+	patchBudget = 32 << 20
+	parseCost   = 16 // in readings
+)
 
 // violationsOf returns a violation for each entry, working on one file to a core.
 func violationsOf(ctx context.Context, report *pipeline.Report, entries []*packs.Entry) ([]Violation, error) {
@@ -63,7 +67,8 @@ func violationsOf(ctx context.Context, report *pipeline.Report, entries []*packs
 	for path, indices := range byFile {
 		group.Go(func() error {
 			file := report.File(path)
-			s := source{File: file, anchors: anchors.List(path, file.Text), budget: patchBudget}
+			parsed := syntax.Parse(syntax.Named(file.Language), file.Text)
+			s := source{File: file, parsed: parsed, anchors: anchors.List(path, file.Text), budget: patchBudget}
 			for _, i := range indices {
 				if err := ctx.Err(); err != nil {
 					return err
@@ -79,6 +84,8 @@ func violationsOf(ctx context.Context, report *pipeline.Report, entries []*packs
 // A source is a file whose findings are being described.
 type source struct {
 	*pipeline.File
+	// Holding the parse also lets each patch share it.
+	parsed  *syntax.File
 	anchors []anchors.Anchor
 	budget  int
 }
@@ -133,13 +140,13 @@ func (s *source) patch(e *packs.Entry) (string, error) {
 	if s.budget <= 0 {
 		return "", nil
 	}
-	s.budget -= len(s.Text)
+	s.budget -= len(s.Text) + parseCost*len(s.parsed.Parts[s.parsed.PartAt(e.Start)].Text)
 	change, err := s.Edit(e.Fix.Edits)
 	if err != nil {
 		return "", err
 	}
 	written, err := patch.Write(patch.V4A, change)
-	if !utf8.ValidString(written) {
+	if s.budget -= parseCost * len(written); !utf8.ValidString(written) {
 		return "", nil
 	}
 	return written, err

@@ -195,7 +195,7 @@ func (p *Placer) withTemplates(h *hunk.Hunk, blocks []source.Range, err *refusal
 func (p *Placer) Template(r source.Range, replacement []string) string {
 	const farthest = 100
 	f, wide := p.File, r
-	for step := 1; wide != f.All() && len(f.Find(f.Lines(wide), source.Exact, f.All())) > 1; step += step/2 + 1 {
+	for step := 1; wide != f.All() && f.Count(f.Lines(wide), source.Exact, f.All()) > 1; step += step/2 + 1 {
 		if step > farthest {
 			wide = r
 			break

@@ -8,26 +8,41 @@ import (
 // Find returns, in order, each line at which pattern starts and lies within r.
 // The pattern is not empty. It takes time linear in r, however lines repeat.
 func (f *File) Find(pattern []string, tier Tier, r Range) []int {
+	return f.find(pattern, tier, r, f.Len())
+}
+
+// Count is like Find for a caller who only tells none, one and several apart. It stops at two.
+func (f *File) Count(pattern []string, tier Tier, r Range) int {
+	return len(f.find(pattern, tier, r, 2))
+}
+
+// A query is the keys of a pattern in one tier, and how many matches are enough.
+type query struct {
+	keys   []string
+	tier   Tier
+	enough int
+}
+
+func (f *File) find(pattern []string, tier Tier, r Range, enough int) []int {
 	r = Range{max(r.Start, 0), min(r.End, f.Len())}
 	if r.End-r.Start < len(pattern) {
 		return nil
 	}
-	keys := make([]string, len(pattern))
+	q := query{make([]string, len(pattern)), tier, enough}
 	for i, line := range pattern {
-		keys[i] = tier.Key(line)
+		q.keys[i] = tier.Key(line)
 	}
 	f.scanned += len(pattern)
 	// An index costs about as much as this many scans.
 	const scansPerIndex = 12
 	if f.index != nil || f.scanned > scansPerIndex*f.Len() {
-		if found, ok := f.lookUp(pattern, keys, tier, r); ok {
+		if found, ok := f.lookUp(pattern, q, r); ok {
 			return found
 		}
-	} else if found, ok := f.skim(keys, tier, r); ok {
+	} else if found, ok := f.skim(q, r); ok {
 		return found
 	}
-	f.scanned += r.End - r.Start
-	return f.scan(keys, tier, r)
+	return f.scan(q, r)
 }
 
 // Effort returns about how many lines the searches so far have read.
@@ -59,7 +74,7 @@ func (f *File) Occurrences(line string, r Range) []int32 {
 }
 
 // lookUp tries the places of the pattern's rarest line, unless a scan would be quicker.
-func (f *File) lookUp(pattern, keys []string, tier Tier, r Range) (found []int, ok bool) {
+func (f *File) lookUp(pattern []string, q query, r Range) (found []int, ok bool) {
 	var rarest []int32
 	shift := 0
 	for i, line := range pattern {
@@ -74,23 +89,23 @@ func (f *File) lookUp(pattern, keys []string, tier Tier, r Range) (found []int, 
 	if len(rarest)*len(pattern) > 2*(r.End-r.Start) {
 		return nil, false
 	}
-	return f.try(rarest, shift, keys, tier), true
+	return f.try(rarest, shift, q), true
 }
 
 // skim tries the lines that hold the bytes of the pattern's longest line, unless they are many.
 // A search for bytes is far quicker than one that compares line by line.
-func (f *File) skim(keys []string, tier Tier, r Range) (found []int, ok bool) {
+func (f *File) skim(q query, r Range) (found []int, ok bool) {
 	const linesPerLineScanned = 16
 	shift, longest := 0, ""
-	for i, key := range keys {
+	for i, key := range q.keys {
 		// With its indent, a line would start with the commonest byte of all.
 		if key = Indentation.Key(key); len(key) > len(longest) {
 			shift, longest = i, key
 		}
 	}
-	from, to, most := r.Start+shift, r.End-len(keys)+shift+1, (r.End-r.Start)/(len(keys)+linesPerLineScanned)
+	from, to, most := r.Start+shift, r.End-len(q.keys)+shift+1, (r.End-r.Start)/(len(q.keys)+linesPerLineScanned)
 	var places []int32
-	if tier == Typography {
+	if q.tier == Typography {
 		places = slices.Clone(between(f.foldable(), Range{from, to}))
 	}
 	f.scanned += (to - from) / linesPerLineScanned
@@ -106,7 +121,7 @@ func (f *File) skim(keys []string, tier Tier, r Range) (found []int, ok bool) {
 		return nil, false
 	}
 	slices.Sort(places)
-	return f.try(slices.Compact(places), shift, keys, tier), true
+	return f.try(slices.Compact(places), shift, q), true
 }
 
 // foldable returns the lines that are not ASCII, and so may equal a key whose bytes they lack.
@@ -122,14 +137,17 @@ func (f *File) foldable() []int32 {
 	return f.nonASCII
 }
 
-// try returns the starts at which keys match, of those that put the key at shift on one of places.
-func (f *File) try(places []int32, shift int, keys []string, tier Tier) (found []int) {
+// try returns the starts at which q matches, of those that put the key at shift on one of places.
+func (f *File) try(places []int32, shift int, q query) (found []int) {
 	for _, place := range places {
+		if len(found) == q.enough {
+			break
+		}
 		at, same := int(place)-shift, 0
-		for same < len(keys) && keys[same] == tier.Key(f.Line(at+same)) {
+		for same < len(q.keys) && q.keys[same] == q.tier.Key(f.Line(at+same)) {
 			same++
 		}
-		if f.scanned += same + 1; same == len(keys) {
+		if f.scanned += same + 1; same == len(q.keys) {
 			found = append(found, at)
 		}
 	}
@@ -144,23 +162,24 @@ func between(lines []int32, r Range) []int32 {
 }
 
 // scan is the search of Knuth, Morris and Pratt, with lines for letters.
-func (f *File) scan(keys []string, tier Tier, r Range) (found []int) {
-	border := make([]int, len(keys)+1)
+func (f *File) scan(q query, r Range) (found []int) {
+	border := make([]int, len(q.keys)+1)
 	advance := func(matched int, key string) int {
-		for matched > 0 && (matched == len(keys) || keys[matched] != key) {
+		for matched > 0 && (matched == len(q.keys) || q.keys[matched] != key) {
 			matched = border[matched]
 		}
-		if keys[matched] == key {
+		if q.keys[matched] == key {
 			matched++
 		}
 		return matched
 	}
-	for i := 1; i < len(keys); i++ {
-		border[i+1] = advance(border[i], keys[i])
+	for i := 1; i < len(q.keys); i++ {
+		border[i+1] = advance(border[i], q.keys[i])
 	}
 	matched := 0
-	for i := r.Start; i < r.End; i++ {
-		if matched = advance(matched, tier.Key(f.Line(i))); matched == len(keys) {
+	for i := r.Start; i < r.End && len(found) < q.enough; i++ {
+		f.scanned++
+		if matched = advance(matched, q.tier.Key(f.Line(i))); matched == len(q.keys) {
 			found = append(found, i+1-matched)
 		}
 	}

@@ -136,7 +136,7 @@ func (d *draft) isUnique(g group, within ...source.Range) bool {
 	}
 	places := 0
 	for _, r := range within {
-		places += len(d.before.Find(old, source.Typography, r))
+		places += d.before.Count(old, source.Typography, r)
 	}
 	return places == 1 && d.appliesOnce(g, old)
 }
