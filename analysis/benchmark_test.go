@@ -46,6 +46,11 @@ func TestAwkwardShapes(t *testing.T) {
 }
 
 func BenchmarkScaling(b *testing.B) {
+	scale(b, shapes, ".py")
+	scale(b, languageShapes, "")
+}
+
+func scale(b *testing.B, shapes map[string]func(n int) string, extension string) {
 	for _, name := range slices.Sorted(maps.Keys(shapes)) {
 		for _, n := range []int{5000, 50000} {
 			src := shapes[name](n)
@@ -53,7 +58,7 @@ func BenchmarkScaling(b *testing.B) {
 				for b.Loop() {
 					// Pieces that have not been collected would be shared, not parsed.
 					runtime.GC()
-					analyze(b, "a.py", src, analysis.Options{})
+					analyze(b, name+extension, src, analysis.Options{})
 				}
 			})
 		}

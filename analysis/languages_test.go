@@ -1,10 +1,6 @@
 package analysis_test
 
 import (
-	"fmt"
-	"maps"
-	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -34,20 +30,6 @@ func TestAwkwardShapesInOtherLanguages(t *testing.T) {
 	for path, shape := range languageShapes {
 		if got := len(analyze(t, path, shape(n), analysis.Options{}).Findings); got != n {
 			t.Errorf("%s: %d findings, want %d", path, got, n)
-		}
-	}
-}
-
-func BenchmarkScalingInOtherLanguages(b *testing.B) {
-	for _, path := range slices.Sorted(maps.Keys(languageShapes)) {
-		for _, n := range []int{5000, 50000} {
-			src := languageShapes[path](n)
-			b.Run(fmt.Sprint(path, "/", n), func(b *testing.B) {
-				for b.Loop() {
-					runtime.GC()
-					analyze(b, path, src, analysis.Options{})
-				}
-			})
 		}
 	}
 }

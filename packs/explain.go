@@ -60,12 +60,12 @@ func ExplainRule(rule analysis.Rule, opts Options) Explanation {
 	e := &Entry{Finding: &f, set: &Set{opts: opts}, setting: opts.settingOf(rule.ID)}
 	v := e.judge()
 	x := Explanation{
-		title:    sentence{code(rule.ID), markup(": " + oneLine(rule.Summary))},
+		title:    sentence{code(rule.ID), markup(": " + text.OneLine(rule.Summary))},
 		decision: opts.decided(v, "a lone finding's", e),
 		details:  []sentence{opts.formula("Alone", e.terms(), v)},
 	}
 	if rule.Why != "" {
-		x.why = sentence{markup(oneLine(rule.Why))}
+		x.why = sentence{markup(text.OneLine(rule.Why))}
 	}
 	for _, recipe := range opts.Recipes {
 		if indexOfRule(recipe.Rules, rule.ID) >= 0 {
@@ -74,7 +74,7 @@ func ExplainRule(rule analysis.Rule, opts Options) Explanation {
 		}
 	}
 	if rule.Safety != "" {
-		x.details = append(x.details, sentence{markup(fmt.Sprintf("Fix (%s): %s", rule.Safety, oneLine(rule.Fix)))})
+		x.details = append(x.details, sentence{markup(fmt.Sprintf("Fix (%s): %s", rule.Safety, text.OneLine(rule.Fix)))})
 	}
 	return x
 }

@@ -35,7 +35,7 @@ func (s strong) markdown() string { return "**" + string(s) + "**" }
 
 // markdown puts in code spans the words that could be read as markup or as a link.
 func (p prose) markdown() string {
-	words := strings.Split(oneLine(string(p)), " ")
+	words := strings.Split(text.OneLine(string(p)), " ")
 	for i, word := range words {
 		if strings.ContainsAny(word, "\\`*_[]<>&~|#$@") || strings.Contains(word, "://") || strings.Contains(word, "www.") {
 			words[i] = text.CodeSpan(word)
@@ -44,14 +44,12 @@ func (p prose) markdown() string {
 	return strings.Join(words, " ")
 }
 
-func oneLine(s string) string { return strings.ReplaceAll(text.Printable(s), "\n", " ") }
-
 func plain(p phrase) string {
 	switch p := p.(type) {
 	case prose:
-		return oneLine(string(p))
+		return text.OneLine(string(p))
 	case code:
-		return oneLine(string(p))
+		return text.OneLine(string(p))
 	case strong:
 		return string(p)
 	}

@@ -226,9 +226,8 @@ func TestProjectWidePack(t *testing.T) {
 			for _, name := range []string{"a.py", "closed.py", "unsaved.py"} {
 				equal(t, name, e.text(name), fixed)
 			}
-			e.await("the receipts", func() bool { return len(e.receipts()) == 3 })
-			receipts := e.receipts()
-			equal(t, "the plan of each receipt", receipts[2].PlanID, receipts[0].PlanID)
+			e.await("the receipt", func() bool { return len(e.receipts()) == 1 })
+			equal(t, "the receipt's files", len(e.receipts()[0].Files), 3)
 		})
 	}
 }

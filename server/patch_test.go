@@ -56,7 +56,7 @@ func TestPatchIsOneEditAgainstUnsavedBuffers(t *testing.T) {
 		equal(t, name, e.text(name), want)
 	}
 	equal(t, "the open file on disk", e.disk("open.txt"), "saved\n")
-	equal(t, "receipts", len(e.receipts()), 5)
+	equal(t, "the receipt's files", len(e.receipts()[0].Files), 5)
 }
 
 func TestEveryFileIsCheckedBeforeAnEditIsSent(t *testing.T) {

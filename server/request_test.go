@@ -219,6 +219,7 @@ type receipt struct {
 	PlanID       string `json:"plan_id"`
 	File, Recipe string
 	Findings     []string
+	Files        []struct{ File string }
 }
 
 func (e *editor) receipts() (receipts []receipt) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fixpack/fixpack/anchors"
 	"github.com/fixpack/fixpack/internal/pipeline"
+	"github.com/fixpack/fixpack/internal/text"
 )
 
 func (a *app) anchorsCommand() *cobra.Command {
@@ -73,7 +74,7 @@ func printAnchors(out io.Writer, colors palette, name string, file pipeline.File
 		}
 		var notes []string
 		if anchor.Scope != "" {
-			notes = append(notes, oneLine(anchor.Scope))
+			notes = append(notes, text.OneLine(anchor.Scope))
 		}
 		if anchor.Marked {
 			notes = append(notes, "marked")
@@ -82,7 +83,7 @@ func printAnchors(out io.Writer, colors palette, name string, file pipeline.File
 			notes = append(notes, "wrapper")
 		}
 		line := fmt.Sprintf("%11s  %s%s  %s", lineRange(anchor.Line, anchor.EndLine), strings.Repeat("  ", len(open)),
-			colors.paint(cyan, oneLine(anchor.Name)), colors.paint(dim, strings.Join(notes, ", ")))
+			colors.paint(cyan, text.OneLine(anchor.Name)), colors.paint(dim, strings.Join(notes, ", ")))
 		fmt.Fprintln(out, strings.TrimRight(line, " "))
 		open = append(open, anchor)
 	}

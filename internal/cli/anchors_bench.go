@@ -82,7 +82,7 @@ func (a *app) printTotals(outcomes, baseline []anchorbench.Outcome) {
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 3, ' ', 0)
 	fmt.Fprintln(table, "set\tlanguage\t"+strings.Join(anchorbench.Measures[:], "\t"))
 	for _, total := range anchorbench.Totals(outcomes) {
-		fmt.Fprint(table, oneLine(total.Set), "\t", total.Language)
+		fmt.Fprint(table, text.OneLine(total.Set), "\t", total.Language)
 		before, known := stored[total.Set+"\t"+total.Language]
 		for m, score := range total.Scores {
 			if fmt.Fprint(table, "\t", score); known && before.Scores[m] != score {
@@ -100,13 +100,13 @@ func (a *app) printChanges(baseline, outcomes []anchorbench.Outcome) (regressed 
 	regressions, improvements, added := anchorbench.Compare(baseline, outcomes)
 	colors := paletteFor(a.stdout)
 	for _, c := range regressions {
-		fmt.Fprintf(a.stdout, "%s %s, %s: %s\n", colors.paint(red, "regression:"), c.Measure, oneLine(c.Set), oneLine(c.Request))
+		fmt.Fprintf(a.stdout, "%s %s, %s: %s\n", colors.paint(red, "regression:"), c.Measure, text.OneLine(c.Set), text.OneLine(c.Request))
 	}
 	for _, c := range improvements {
-		fmt.Fprintf(a.stdout, "%s %s, %s: %s\n", colors.paint(green, "improvement:"), c.Measure, oneLine(c.Set), oneLine(c.Request))
+		fmt.Fprintf(a.stdout, "%s %s, %s: %s\n", colors.paint(green, "improvement:"), c.Measure, text.OneLine(c.Set), text.OneLine(c.Request))
 	}
 	for _, request := range added {
-		fmt.Fprintf(a.stdout, "not in the baseline: %s\n", oneLine(request))
+		fmt.Fprintf(a.stdout, "not in the baseline: %s\n", text.OneLine(request))
 	}
 	fmt.Fprintf(a.stdout, "Against the baseline: %s, %s.\n", text.Count(len(regressions), "regression"), text.Count(len(improvements), "improvement"))
 	return len(regressions) > 0

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fixpack/fixpack/internal/pipeline"
+	"github.com/fixpack/fixpack/internal/text"
 )
 
 type suggestOptions struct {
@@ -65,10 +66,10 @@ func (a *app) suggestAnchors(ctx context.Context, request string, paths []string
 			fmt.Fprintln(out)
 		}
 		place := t.show(s.File) + ":" + lineRange(s.Line, s.EndLine)
-		fmt.Fprintf(out, "%s  %s  %s\n", colors.paint(bold, fmt.Sprintf("%6.2f", s.Score)), colors.paint(cyan, oneLine(s.Anchor)), place)
+		fmt.Fprintf(out, "%s  %s  %s\n", colors.paint(bold, fmt.Sprintf("%6.2f", s.Score)), colors.paint(cyan, text.OneLine(s.Anchor)), place)
 		for _, reason := range s.Rationale {
 			points, why, _ := strings.Cut(reason, " ")
-			fmt.Fprintln(out, colors.paint(dim, fmt.Sprintf("%6s  %s", points, oneLine(why))))
+			fmt.Fprintln(out, colors.paint(dim, fmt.Sprintf("%6s  %s", points, text.OneLine(why))))
 		}
 	}
 	if len(files) > 1 {

@@ -105,7 +105,7 @@ func (a *app) skip(ctx context.Context, t *target, ids []string) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(a.stdout, "Skipped %s in %s. To have it back: fixpack skiplist remove %s\n", oneLine(what), oneLine(where), id)
+		fmt.Fprintf(a.stdout, "Skipped %s in %s. To have it back: fixpack skiplist remove %s\n", text.OneLine(what), text.OneLine(where), id)
 	}
 	return nil
 }
@@ -138,9 +138,9 @@ func (p printer) applied(fixes *pipeline.Fixes, run string) {
 
 // caption says in one line which plan this is and what it does.
 func (p printer) caption(plan *packs.Plan) string {
-	title := oneLine(plan.Title())
+	title := text.OneLine(plan.Title())
 	if e := plan.Members[0]; plan.Pack == nil {
-		title = fmt.Sprintf("%s: %s in %s:%d", e.Rule, title, oneLine(e.Path), e.Line)
+		title = fmt.Sprintf("%s: %s in %s:%d", e.Rule, title, text.OneLine(e.Path), e.Line)
 	}
 	return fmt.Sprintf("%s  %s  %s", plan.ID, p.colors.paint(decisionStyle(plan.Decision), fmt.Sprintf("%-7s", plan.Decision)), title)
 }
@@ -171,9 +171,9 @@ func commitMessage(plan *packs.Plan) string {
 	if plan.Pack == nil {
 		subject += " in " + plan.Members[0].Path
 	}
-	lines := []string{oneLine(subject), ""}
+	lines := []string{text.OneLine(subject), ""}
 	for _, e := range plan.Members[:min(listed, len(plan.Members))] {
-		lines = append(lines, oneLine(fmt.Sprintf("- %s:%d %s: %s", e.Path, e.Line, e.Rule, e.Message)))
+		lines = append(lines, text.OneLine(fmt.Sprintf("- %s:%d %s: %s", e.Path, e.Line, e.Rule, e.Message)))
 	}
 	if more := len(plan.Members) - listed; more > 0 {
 		lines = append(lines, fmt.Sprintf("- and %d more", more))

@@ -13,6 +13,7 @@ import (
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/pipeline"
 	"github.com/fixpack/fixpack/internal/policy"
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/packs"
 	"github.com/fixpack/fixpack/patch"
 )
@@ -102,7 +103,7 @@ func (p printer) rules(rules []analysis.Rule) {
 		width = max(width, len(rule.ID))
 	}
 	for _, rule := range rules {
-		p.line(p.colors.paint(bold, fmt.Sprintf("%-*s", width, rule.ID)), fmt.Sprintf("  %-8s  ", rule.Severity), oneLine(rule.Summary))
+		p.line(p.colors.paint(bold, fmt.Sprintf("%-*s", width, rule.ID)), fmt.Sprintf("  %-8s  ", rule.Severity), text.OneLine(rule.Summary))
 	}
 }
 
@@ -145,7 +146,7 @@ func (a *app) completeRule(cmd *cobra.Command, args []string, _ string) ([]cobra
 	if t, err := a.target(nil, pipeline.Config{}); err == nil && len(args) == 0 {
 		_, rules, _ := t.rulesNamed("") // under a broken policy there is nothing to offer
 		for _, rule := range rules {
-			ids = append(ids, cobra.CompletionWithDesc(rule.ID, oneLine(rule.Summary)))
+			ids = append(ids, cobra.CompletionWithDesc(rule.ID, text.OneLine(rule.Summary)))
 		}
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fixpack/fixpack/internal/state"
+	"github.com/fixpack/fixpack/internal/text"
 )
 
 // A journalRun is an entry of the journal, and what has become of it.
@@ -87,7 +88,7 @@ func firstFew(names []string, shown int) string {
 // row joins cells for a tabwriter, such that none can start a column or a line of its own.
 func row(cells ...string) string {
 	for i, cell := range cells {
-		cells[i] = strings.ReplaceAll(oneLine(cell), "\t", " ")
+		cells[i] = strings.ReplaceAll(text.OneLine(cell), "\t", " ")
 	}
 	return strings.Join(cells, "\t")
 }

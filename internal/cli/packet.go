@@ -74,6 +74,6 @@ func (a *app) writePacket(t *target, p *packet.Packet, output string) (err error
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(a.stdout, "Wrote %s: %s.\n", oneLine(output), text.Count(len(p.Violations), "violation"))
+	_, err = fmt.Fprintf(a.stdout, "Wrote %s: %s.\n", text.OneLine(output), text.Count(len(p.Violations), "violation"))
 	return err
 }

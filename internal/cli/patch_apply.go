@@ -101,7 +101,7 @@ func (a *app) printPatchReport(report pipeline.PatchReport) error {
 		return err
 	}
 	for _, change := range report.Changes {
-		fmt.Fprintln(a.stdout, oneLine(change.String()))
+		fmt.Fprintln(a.stdout, text.OneLine(change.String()))
 	}
 	if report.Journal != "" {
 		report.Message += " Undo with: fixpack revert"

@@ -79,11 +79,8 @@ func (t *target) show(rel string) string {
 	if short, err := filepath.Rel(t.here, name); err == nil && (!t.away || len(short) < len(name)) {
 		name = short
 	}
-	return oneLine(name)
+	return text.OneLine(name)
 }
-
-// oneLine returns text from a user's file, or its name, fit for one line of a terminal.
-func oneLine(s string) string { return strings.ReplaceAll(text.Printable(s), "\n", " ") }
 
 // shellWord returns s as one word of a POSIX shell's command line.
 func shellWord(s string) string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/pipeline"
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/packs"
 )
 
@@ -35,7 +36,7 @@ func (p printer) findings(report *pipeline.Report, concise bool) {
 		}
 		place := name + ":" + strconv.Itoa(e.Line) + ":" + strconv.Itoa(e.Column)
 		if concise {
-			p.line(place, ": ", p.colors.paint(severityStyle(e.Severity), e.Rule), " [", p.decision(e.Outcome().Decision), "] ", oneLine(e.Message))
+			p.line(place, ": ", p.colors.paint(severityStyle(e.Severity), e.Rule), " [", p.decision(e.Outcome().Decision), "] ", text.OneLine(e.Message))
 		} else {
 			p.finding(e, place, file.Text)
 		}
@@ -48,13 +49,13 @@ func (p printer) findings(report *pipeline.Report, concise bool) {
 func (p printer) finding(e *packs.Entry, place, src string) {
 	accent := severityStyle(e.Severity)
 	x := newExcerpt(p, e.Finding, src)
-	p.line(p.colors.paint(accent, string(e.Severity)+"["+e.Rule+"]"), ": ", p.colors.paint(bold, oneLine(e.Message)))
+	p.line(p.colors.paint(accent, string(e.Severity)+"["+e.Rule+"]"), ": ", p.colors.paint(bold, text.OneLine(e.Message)))
 	p.line(x.margin, p.colors.paint(blue, "-->"), " ", place)
 	x.write()
 	note := p.colors.paint(blue, " = ")
 	p.line(x.margin, note, p.decision(e.Outcome().Decision), ": ", remedy(e))
 	for _, advice := range e.Advice {
-		p.line(x.margin, note, p.colors.paint(bold, "help"), ": ", oneLine(advice))
+		p.line(x.margin, note, p.colors.paint(bold, "help"), ": ", text.OneLine(advice))
 	}
 	p.line()
 }
@@ -69,7 +70,7 @@ func remedy(e *packs.Entry) string {
 	case e.Outcome().By == packs.BySkiplist:
 		return "on the skiplist (" + id + ")"
 	case e.Fixable():
-		return oneLine(e.Fix.Title) + " (" + string(e.Fix.Safety) + " fix, " + id + ")"
+		return text.OneLine(e.Fix.Title) + " (" + string(e.Fix.Safety) + " fix, " + id + ")"
 	case e.Fix != nil:
 		return "the policy says detect-only (" + id + ")"
 	}
@@ -95,7 +96,7 @@ func (p printer) packs(report *pipeline.Report, all bool) {
 	p.line(p.colors.paint(bold, fmt.Sprintf("%-12s  %-8s  %-4s  %-8s  %-*s  %s", "Pack", "Decision", "R*", "Findings", recipeWidth, "Recipe", "Context")))
 	for _, pack := range shown {
 		decision := p.colors.paint(decisionStyle(pack.Decision), fmt.Sprintf("%-8s", pack.Decision))
-		p.line(fmt.Sprintf("%s  %s  %.2f  %-8d  %-*s  %s", pack.ID, decision, pack.RStar, len(pack.Members), recipeWidth, oneLine(pack.Recipe.ID), oneLine(pack.Context)))
+		p.line(fmt.Sprintf("%s  %s  %.2f  %-8d  %-*s  %s", pack.ID, decision, pack.RStar, len(pack.Members), recipeWidth, text.OneLine(pack.Recipe.ID), text.OneLine(pack.Context)))
 		if all {
 			p.members(pack)
 		}

@@ -53,7 +53,7 @@ func (p printer) nextSteps(report *pipeline.Report, policy string) {
 		step("explain --plan "+firstID(report), "see why it is decided so")
 	}
 	if len(steps) > 0 && p.target.away {
-		p.line("  cd ", oneLine(shellWord(p.target.Root().Dir())))
+		p.line("  cd ", text.OneLine(shellWord(p.target.Root().Dir())))
 	}
 	width := 0
 	for _, s := range steps {
@@ -104,7 +104,7 @@ func (t *target) commandLine(command, policy string) string {
 		words = append(words, "--policy", shellWord(policy))
 	}
 	if len(t.typed) > fewPaths {
-		return oneLine(strings.Join(append(words, "PATH..."), " "))
+		return text.OneLine(strings.Join(append(words, "PATH..."), " "))
 	}
 	for i, name := range t.typed {
 		if t.away {
@@ -117,5 +117,5 @@ func (t *target) commandLine(command, policy string) string {
 			words = append(words, shellWord(name))
 		}
 	}
-	return oneLine(strings.Join(words, " "))
+	return text.OneLine(strings.Join(words, " "))
 }

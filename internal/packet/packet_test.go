@@ -100,7 +100,7 @@ func TestPatchSurvivesJSON(t *testing.T) {
 				t.Fatal("no violations")
 			}
 			for _, v := range p.Violations {
-				want := must(report.Fix(t.Context(), report.Plan(v.PlanID))).Changes[0].After
+				want := must(report.Fix(t.Context(), must(report.PlansNamed(v.PlanID))...)).Changes[0].After
 				result, err := project.PreparePatch(t.Context(), v.Patch, pipeline.PatchOptions{})
 				if err != nil || result.Changes[0].After != want {
 					t.Errorf("%s: got %+v, %v; want %q, from\n%s", v.ID, result, err, want, v.Patch)

@@ -32,8 +32,9 @@ func (p *Project) ListAnchors(ctx context.Context, paths []string, progress Prog
 	}
 	listed := make([]FileAnchors, len(w.files))
 	notices, err := w.read(ctx, progress, func(i int, src string) {
-		rel := w.files[i].rel
-		listed[i] = FileAnchors{rel, anchors.List(rel, src), anchors.Check(rel, src)}
+		if rel := w.files[i].rel; src != "" {
+			listed[i] = FileAnchors{rel, anchors.List(rel, src), anchors.Check(rel, src)}
+		}
 	})
 	return slices.DeleteFunc(listed, func(f FileAnchors) bool { return len(f.Anchors)+len(f.Problems) == 0 }), notices, err
 }

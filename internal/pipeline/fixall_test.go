@@ -102,12 +102,12 @@ func saveEach(t *testing.T, dir string) tree {
 func TestFixChosenPlans(t *testing.T) {
 	const src = "import requests\n\nrequests.get(A)\nassert eval(B)\n"
 	report := scanDir(t, tree{"a.py": src}.create(t), pipeline.Config{})
-	timeout := report.Plan(report.Entries[0].Plan().ID)
+	timeout := report.Entries[0].Plan()
 	fixes := must(report.Fix(t.Context(), timeout, timeout))
 	if want := strings.Replace(src, "(A)", "(A, timeout=10)", 1); len(fixes.Plans) != 1 || fixes.Changes[0].After != want {
 		t.Errorf("got %+v", fixes)
 	}
-	if report.Plan("plan-000000000000") != nil {
+	if _, err := report.PlansNamed("plan-000000000000"); err == nil {
 		t.Error("an unknown ID has a plan")
 	}
 }

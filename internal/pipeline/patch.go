@@ -74,13 +74,13 @@ func (p *Project) ApplyPatch(ctx context.Context, src string, opts PatchOptions)
 	return result, id, nil
 }
 
-// PatchRun returns the run that applies a patch, with a receipt for each file.
+// PatchRun returns the run that applies a patch, which counts as one plan.
 func PatchRun(command, src string, result *patch.Result) Run {
-	run, id := Run{Command: command, Changes: result.Changes}, "patch-"+state.Hash(src)[:12]
+	plan := AppliedPlan{ID: "patch-" + state.Hash(src)[:12]}
 	for _, c := range result.Changes {
-		run.Plans = append(run.Plans, AppliedPlan{ID: id, File: c.Path})
+		plan.Files = append(plan.Files, c.Path)
 	}
-	return run
+	return Run{Command: command, Changes: result.Changes, Plans: []AppliedPlan{plan}}
 }
 
 // knownPolicy does not make do with the stand-in that an editor has for a policy

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +24,6 @@ type Report struct {
 	Unreadable []error
 
 	settings *settings
-	sets     []*packs.Set // one for each policy
 }
 
 // decide scores and groups the findings, those under one policy together.
@@ -38,10 +36,10 @@ func (r *Report) decide() {
 		}
 		files[f.Policy] = append(files[f.Policy], f)
 	}
-	r.sets, r.Entries, r.Packs = nil, nil, nil
+	r.Entries, r.Packs = nil, nil
 	for _, pol := range policies {
 		set := packs.Find(findingsOf(files[pol]), r.settings.packOptions(pol))
-		r.sets, r.Packs = append(r.sets, set), append(r.Packs, set.Packs...)
+		r.Packs = append(r.Packs, set.Packs...)
 		r.Entries = slices.Grow(r.Entries, len(set.Entries))
 		for i := range set.Entries {
 			r.Entries = append(r.Entries, &set.Entries[i])
@@ -65,27 +63,6 @@ func findingsOf(files []*File) []analysis.Finding {
 func (r *Report) File(rel string) *File {
 	if i, ok := slices.BinarySearchFunc(r.Files, rel, func(f *File, rel string) int { return strings.Compare(f.Path, rel) }); ok {
 		return r.Files[i]
-	}
-	return nil
-}
-
-// Plans returns the plans whose decision reaches least, by file and then in source order.
-// All are for the texts as they are, so two may overlap; [Report.FixAll] sees to that.
-func (r *Report) Plans(least packs.Decision) []*packs.Plan {
-	var plans []*packs.Plan
-	for _, set := range r.sets {
-		plans = append(plans, set.Plans(least)...)
-	}
-	slices.SortStableFunc(plans, func(a, b *packs.Plan) int { return cmp.Compare(a.Files[0].Path, b.Files[0].Path) })
-	return plans
-}
-
-// Plan returns the plan with that ID, or that of the pack or finding with that ID, or nil.
-func (r *Report) Plan(id string) *packs.Plan {
-	for _, set := range r.sets {
-		if plan := set.Plan(id); plan != nil {
-			return plan
-		}
 	}
 	return nil
 }

@@ -19,30 +19,31 @@ type Run struct {
 	Plans   []AppliedPlan // each leaves a receipt
 }
 
-// An AppliedPlan is the part of a plan that lies in one file.
+// An AppliedPlan is what a receipt is made from.
 type AppliedPlan struct {
 	ID string
 	// PackID, Recipe and Context are empty unless it is a pack's plan.
 	PackID, Recipe, Context string
-	File                    string
-	Findings                []string // by ID
+	Files                   []string
+	// Findings holds the IDs of the findings that it fixes, by file.
+	Findings map[string][]string
 }
 
-// Run returns the run that makes the fixes, with a receipt for each plan in each of its files.
+// Run returns the run that makes the fixes, with a receipt for each plan.
 func (x *Fixes) Run(command string) Run {
 	run := Run{Command: command, Changes: x.Changes}
 	for _, plan := range x.Plans {
-		findings := map[string][]string{}
+		applied := AppliedPlan{ID: plan.ID, Findings: map[string][]string{}}
 		for _, e := range plan.Members {
-			findings[e.Path] = append(findings[e.Path], e.ID)
+			applied.Findings[e.Path] = append(applied.Findings[e.Path], e.ID)
 		}
 		for _, file := range plan.Files {
-			applied := AppliedPlan{ID: plan.ID, File: file.Path, Findings: findings[file.Path]}
-			if pack := plan.Pack; pack != nil {
-				applied.PackID, applied.Recipe, applied.Context = pack.ID, pack.Recipe.ID, pack.Context
-			}
-			run.Plans = append(run.Plans, applied)
+			applied.Files = append(applied.Files, file.Path)
 		}
+		if pack := plan.Pack; pack != nil {
+			applied.PackID, applied.Recipe, applied.Context = pack.ID, pack.Recipe.ID, pack.Context
+		}
+		run.Plans = append(run.Plans, applied)
 	}
 	return run
 }
@@ -149,13 +150,13 @@ func (p *Project) byPath(changes []patch.Change) []state.Change {
 }
 
 func (p *Project) receipts(run Run) ([]state.Receipt, error) {
-	byFile := make(map[string]state.Receipt, len(run.Changes))
+	byFile := make(map[string]state.ReceiptFile, len(run.Changes))
 	for _, c := range run.Changes {
 		pol, err := p.Policy(c.Path)
 		if err != nil {
 			return nil, err
 		}
-		r := state.Receipt{File: state.Path(c.Path), PolicyHash: pol.Hash}
+		r := state.ReceiptFile{File: state.Path(c.Path), PolicyHash: pol.Hash}
 		if !c.Created {
 			r.BeforeHash = state.Hash(c.Before)
 		}
@@ -166,11 +167,20 @@ func (p *Project) receipts(run Run) ([]state.Receipt, error) {
 	}
 	var receipts []state.Receipt
 	for _, plan := range run.Plans {
-		if r, changed := byFile[plan.File]; changed {
-			r.PlanID, r.Findings = plan.ID, plan.Findings
-			r.PackID, r.Recipe, r.Context = plan.PackID, plan.Recipe, plan.Context
-			receipts = append(receipts, r)
+		r := state.Receipt{PlanID: plan.ID, PackID: plan.PackID, Recipe: plan.Recipe, Context: plan.Context}
+		for _, path := range plan.Files {
+			if file, changed := byFile[path]; changed {
+				file.Findings = append([]string{}, plan.Findings[path]...)
+				r.Files = append(r.Files, file)
+			}
 		}
+		if len(r.Files) == 0 {
+			continue
+		}
+		if r.ReceiptFile = r.Files[0]; len(r.Files) == 1 {
+			r.Files = nil
+		}
+		receipts = append(receipts, r)
 	}
 	return receipts, nil
 }

@@ -99,8 +99,11 @@ func TestEditorEditAndItsRevert(t *testing.T) {
 	var got state.Receipt
 	w.check(json.Unmarshal([]byte(w.get(".fixpack/receipts/1-1.json")), &got))
 	want := state.Receipt{
-		Version: 1, Journal: "1", PlanID: "patch-" + state.Hash(src)[:12], File: "a.txt", Findings: []string{},
-		BeforeHash: state.Hash("unsaved\nrest\n"), AfterHash: state.Hash("patched\nrest\n"), PolicyHash: policy.Default().Hash,
+		Version: 1, Journal: "1", PlanID: "patch-" + state.Hash(src)[:12],
+		ReceiptFile: state.ReceiptFile{
+			File: "a.txt", Findings: []string{},
+			BeforeHash: state.Hash("unsaved\nrest\n"), AfterHash: state.Hash("patched\nrest\n"), PolicyHash: policy.Default().Hash,
+		},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

@@ -6,14 +6,22 @@ import (
 	"strings"
 )
 
-// A Receipt is the proof that one plan changed one file.
+// A Receipt is the proof that one plan was applied.
 type Receipt struct {
-	Version    int      `json:"version"` // set by the store
-	Journal    string   `json:"journal"` // set by the store: the ID of the run
-	PlanID     string   `json:"plan_id"`
-	PackID     string   `json:"pack_id,omitempty"`
-	Recipe     string   `json:"recipe,omitempty"`
-	Context    string   `json:"context,omitempty"`
+	Version int    `json:"version"` // set by the store
+	Journal string `json:"journal"` // set by the store: the ID of the run
+	PlanID  string `json:"plan_id"`
+	PackID  string `json:"pack_id,omitempty"`
+	Recipe  string `json:"recipe,omitempty"`
+	Context string `json:"context,omitempty"`
+	// The file is the plan's first, and most plans have no other.
+	ReceiptFile
+	// Files has all of them, if there are several.
+	Files []ReceiptFile `json:"files,omitempty"`
+}
+
+// A ReceiptFile is what a plan did in one file.
+type ReceiptFile struct {
 	File       Path     `json:"file"`
 	Findings   []string `json:"findings"`
 	BeforeHash string   `json:"before_hash"` // empty if there was no file
@@ -26,16 +34,16 @@ type Receipt struct {
 func (w *Writer) saveReceipts(id string, receipts []Receipt) error {
 	for i, r := range receipts {
 		r.Version, r.Journal = formatVersion, id
-		if r.Findings == nil {
-			r.Findings = []string{}
-		}
 		name := fmt.Sprintf("%s/%s-%d.json", receiptsDir, id, i+1)
 		err := w.step("write", name, func() error {
-			return w.createFile(name, 0o666, func(f *os.File) error {
+			return w.createFile(draftFile, 0o666, func(f *os.File) error {
 				_, err := f.Write(encode(r, "  "))
 				return err
 			})
 		})
+		if err == nil {
+			err = w.rename(draftFile, name) // so that a reader never sees half of one
+		}
 		if err != nil {
 			return err
 		}

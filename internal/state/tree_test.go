@@ -132,6 +132,6 @@ func mixedRun() Run {
 			{Path: "tool", Before: &Content{Text: "x\n"}, After: &Content{Text: "x\n", Mode: 0o755}},
 			edit("private.txt", "secret\n", "more secret\n"),
 		},
-		Receipts: []Receipt{{PlanID: "pack-1", PackID: "abc123def456", Recipe: "PY_STYLE", Context: "a.py", File: "a.py"}},
+		Receipts: []Receipt{{PlanID: "pack-1", PackID: "abc123def456", Recipe: "PY_STYLE", Context: "a.py", ReceiptFile: ReceiptFile{File: "a.py"}}},
 	}
 }

@@ -82,3 +82,6 @@ func editDistance(a, b string) int {
 	}
 	return row[len(b)]
 }
+
+// OneLine is like [Printable], but also turns line ends into spaces.
+func OneLine(s string) string { return strings.ReplaceAll(Printable(s), "\n", " ") }

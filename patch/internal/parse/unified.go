@@ -154,7 +154,10 @@ func (p *parser) countedEnd(r *lineRange) (end int, ok bool) {
 			after--
 		}
 	}
-	next := p.skipBlanks(end)
+	next := end
+	for next < len(p.rows) && hunk.IsBlank(p.lineAt(next)) {
+		next++ // past the counts, a line of spaces is no context
+	}
 	line := p.lineAt(next)
 	isProse := next > end && len(p.fences) == 0 && (isBullet(line) || line == "---")
 	return end, before == 0 && after == 0 && (!isBodyLine(line) || isProse || p.isNamePair(next) || line == "-- " && !isBodyLine(p.lineAt(next+1)))

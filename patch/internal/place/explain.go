@@ -150,17 +150,10 @@ func describeIndent(indent string) string {
 	tabs := strings.Count(indent, "\t")
 	switch spaces := len(indent) - tabs; {
 	case tabs == 0:
-		return count(spaces, "space")
+		return text.Count(spaces, "space")
 	case spaces == 0:
-		return count(tabs, "tab")
+		return text.Count(tabs, "tab")
 	default:
-		return count(tabs, "tab") + " and " + count(spaces, "space")
+		return text.Count(tabs, "tab") + " and " + text.Count(spaces, "space")
 	}
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -50,7 +50,7 @@ func Show(line string) string {
 	if len(line) > longest {
 		line = strings.ToValidUTF8(line[:longest], "") + "…"
 	}
-	return strings.ReplaceAll(text.Printable(line), "\n", " ")
+	return text.OneLine(line)
 }
 
 // Quote is Show in quotation marks. Nothing is escaped, so that it can be copied.
