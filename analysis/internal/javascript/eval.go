@@ -1,6 +1,8 @@
 package javascript
 
 import (
+	"regexp"
+
 	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/internal/syntax"
 )
@@ -9,8 +11,8 @@ var eval = &rule.Rule{
 	Doc: rule.Doc{
 		ID: "JS-Q203-EVAL", Languages: inScripts,
 		Severity: rule.High, Complexity: 0.5,
-		Summary: "The global `eval`, called on anything but a constant string.",
-		Why:     "Whoever controls the text can run any code. `window.eval` and `(0, eval)` count too.",
+		Summary: "The global `eval`, called on code.",
+		Why:     "Whoever controls the text can run any code. `window.eval` and `(0, eval)` count too. A constant that is only a name, as in `eval(\"require\")`, does not: that hides the name from a bundler.",
 		Example: "const settings = eval(text);\n",
 		Fix:     "None.",
 	},
@@ -19,12 +21,13 @@ var eval = &rule.Rule{
 	Check:   checkEval,
 }
 
+var quotedName = regexp.MustCompile("^[\"'`][A-Za-z_][\\w.]*[\"'`]$")
+
 func checkEval(p *rule.Pass, call syntax.Node) {
 	if !isGlobal(p, unwrap(call.Field("function")), "eval") {
 		return
 	}
-	code := unwrap(call.Field("arguments").First())
-	if !code.Exists() || code.Kind() == "string" || code.Kind() == "template_string" && !code.Child("template_substitution").Exists() {
+	if code := unwrap(call.Field("arguments").First()); !code.Exists() || quotedName.MatchString(code.Text()) {
 		return
 	}
 	p.Report(rule.Report{

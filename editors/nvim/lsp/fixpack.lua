@@ -34,6 +34,11 @@ return {
   before_init = function(params, config)
     -- The settings would otherwise arrive only after the first file was analysed.
     params.initializationOptions = params.initializationOptions or vim.tbl_get(config, "settings", "fixpack")
+    -- Neovim 0.11 cannot be asked to pull again when the policy changes, so there the server pushes.
+    if vim.fn.has("nvim-0.12") == 0 then
+      params.capabilities = vim.deepcopy(params.capabilities)
+      params.capabilities.textDocument.diagnostic = nil
+    end
   end,
   on_exit = server.report_crash,
 }
