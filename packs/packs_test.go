@@ -2,6 +2,7 @@ package packs_test
 
 import (
 	"crypto/sha256"
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -254,4 +255,8 @@ func BenchmarkFind(b *testing.B) {
 			}
 		})
 	}
+}
+
+func init() {
+	_ = flag.Set("rapid.seed", "1")
 }

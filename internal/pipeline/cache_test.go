@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -177,4 +178,8 @@ func BenchmarkCachedScan(b *testing.B) {
 	for b.Loop() {
 		c.findings(Config{ReportOnly: true})
 	}
+}
+
+func init() {
+	_ = flag.Set("rapid.seed", "1")
 }

@@ -15,6 +15,7 @@ e.problems({})
 local newer = vim.fn.has("nvim-0.12") == 1
 vim.lsp.codelens[newer and "enable" or "refresh"]()
 e.eventually(function()
+  ---@diagnostic disable-next-line: param-type-mismatch (Neovim 0.11 takes a number)
   e.equal(#vim.lsp.codelens.get(newer and { bufnr = 0 } or 0), 2)
 end)
 vim.cmd("1")
