@@ -2,9 +2,7 @@ package server
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -19,8 +17,7 @@ import (
 )
 
 const (
-	doMoveNote   = "move-note"
-	doDraftPatch = "draft-patch"
+	doMoveNote = "move-note"
 
 	anchorsPerMenu = 3
 	// indexPatience is how long a menu waits for the index, with the other actions held up behind it.
@@ -59,8 +56,8 @@ func (s *server) noteOffers(ctx context.Context, v *view, sel selection) []offer
 		if found.File != v.path || found.Anchor != home.Name {
 			moves = append(moves, newOffer("Move this note to", doMoveNote))
 		}
-		if d.Root() != nil {
-			drafts = append(drafts, newOffer("Draft a patch aimed at", doDraftPatch))
+		if draft, ok := s.draftOffer(v, newOffer("Draft a patch aimed at", doDraftPatch)); ok {
+			drafts = append(drafts, draft)
 		}
 	}
 	return slices.Concat(moves, drafts)
@@ -93,71 +90,50 @@ func (v *view) findNote(in *intent) (note.Note, error) {
 	return note.Note{}, errStale
 }
 
-// carryNote moves a note to its anchor, or drafts a patch for it there.
-func (s *server) carryNote(ctx context.Context, v *view, in *intent) (*proposal, error) {
+// A delivery is a note and the anchor that it is to go to, both as they are now.
+type delivery struct {
+	note      note.Note
+	path, src string
+	anchor    anchors.Anchor
+}
+
+func (v *view) findDelivery(in *intent) (*delivery, error) {
 	n, err := v.findNote(in)
 	if err != nil || in.Aim == nil {
 		return nil, errStale
 	}
-	d, path := v.desk(), in.Aim.File
-	src, err := d.read(path)
+	src, err := v.desk().read(in.Aim.File)
 	if err != nil {
 		return nil, errStale
 	}
 	a, err := in.Aim.find(src)
+	return &delivery{n, in.Aim.File, src, a}, err
+}
+
+func (to *delivery) errNoPlace() error {
+	return fmt.Errorf("this note cannot stand as a comment in %s without changing the code; move it by hand", to.anchor.Name)
+}
+
+func moveNote(v *view, in *intent) (*proposal, error) {
+	to, err := v.findDelivery(in)
 	if err != nil {
 		return nil, err
 	}
-	put, ok := n.Put(path, src, a)
+	put, ok := to.note.Put(to.path, to.src, to.anchor)
 	if !ok {
-		return nil, fmt.Errorf("this note cannot stand as a comment in %s without changing the code; move it by hand", a.Name)
+		return nil, to.errNoPlace()
 	}
-	if in.Do == doDraftPatch {
-		draft, _ := n.Draft(path, src, a)
-		return s.proposeDraft(ctx, d, a.Name, draft)
-	}
-	cut := n.Cut(v.Text())
-	if path != v.path {
-		return d.proposeEdits(changeOf(v.path, v.Text(), cut), changeOf(path, src, put))
+	d, cut := v.desk(), to.note.Cut(v.Text())
+	if to.path != v.path {
+		return d.proposeEdits(changeOf(v.path, v.Text(), cut), changeOf(to.path, to.src, put))
 	}
 	edits, ok := text.Merge([]text.Edit{cut, put})
 	if !ok {
 		return nil, errStale
 	}
-	return d.proposeEdits(changeOf(path, src, edits...))
+	return d.proposeEdits(changeOf(to.path, to.src, edits...))
 }
 
 func changeOf(path, src string, edits ...text.Edit) patch.Change {
 	return patch.Change{Path: path, Before: src, After: text.Apply(src, edits)}
-}
-
-// proposeDraft puts a patch in a new file at the root, which is shown once it is there.
-func (s *server) proposeDraft(ctx context.Context, d *desk, anchor, draft string) (*proposal, error) {
-	// A marker's name may hold anything but a space.
-	stem := strings.ToLower(strings.NewReplacer("/", "_", `\`, "_", ":", "_").Replace(anchor))
-	path := stem + ".v4a"
-	for n := 2; ; n++ {
-		if _, err := d.read(path); errors.Is(err, fs.ErrNotExist) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		path = fmt.Sprintf("%s-%d.v4a", stem, n)
-	}
-	written, err := patch.Write(patch.V4A, patch.Change{Path: path, After: draft, Created: true})
-	if err != nil {
-		return nil, err
-	}
-	result, err := d.PreparePatch(ctx, written, d.patchOptions(""))
-	if err != nil {
-		return nil, err
-	}
-	p, err := d.propose(result.Changes...)
-	if err == nil && s.client.showsDocuments {
-		p.landed = func(context.Context) error {
-			s.ask(protocol.MethodWindowShowDocument, &protocol.ShowDocumentParams{URI: d.uriOf(path), TakeFocus: new(true)})
-			return nil
-		}
-	}
-	return p, err
 }

@@ -129,6 +129,13 @@ func TestDraftAPatch(t *testing.T) {
 	equal(t, "the note's file", e.text("app.py"), todo)
 }
 
+func TestDraftForAClientThatCannotCreateFiles(t *testing.T) {
+	e := start(t, "-- signup.py --\n"+signup+"-- app.py --\n"+todo, set("capabilities.workspace.workspaceEdit.resourceOperations", nil))
+	e.open("app.py")
+	e.choose(e.action("app.py", "TODO", "Draft a patch"))
+	holds(t, "the draft", e.disk("signup_handle_signup.v4a"), "+    "+todo)
+}
+
 func TestPutMarkersAroundAScopeAndThenAll(t *testing.T) {
 	inBothFormats(t, func(t *testing.T, format option) {
 		e := start(t, "-- signup.py --\n"+signup, format)

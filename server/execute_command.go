@@ -16,9 +16,10 @@ import (
 
 // The commands that lenses and actions carry.
 const (
-	commandApplyPlan = "fixpack.applyPlan"
-	commandPreview   = "fixpack.preview"
-	commandSkipPack  = "fixpack.skipPack"
+	commandApplyPatch = "fixpack.applyPatch"
+	commandApplyPlan  = "fixpack.applyPlan"
+	commandPreview    = "fixpack.preview"
+	commandSkipPack   = "fixpack.skipPack"
 )
 
 // A commandHandler runs one command, whose argument is a JSON object.
@@ -26,7 +27,7 @@ type commandHandler func(s *server, ctx context.Context, snap *snapshot, name st
 
 func commands() map[string]commandHandler {
 	return map[string]commandHandler{
-		"fixpack.applyPatch":     taking((*server).applyPatch),
+		commandApplyPatch:        taking((*server).applyPatch),
 		"fixpack.fixPacket":      taking((*server).fixPacket),
 		"fixpack.revert":         taking((*server).revert),
 		"fixpack.suggestAnchors": taking((*server).suggestAnchors),

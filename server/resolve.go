@@ -50,8 +50,10 @@ func (s *server) build(ctx context.Context, v *view, in *intent) (*proposal, err
 		return pin(ctx, v, in)
 	case doMark, doMarkAll:
 		return mark(v, in)
-	case doMoveNote, doDraftPatch:
-		return s.carryNote(ctx, v, in)
+	case doMoveNote:
+		return moveNote(v, in)
+	case doDraftPatch:
+		return s.draftPatch(ctx, v, in)
 	}
 	return nil, fmt.Errorf("fixpack offers no action %q", in.Do)
 }
