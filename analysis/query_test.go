@@ -3,6 +3,7 @@ package analysis_test
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -106,6 +107,11 @@ func TestQueryErrors(t *testing.T) {
 		{"((call) @a\n  (#match? @a \"(\"))", 2, "missing closing )"},
 		{"((call) @a\n  (#eq? @a \"x))", 2, "not closed"},
 		{"(call) @a\n(#eq? @a \"x\")", 2, "within its pattern's brackets"},
+		{"(call function: [(#eq?) (attribute)] @a)", 1, "one of the choices"},
+		{"(call [((#eq? @a \"x\"))+] @a)", 1, "hold no pattern"},
+		{"((call) @a (block (#eq? @a \"x\") .))", 1, "put predicates last"},
+		{"(_ (comment)*)* @a", 1, "itself optional"},
+		{"(expression (string)?)+ @a", 1, "itself optional"},
 		{"(block ((comment)?)* @a)", 1, "itself optional"},
 		{"(block [(comment)* (call)]+ @a)", 1, "itself optional"},
 		{"(block (comment)* @a +)", 1, "itself optional"},
@@ -147,17 +153,50 @@ func TestRunawayQueryIsCutOff(t *testing.T) {
 	}
 }
 
+// randomPattern is well formed, as the bytes of a fuzzer seldom are, but need make no sense.
+func randomPattern(r *rand.Rand, depth int) string {
+	oneOf := func(choices ...string) string { return choices[r.IntN(len(choices))] }
+	var children string
+	for n := r.IntN(3); n > 0; n-- {
+		if depth > 0 {
+			children += randomPattern(r, depth-1)
+		}
+		children += oneOf(" . ", " !body ", ` (#eq? @a "x") `, " ", " ", " ", " ", " ", " ", " ", " ", " ")
+	}
+	node := "(" + oneOf("call", "identifier", "block", "argument_list", "_", "expression", "comment", "ERROR", "expression/call") + " " + children + ")"
+	return oneOf("function: ", "body: ", "", "", "", "", "", "", "", "") +
+		oneOf("["+children+"]", "("+children+")", `"("`, "_", node, node, node, node, node, node) +
+		oneOf("?", "*", "+", "", "", "", "", "", "", "") + oneOf(" @a", "", "")
+}
+
+// Tree-sitter aborts, hangs or overruns a buffer on some queries, and a policy may hold any.
+func TestNoQueryBringsTheProcessDown(t *testing.T) {
+	r, valid := rand.New(rand.NewPCG(1, 1)), 0
+	for range 600 {
+		if tryQuery(t, randomPattern(r, 1+r.IntN(3))+" @match", "x") {
+			valid++
+		}
+	}
+	if valid < 60 {
+		t.Errorf("only %d queries were valid, which tries little", valid)
+	}
+}
+
+// tryQuery runs a query if it compiles, and reports whether it did.
+func tryQuery(t *testing.T, source, replacement string) bool {
+	query, err := analysis.CompileQuery(analysis.QueryRule{ID: "T", Language: "python", Message: "m", Query: source, Replacement: &replacement})
+	if err != nil {
+		return false
+	}
+	result, err := analysis.Analyze("a.py", "def f(a):\n    # b\n    # c\n    e(a, 1)\n", analysis.Options{Queries: []*analysis.Query{query}})
+	if err != nil || strings.Contains(fmt.Sprint(result.Warnings), "failed") {
+		t.Fatal(source, err, result.Warnings)
+	}
+	return true
+}
+
 func FuzzQuery(f *testing.F) {
 	f.Add(`((call function: [(identifier) (attribute)] @f !body . (_)* @rest "("?) @match (#match? @f "^e"))`, "@f(@{rest})")
 	f.Add(`(block ((comment)+ @a . (_)? @b) (expression/call) _ (ERROR))`, "@@")
-	f.Fuzz(func(t *testing.T, source, replacement string) {
-		query, err := analysis.CompileQuery(analysis.QueryRule{ID: "T", Language: "python", Message: "m", Query: source, Replacement: &replacement})
-		if err != nil {
-			return
-		}
-		result, err := analysis.Analyze("a.py", "def f(a):\n    # b\n    # c\n    e(a, 1)\n", analysis.Options{Queries: []*analysis.Query{query}})
-		if err != nil || strings.Contains(fmt.Sprint(result.Warnings), "failed") {
-			t.Fatal(err, result.Warnings)
-		}
-	})
+	f.Fuzz(func(t *testing.T, source, replacement string) { tryQuery(t, source, replacement) })
 }

@@ -37,7 +37,7 @@ const heartbeat = "\n(_)"
 
 // CompileQuery compiles source for lang, which must have a grammar.
 func CompileQuery(lang *Language, source string) (*Query, *QueryError) {
-	predicateOffsets, err := surveyQuery(source)
+	predicateOffsets, err := surveyQuery(lang.grammar(), source)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/text"
@@ -18,12 +19,15 @@ type queryGroup struct {
 	offset int
 	// isNode is true of (call …), which always takes a node, unlike ((a) (b)) and [(a) (b)].
 	isNode bool
+	// isPredicate is true of (#eq? …), and hasPattern of a group that holds more than those.
+	isPredicate, hasPredicate, hasPattern bool
 	// hasOptional says that something directly within may match no node.
 	hasOptional bool
 }
 
 // A querySurvey follows the brackets of a query.
 type querySurvey struct {
+	grammar    *grammar
 	source     string
 	open       []queryGroup
 	predicates []int
@@ -33,11 +37,11 @@ type querySurvey struct {
 
 // surveyQuery returns the offsets of the predicates. It refuses unpaired brackets, which
 // tree-sitter reports far from their cause, and what tree-sitter would not survive.
-func surveyQuery(source string) (predicates []int, err *QueryError) {
+func surveyQuery(g *grammar, source string) (predicates []int, err *QueryError) {
 	if len(source) > maxQueryLength {
 		return nil, &QueryError{0, fmt.Sprintf("the query is longer than %d KB; split it into several rules", maxQueryLength>>10)}
 	}
-	s := querySurvey{source: source, open: []queryGroup{{}}}
+	s := querySurvey{grammar: g, source: source, open: []queryGroup{{}}}
 	for at := 0; at < len(source) && err == nil; {
 		at, err = s.step(at)
 	}
@@ -56,7 +60,7 @@ func (s *querySurvey) step(at int) (next int, err *QueryError) {
 		}
 		return len(s.source), nil
 	case '"':
-		s.mayBeEmpty, s.quantified = false, false
+		s.mayBeEmpty, s.quantified, s.open[len(s.open)-1].hasPattern = false, false, true
 		return s.skipString(at)
 	case '(', '[':
 		return at + 1, s.enter(at)
@@ -64,10 +68,15 @@ func (s *querySurvey) step(at int) (next int, err *QueryError) {
 		return at + 1, s.leave(at)
 	case '*', '+', '?':
 		return at + 1, s.quantify(at)
+	case '.':
+		// Tree-sitter would mark a step that the predicate does not have, past the end of its list.
+		if s.open[len(s.open)-1].hasPredicate {
+			return 0, &QueryError{at, "this anchor comes after a predicate; put predicates last"}
+		}
 	case '@', '#':
 		return at + 1 + queryWordLength(s.source[at+1:]), nil
 	case '_':
-		s.mayBeEmpty, s.quantified = false, false
+		s.mayBeEmpty, s.quantified, s.open[len(s.open)-1].hasPattern = false, false, true
 		return at + 1, nil
 	}
 	return at + max(1, queryWordLength(s.source[at:])), nil
@@ -90,14 +99,23 @@ func (s *querySurvey) enter(at int) *QueryError {
 		return &QueryError{at, fmt.Sprintf("the query nests more than %d deep", maxQueryDepth)}
 	}
 	inside := strings.TrimLeft(s.source[at+1:], " \t\r\n")
-	isPredicate := s.source[at] == '(' && strings.HasPrefix(inside, "#")
+	isPredicate := s.source[at] == '(' && (strings.HasPrefix(inside, "#") || strings.HasPrefix(inside, "."))
 	if isPredicate {
 		if len(s.open) == 1 {
 			return &QueryError{at, `a predicate must stand within its pattern's brackets, as in ((identifier) @name (#eq? @name "x"))`}
 		}
+		// It would be a choice with no steps, on which tree-sitter aborts.
+		if s.source[s.open[len(s.open)-1].offset] == '[' {
+			return &QueryError{at, "a predicate cannot be one of the choices in [ ]; put it after the ]"}
+		}
 		s.predicates = append(s.predicates, at)
 	}
-	s.open = append(s.open, queryGroup{offset: at, isNode: s.source[at] == '(' && queryWordLength(inside) > 0})
+	kind := inside[:queryWordLength(inside)]
+	group := queryGroup{offset: at, isPredicate: isPredicate, hasPattern: s.source[at] == '(' && kind != ""}
+	// At the top, tree-sitter starts a wildcard or a supertype at its first child, so the node itself counts for nothing.
+	_, isConcrete := s.grammar.symbols[kind]
+	group.isNode = group.hasPattern && (isConcrete && kind != "_" || slices.ContainsFunc(s.open, func(g queryGroup) bool { return g.isNode }))
+	s.open = append(s.open, group)
 	return nil
 }
 
@@ -107,7 +125,14 @@ func (s *querySurvey) leave(at int) *QueryError {
 	}
 	group := s.open[len(s.open)-1]
 	s.open = s.open[:len(s.open)-1]
-	s.mayBeEmpty, s.quantified = group.hasOptional && !group.isNode, false
+	if group.isPredicate {
+		s.mayBeEmpty, s.quantified, s.open[len(s.open)-1].hasPredicate = true, false, true
+		return nil
+	}
+	if !group.hasPattern {
+		return &QueryError{group.offset, "these brackets hold no pattern"}
+	}
+	s.mayBeEmpty, s.quantified, s.open[len(s.open)-1].hasPattern = group.hasOptional && !group.isNode, false, true
 	s.open[len(s.open)-1].hasOptional = s.open[len(s.open)-1].hasOptional || s.mayBeEmpty
 	return nil
 }
