@@ -3,6 +3,7 @@ package server_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -117,7 +118,15 @@ func TestLongSoakLevelsOff(t *testing.T) {
 	y.check()
 	p.stop()
 	t.Logf("resident MB after each %d edits: %v", edits/stages, resident)
+	if raceDetectorOn() {
+		return // its own records grow with the run, and count as resident memory
+	}
 	if early, late := slices.Max(resident[:stages/2]), slices.Max(resident[stages/2:]); late > early*6/5 {
 		t.Errorf("resident memory grew from %d MB in the first half to %d MB in the second", early, late)
 	}
+}
+
+func raceDetectorOn() bool {
+	build, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
