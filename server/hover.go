@@ -63,10 +63,11 @@ func (s *server) findingTips(v *view, offset int) (tips []tip) {
 }
 
 func (s *server) explain(v *view, e *packs.Entry) string {
-	explanation := e.Explain().String()
+	show := packs.Explanation.String
 	if s.client.markdown {
-		explanation = e.Explain().Markdown()
+		show = packs.Explanation.Markdown
 	}
+	explanation := show(e.Explain())
 	plan := packPlanOf(e)
 	if plan == nil {
 		plan = e.Plan()

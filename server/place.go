@@ -52,7 +52,7 @@ func (r *roots) locate(doc *document) *place {
 		p.abs = realPath(filepath.Clean(doc.key.FsPath()))
 		p.root = r.of(p.abs)
 		var inRoot bool
-		if p.path, inRoot = within(p.root.dir(), p.abs); !inRoot {
+		if p.path, inRoot = workspace.Within(p.root.dir(), p.abs); !inRoot {
 			p.path = filepath.Base(p.abs)
 		}
 	default:

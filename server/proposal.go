@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/fixpack/fixpack/internal/pipeline"
+	"github.com/fixpack/fixpack/internal/workspace"
 	"github.com/fixpack/fixpack/patch"
 )
 
@@ -25,7 +26,7 @@ func (snap *snapshot) desk(r *root) *desk {
 	d := &desk{root: r, snap: snap, buffers: map[string]*document{}}
 	for _, doc := range snap.documents {
 		p := snap.placeOf(doc)
-		path, belongs := within(r.dir(), p.abs)
+		path, belongs := workspace.Within(r.dir(), p.abs)
 		if p.abs == "" || r.dir() == "" {
 			path, belongs = p.path, p.root == r
 		}

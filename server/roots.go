@@ -96,7 +96,7 @@ func (r *roots) opened() []*root {
 // folderOf returns the innermost workspace folder that holds a file.
 func (r *roots) folderOf(file string) (innermost folder, ok bool) {
 	for _, f := range r.folders {
-		if _, holds := within(f.real, file); holds && len(f.real) > len(innermost.real) {
+		if _, holds := workspace.Within(f.real, file); holds && len(f.real) > len(innermost.real) {
 			innermost, ok = f, true
 		}
 	}
@@ -107,7 +107,7 @@ func (r *roots) folderOf(file string) (innermost folder, ok bool) {
 // the editor would open the file a second time under its other name.
 func (r *roots) uriOf(file string) uri.URI {
 	if f, ok := r.folderOf(file); ok {
-		rel, _ := within(f.real, file)
+		rel, _ := workspace.Within(f.real, file)
 		file = filepath.Join(f.spelled, rel)
 	}
 	return uri.File(file)
@@ -138,12 +138,6 @@ func (r *root) abs(name string) string {
 		return name
 	}
 	return filepath.Join(r.dir(), filepath.FromSlash(name))
-}
-
-// within returns the path from dir to file, with slashes, and reports whether dir holds the file.
-func within(dir, file string) (string, bool) {
-	rel, err := filepath.Rel(dir, file)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
 }
 
 // realPath resolves the symlinks in as much of a path as exists.

@@ -73,16 +73,9 @@ func (a *app) printJournal(runs []journalRun) error {
 		for _, file := range run.Files {
 			files = append(files, string(file.Path))
 		}
-		fmt.Fprintln(table, row(run.ID, run.Time.Local().Format(time.DateTime), command, firstFew(plans, 1), firstFew(files, 3)))
+		fmt.Fprintln(table, row(run.ID, run.Time.Local().Format(time.DateTime), command, text.FirstFew(plans, 1), text.FirstFew(files, 3)))
 	}
 	return table.Flush()
-}
-
-func firstFew(names []string, shown int) string {
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
 }
 
 // row joins cells for a tabwriter, such that none can start a column or a line of its own.

@@ -55,8 +55,8 @@ func allOutside(root *workspace.Root, paths []string) bool {
 }
 
 func holds(dir, name string) bool {
-	rel, err := filepath.Rel(dir, name)
-	return err == nil && filepath.IsLocal(rel)
+	_, ok := workspace.Within(dir, name)
+	return ok
 }
 
 // commonFolder returns the innermost folder that holds all of paths, which are absolute.

@@ -9,9 +9,9 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/fixpack/fixpack/internal/policy"
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/patch"
 )
 
@@ -139,7 +139,7 @@ func (c *Checker) checkFile(change patch.Change, policies []*policy.Policy) (Vio
 		if added, err := addedBy(change); err != nil {
 			return violation(NoNewDeps, "does not parse after the change (%v), so no_new_deps in %s cannot be checked; keep it valid", err, p.Path)
 		} else if len(added) > 0 {
-			return violation(NoNewDeps, "gains %s, and no_new_deps in %s allows no new dependency; use what the project already depends on", some(added), p.Path)
+			return violation(NoNewDeps, "gains %s, and no_new_deps in %s allows no new dependency; use what the project already depends on", text.FirstFew(added, 10), p.Path)
 		}
 	}
 	return Violation{}, false
@@ -155,12 +155,4 @@ func addedBy(change patch.Change) ([]string, error) {
 		change.Before = ""
 	}
 	return newDependencies(read, change.Before, change.After)
-}
-
-func some(names []string) string {
-	const shown = 10
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
 }

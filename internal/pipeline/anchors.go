@@ -104,12 +104,7 @@ func (p *Project) walkForAnchors(paths []string) (*anchorWalk, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, settings, named := &anchorWalk{project: p, workers: cores.Count()}, p.newSettings(), map[string]bool{}
-	for _, name := range paths {
-		if rel, err := p.root.Resolve(name); err == nil {
-			named[rel] = true
-		}
-	}
+	w, settings, named := &anchorWalk{project: p, workers: cores.Count()}, p.newSettings(), p.named(paths)
 	for _, err := range listing.Unreadable {
 		w.notices = append(w.notices, err.Error())
 	}

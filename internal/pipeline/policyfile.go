@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/fixpack/fixpack/internal/policy"
+	"github.com/fixpack/fixpack/internal/workspace"
 )
 
 // A PolicyFile is a policy as it was read from disk.
@@ -25,11 +26,16 @@ func (f *PolicyFile) governs() bool { return f != nil && f.inForce != nil }
 // be absolute, and reports false if a file of that name is not read as a policy.
 func (p *Project) CheckPolicy(name, src string) (problems []policy.Problem, isPolicy bool) {
 	name = p.policyName(name)
-	if base := path.Base(name); name != p.namedPolicy() && base != policy.FileName && base != policy.Pyproject {
+	if !p.readsAsPolicy(name) {
 		return nil, false
 	}
 	_, problems = p.parser(name)(name, src)
 	return problems, true
+}
+
+func (p *Project) readsAsPolicy(name string) bool {
+	base := path.Base(name)
+	return name == p.namedPolicy() || base == policy.FileName || base == policy.Pyproject
 }
 
 // namedPolicy returns the name of the policy that the front end chose, or "".
@@ -48,8 +54,8 @@ func (p *Project) policyName(name string) string {
 	if !filepath.IsAbs(name) {
 		name = p.root.Abs(name)
 	}
-	if rel, err := filepath.Rel(p.root.Dir(), name); err == nil && filepath.IsLocal(rel) {
-		return filepath.ToSlash(rel)
+	if rel, ok := workspace.Within(p.root.Dir(), name); ok {
+		return rel
 	}
 	return name
 }

@@ -27,14 +27,9 @@ func (p *Project) ScanUnsaved(ctx context.Context, paths []string, unsaved map[s
 		return nil, errNeedsRoot
 	}
 	// Settings of its own spare Refresh from watching every folder of the project ever after.
-	s := scanner{settings: p.newSettings(), unsaved: unsaved, named: map[string]bool{}}
+	s := scanner{settings: p.newSettings(), unsaved: unsaved, named: p.named(paths)}
 	if _, err := s.policy("."); err != nil {
 		return nil, err
-	}
-	for _, name := range paths {
-		if rel, err := p.root.Resolve(name); err == nil {
-			s.named[rel] = true
-		}
 	}
 	listing, err := p.root.Walk(paths, s.mayBeSource)
 	if err != nil {
@@ -56,6 +51,17 @@ func (p *Project) ScanUnsaved(ctx context.Context, paths []string, unsaved map[s
 		return err == nil
 	})
 	return s.report(outcomes, listing.Unreadable)
+}
+
+// named returns the set of the given paths, spelled from the root.
+func (p *Project) named(paths []string) map[string]bool {
+	named := map[string]bool{}
+	for _, name := range paths {
+		if rel, err := p.root.Resolve(name); err == nil {
+			named[rel] = true
+		}
+	}
+	return named
 }
 
 type scanner struct {

@@ -109,7 +109,7 @@ func (r *revision) today(name string) (src string, err error) {
 func (r *revision) readPolicies(files []string) error {
 	r.policies = map[string]*policy.Policy{}
 	for _, name := range files {
-		if base := path.Base(name); base != policy.FileName && base != policy.Pyproject && name != r.project.namedPolicy() {
+		if !r.project.readsAsPolicy(name) {
 			continue
 		}
 		src, err := r.read(name)

@@ -3,6 +3,7 @@ package syntax
 import (
 	"iter"
 	"sort"
+	"strings"
 )
 
 // A Node is a node of a piece's tree. The zero Node is absent: it has no kind, text
@@ -37,6 +38,9 @@ func (n Node) Kind() string {
 
 // Named reports whether n stands for a grammar rule rather than a keyword or punctuation.
 func (n Node) Named() bool { return n.data().flags&isNamed != 0 }
+
+// IsComment reports whether n is a comment of any kind.
+func (n Node) IsComment() bool { return strings.HasSuffix(n.Kind(), "comment") }
 
 // Start returns the offset in the piece of n's first byte.
 func (n Node) Start() int { return int(n.data().start) }
@@ -77,6 +81,14 @@ func (n Node) Next() Node {
 		return Node{n.piece, after}
 	}
 	return Node{}
+}
+
+// NextNamed is like Next, but passes over keywords, punctuation and comments.
+func (n Node) NextNamed() Node {
+	for n = n.Next(); n.Exists() && (!n.Named() || n.IsComment()); {
+		n = n.Next()
+	}
+	return n
 }
 
 // Previous returns the sibling before n, named or not.

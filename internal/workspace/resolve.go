@@ -36,6 +36,13 @@ func (r *Root) Resolve(name string) (string, error) { return r.resolve(name, tru
 // stands for itself, as it does for deleting and renaming.
 func (r *Root) ResolveEntry(name string) (string, error) { return r.resolve(name, false) }
 
+// Within returns the path from dir to file, with slashes, and reports whether dir holds the file.
+// It goes by the names alone, and follows no symlink.
+func Within(dir, file string) (rel string, ok bool) {
+	rel, err := filepath.Rel(dir, file)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
 func (r *Root) resolve(name string, followLast bool) (string, error) {
 	if strings.ContainsRune(name, 0) {
 		return "", &OutsideError{name, "holds a NUL byte"}
@@ -45,14 +52,13 @@ func (r *Root) resolve(name string, followLast bool) (string, error) {
 	if err := t.follow(); err != nil {
 		return "", relativeError(name, err)
 	}
-	rel, err := filepath.Rel(r.dir, t.at)
-	if err != nil || !filepath.IsLocal(rel) {
+	rel, inside := Within(r.dir, t.at)
+	if !inside {
 		if t.links > 0 {
 			return "", &OutsideError{name, "leads out of the root through a symlink"}
 		}
 		return "", &OutsideError{name, "is outside the root"}
 	}
-	rel = filepath.ToSlash(rel)
 	for part := range strings.SplitSeq(rel, "/") {
 		if folder := reserved(part); folder != "" {
 			return "", &OutsideError{name, fmt.Sprintf("is in %s, which is not for editing", folder)}

@@ -45,7 +45,7 @@ func checkLength(p *rule.Pass, f function, limit int) {
 func (f function) linesOf(p *rule.Pass, n syntax.Node) (lines int) {
 	end := -1
 	n.Walk(func(n syntax.Node) bool {
-		if kind := n.Kind(); isComment(n) || kind == "decorator" || strings.HasSuffix(kind, "annotation") && kind != "type_annotation" {
+		if kind := n.Kind(); n.IsComment() || kind == "decorator" || strings.HasSuffix(kind, "annotation") && kind != "type_annotation" {
 			return false
 		}
 		isInnerBody := n != f.body && n.Role() == "body" && f.parts.At(n.Parent()).role&defines != 0

@@ -116,16 +116,7 @@ func tableOf(lang *syntax.Language) syntax.Table[part] {
 	return table.(syntax.Table[part])
 }
 
-func nextNamed(n syntax.Node) syntax.Node {
-	for n = n.Next(); n.Exists() && (!n.Named() || isComment(n)); {
-		n = n.Next()
-	}
-	return n
-}
-
-func isComment(n syntax.Node) bool { return strings.HasSuffix(n.Kind(), "comment") }
-
-func hasLaterSibling(n syntax.Node) bool { return nextNamed(n).Exists() }
+func hasLaterSibling(n syntax.Node) bool { return n.NextNamed().Exists() }
 
 // isRefutableCase is false of a last "case _:" or "case name:", which is an else.
 func isRefutableCase(n syntax.Node) bool {
@@ -157,7 +148,7 @@ func isLastLabel(n syntax.Node) bool {
 }
 
 func isLastJavaLabel(n syntax.Node) bool {
-	next := nextNamed(n)
+	next := n.NextNamed()
 	return !strings.HasSuffix(n.Text(), "default") && next.Exists() && next.Kind() != "switch_label"
 }
 

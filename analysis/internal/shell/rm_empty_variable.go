@@ -100,7 +100,7 @@ func (s *script) mayAssignNothing(assignment syntax.Node) bool {
 		case "command_substitution":
 			return isChecked || alwaysPrints(part)
 		case "simple_expansion", "expansion":
-			hasDefault := strings.HasPrefix(part.Field("operator").Kind(), ":") && nextStatement(part.First()).Exists()
+			hasDefault := strings.HasPrefix(part.Field("operator").Kind(), ":") && part.First().NextNamed().Exists()
 			return hasDefault || s.isNonEmpty(variableOf(part))
 		}
 		return strings.Trim(part.Text(), "'") != ""

@@ -151,11 +151,3 @@ func texts(nodes []syntax.Node) []string {
 	}
 	return all
 }
-
-// nextStatement passes over separators and comments.
-func nextStatement(n syntax.Node) syntax.Node {
-	for n = n.Next(); n.Exists() && (!n.Named() || n.Kind() == "comment"); {
-		n = n.Next()
-	}
-	return n
-}

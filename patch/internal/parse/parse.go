@@ -118,14 +118,20 @@ func Patch(src string) ([]*Section, *refusal.Error) {
 	return nil, syntaxError(0, "no patch found: expected *** Begin Patch, @@ markers, a unified diff, <<<<<<< SEARCH or a compact block")
 }
 
-// Spans returns where the patches of a document lie. A fence and all in it is one patch.
-func Spans(src string) []Span {
+// readLeniently reads all of src, and goes on past the parts that do not parse.
+func readLeniently(src string) *parser {
 	p := newParser(src)
 	for p.more() {
 		if from := p.at; p.step() != nil {
 			p.skipBroken(from)
 		}
 	}
+	return p
+}
+
+// Spans returns where the patches of a document lie. A fence and all in it is one patch.
+func Spans(src string) []Span {
+	p := readLeniently(src)
 	if len(p.fences) > 0 && p.fences[0].holdsPatch {
 		p.extendSpan(len(p.rows))
 	}

@@ -10,12 +10,7 @@ import (
 // Pin returns src with markers in place of those of the hunk that holds a line, and
 // reports false if no hunk there can have any.
 func Pin(src string, line int, markers []string) (string, bool) {
-	p := newParser(src)
-	for p.more() {
-		if from := p.at; p.step() != nil {
-			p.skipBroken(from)
-		}
-	}
+	p := readLeniently(src)
 	for _, s := range p.sections {
 		for _, h := range s.Hunks {
 			if (s.Format == V4A || s.Format == Unified) && s.Action == Update && h.PatchLine <= line && line <= h.PatchEndLine && len(markers) > 0 {
