@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 )
 
@@ -64,6 +65,14 @@ func (r *Repository) line(ctx context.Context, args ...string) (string, error) {
 func (r *Repository) list(ctx context.Context, args ...string) ([]string, error) {
 	out, err := r.run(ctx, "", args...)
 	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
+}
+
+// abs returns the absolute path of a file that git has named, or "" for none.
+func (r *Repository) abs(name string) string {
+	if name == "" || filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(r.dir, name)
 }
 
 // literal keeps git from reading a path such as pages/[id].tsx as a pattern.

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,11 +11,12 @@ import (
 )
 
 // An ignoreList is one ignore file, chained to those of the folders above it.
-// The nil list ignores nothing.
 type ignoreList struct {
 	parent   *ignoreList
 	prefix   string // the file's folder with a final slash, or "" at the root
 	patterns []pattern
+	// ignoreCase is git's core.ignoreCase. With it, the patterns are in lower case.
+	ignoreCase bool
 }
 
 // A pattern is one line of an ignore file, in doublestar's syntax.
@@ -30,7 +30,10 @@ type pattern struct {
 
 // with returns l extended by the ignore file src, which stands in dir.
 func (l *ignoreList) with(dir, src string) *ignoreList {
-	next := &ignoreList{parent: l}
+	next := &ignoreList{parent: l, ignoreCase: l.ignoreCase}
+	if l.ignoreCase {
+		src = strings.ReplaceAll(lowerASCII(src), "[:upper:]", "[:lower:]")
+	}
 	if dir != "." {
 		next.prefix = dir + "/"
 	}
@@ -44,6 +47,9 @@ func (l *ignoreList) with(dir, src string) *ignoreList {
 
 // ignores gives git's answer: the last matching line of the nearest file decides.
 func (l *ignoreList) ignores(rel string, isDir bool) bool {
+	if l.ignoreCase {
+		rel = lowerASCII(rel)
+	}
 	base := path.Base(rel)
 	for ; l != nil; l = l.parent {
 		for _, p := range slices.Backward(l.patterns) {
@@ -91,19 +97,13 @@ func toDoublestar(glob string) string {
 	return glob
 }
 
-// infoExclude returns the repository's own ignore file, or "" if it has none.
-func (r *Root) infoExclude() string {
-	gitDir := r.Abs(".git")
-	// A linked worktree's .git is a file that leads, in two steps, to the shared folder.
-	for _, pointer := range []string{"", "commondir"} {
-		if src, err := readRegular(filepath.Join(gitDir, pointer)); err == nil {
-			target := strings.TrimSpace(strings.TrimPrefix(src, "gitdir:"))
-			if !filepath.IsAbs(target) {
-				target = filepath.Join(filepath.Dir(filepath.Join(gitDir, pointer)), target)
-			}
-			gitDir = target
+// lowerASCII folds case as git does, which leaves all but A to Z alone.
+func lowerASCII(s string) string {
+	lower := []byte(s)
+	for i, c := range lower {
+		if 'A' <= c && c <= 'Z' {
+			lower[i] += 'a' - 'A'
 		}
 	}
-	src, _ := readRegular(filepath.Join(gitDir, "info", "exclude"))
-	return src
+	return string(lower)
 }

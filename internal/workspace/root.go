@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"unsafe"
 
@@ -31,9 +32,11 @@ var (
 )
 
 // A Root is a directory that confines all reading and writing.
-// It caches nothing and is safe for concurrent use.
+// It caches no file and is safe for concurrent use.
 type Root struct {
 	dir string // absolute, with no symlink in it
+
+	lastGitView atomic.Pointer[gitView]
 }
 
 // FindRoot returns the git repository that encloses dir, or else dir itself.

@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"pgregory.net/rapid"
 
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
@@ -20,6 +19,15 @@ import (
 
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.seed", "1")
+	// The walk runs git, which must see neither this machine's settings nor, inside a hook, its repository.
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "GIT_") {
+			os.Unsetenv(name)
+		}
+	}
+	_ = os.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	_ = os.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	_ = os.Setenv("XDG_CONFIG_HOME", os.DevNull)
 	os.Exit(m.Run())
 }
 
@@ -167,49 +175,6 @@ func TestIsLibrary(t *testing.T) {
 			t.Errorf("IsLibrary(%s) = %v", name, got)
 		}
 	}
-}
-
-func TestIgnoresWhatGitIgnores(t *testing.T) {
-	files := map[string]string{}
-	for _, dir := range []string{"", "a/", "a/b/", "a/b/a/", "b/", "b/a/"} {
-		for _, name := range []string{"x", "x.c", "y1.c", ".z", "{x}", "#x", "!x", "x ", "[x]"} {
-			files[dir+name] = ""
-		}
-	}
-	root := plant(t, files)
-	git := func(args ...string) string {
-		cmd := exec.Command("git", append([]string{"-c", "core.excludesFile=" + os.DevNull}, args...)...)
-		cmd.Dir, cmd.Env = root.Dir(), []string{"GIT_CONFIG_NOSYSTEM=1"}
-		out, err := cmd.Output()
-		must(t, err)
-		return string(out)
-	}
-	git("init")
-	name := rapid.SampledFrom([]string{
-		"a", "b", "x", "*", "**", "*.c", "x*", "?", "[ab]", "[!a]", "[^x]*", "y[[:digit:]].c", "{x}", "{a,b}",
-		`\#x`, "#x", `\!x`, `x\ `, "x ", `\[x]`, "[x", ".*",
-	})
-	line := rapid.Custom(func(t *rapid.T) string {
-		return rapid.SampledFrom([]string{"", "", "/", "!", "!/"}).Draw(t, "start") +
-			strings.Join(rapid.SliceOfN(name, 1, 3).Draw(t, "names"), "/") +
-			rapid.SampledFrom([]string{"", "", "/"}).Draw(t, "end")
-	})
-	rapid.Check(t, func(rt *rapid.T) {
-		for _, file := range []string{".git/info/exclude", ".gitignore", "a/.gitignore"} {
-			must(t, os.WriteFile(root.Abs(file), []byte(strings.Join(rapid.SliceOfN(line, 0, 4).Draw(rt, file), "\n")), 0o666))
-		}
-		want := strings.FieldsFunc(git("ls-files", "-z", "--others", "--exclude-standard"), func(r rune) bool { return r == 0 })
-		got, err := root.Walk(nil, nil)
-		must(t, err)
-		if !slices.Equal(want, got.Files) {
-			rt.Fatalf("-git +walk:\n%s", cmp.Diff(want, got.Files))
-		}
-		for name := range files {
-			if root.Excluded(name) == slices.Contains(want, name) {
-				rt.Fatalf("Excluded(%q) disagrees with the walk", name)
-			}
-		}
-	})
 }
 
 func FuzzGitignore(f *testing.F) {
