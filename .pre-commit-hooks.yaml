@@ -1,16 +1,22 @@
+# `files` names every extension that fixpack knows, and files with none, which may be
+# scripts. pre-commit's own file types lack some of these.
 - id: fixpack
   name: fixpack
   description: Report risky code in the staged files.
-  entry: fixpack analyze
+  entry: fixpack analyze --force-exclude
   language: golang
-  types_or: [python, pyi, go, javascript, jsx, ts, tsx, java, rust, c, c++, sh, bash, dash, yaml, markdown]
+  types: [text]
+  files: '(?i)(\.(py[iw]?|go|[cm]?[jt]s|[jt]sx|java|rs|[ch]|[ch]pp|[ch]xx|cc|hh|c\+\+|sh|bash|ya?ml|md|markdown)|(^|/)[^./]+)$'
+  exclude: '(^|/)vendor/'
   # fixpack uses every core itself, and a pack can span files.
   require_serial: true
 
 - id: fixpack-apply
   name: fixpack apply
   description: Make the fixes that are decided AUTO in the staged files.
-  entry: fixpack apply
+  entry: fixpack apply --force-exclude
   language: golang
-  types_or: [python, pyi, go, javascript, jsx, ts, tsx, java, rust, c, c++, sh, bash, dash, yaml, markdown]
+  types: [text]
+  files: '(?i)(\.(py[iw]?|go|[cm]?[jt]s|[jt]sx|java|rs|[ch]|[ch]pp|[ch]xx|cc|hh|c\+\+|sh|bash|ya?ml|md|markdown)|(^|/)[^./]+)$'
+  exclude: '(^|/)vendor/'
   require_serial: true

@@ -194,7 +194,7 @@ paths = ["generated/**"]
 		e.uri("book.ipynb") + "#cell-1",
 		"git:" + e.path("a.py") + "?ref=HEAD",
 		"file://", // each of Neovim's unnamed buffers
-		"build/a.py", "generated/a.py", "env/lib/a.py", "node_modules/gyp/a.py",
+		"build/a.py", "generated/a.py", "env/lib/a.py", "node_modules/gyp/a.py", "tests/fixtures/a.py",
 		fileURI(filepath.Join(t.TempDir(), "lib", "site-packages", "a.py")),
 	} {
 		e.openText(name, "python", api)

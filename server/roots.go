@@ -44,6 +44,9 @@ type roots struct {
 
 func newRoots(folders []folder, chosen settings) *roots {
 	config := pipeline.Config{Policy: chosen.Policy, Format: chosen.PatchFormat, Lenient: true}
+	for _, f := range folders {
+		config.Folders = append(config.Folders, f.real)
+	}
 	return &roots{folders: folders, config: config, open: map[string]*root{}}
 }
 

@@ -15,6 +15,7 @@ import (
 type analyzeOptions struct {
 	format, failOn     string
 	showPacks, noCache bool
+	forceExclude       bool
 }
 
 func (a *app) analyzeCommand() *cobra.Command {
@@ -36,11 +37,12 @@ that they form, and what is decided about each. Source files are not changed.`,
 	choiceFlag(cmd, &opts.failOn, "fail-on", "the findings that give exit code 1", "any", "suggest", "auto", "never")
 	cmd.Flags().BoolVar(&opts.showPacks, "show-packs", false, "list every pack; the format then defaults to json")
 	cmd.Flags().BoolVar(&opts.noCache, "no-cache", false, "neither read nor write the cache")
+	forceExcludeFlag(cmd, &opts.forceExclude)
 	return cmd
 }
 
 func (a *app) analyze(ctx context.Context, paths []string, opts analyzeOptions) error {
-	t, err := a.target(paths, pipeline.Config{NoCache: opts.noCache, ReportOnly: true})
+	t, err := a.target(paths, pipeline.Config{NoCache: opts.noCache, ReportOnly: true, ForceExclude: opts.forceExclude})
 	if err != nil {
 		return err
 	}

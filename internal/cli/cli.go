@@ -57,7 +57,7 @@ func (r refusal) Unwrap() error { return r.error }
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	root := a.rootCommand()
-	root.SetArgs(args)
+	root.SetArgs(protectListedFiles(args))
 	err := root.Execute()
 	if err == nil {
 		return 0

@@ -9,9 +9,39 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
+
+// forceExclude is the option for paths that a program lists, as pre-commit does.
+// Ruff and Black have one of the same name.
+const forceExclude = "force-exclude"
+
+func forceExcludeFlag(cmd *cobra.Command, value *bool) {
+	cmd.Flags().BoolVar(value, forceExclude, false, "pass over ignored files, vendored code and test data even if they are named")
+}
+
+// protectListedFiles keeps a file such as -a.py from being read as an option after
+// --force-exclude. pre-commit puts the user's options and then the files after a
+// hook's command, so the hook has no place for a "--" between them.
+func protectListedFiles(args []string) []string {
+	option := slices.Index(args, "--"+forceExclude)
+	if option < 0 {
+		return args
+	}
+	args = slices.Clone(args)
+	for i := len(args) - 1; i > option; i-- {
+		if _, err := os.Lstat(args[i]); err != nil {
+			break
+		}
+		if strings.HasPrefix(args[i], "-") {
+			args[i] = "./" + args[i]
+		}
+	}
+	return args
+}
 
 // absolute turns paths that were typed in the working directory into those that
 // the pipeline takes. Each must exist.

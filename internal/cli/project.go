@@ -46,6 +46,8 @@ type target struct {
 	away bool
 	// here is the working directory, with symlinks resolved like the root's.
 	here string
+	// forceExclude says that --force-exclude was given, which a suggested command must repeat.
+	forceExclude bool
 }
 
 // target returns the project that holds the typed paths. That is the working
@@ -55,7 +57,7 @@ func (a *app) target(typed []string, config pipeline.Config) (*target, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &target{typed: typed, paths: []string{here}, here: here}
+	t := &target{typed: typed, paths: []string{here}, here: here, forceExclude: config.ForceExclude}
 	if len(typed) > 0 {
 		if t.paths, err = absolute(typed); err != nil {
 			return nil, err

@@ -17,6 +17,7 @@ type selection struct {
 	allow, everywhere string
 	plans             []string
 	macros, noMacros  bool
+	forceExclude      bool
 }
 
 func (s *selection) addFlags(cmd *cobra.Command) {
@@ -25,6 +26,7 @@ func (s *selection) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&s.everywhere, "everywhere", "", "take every fix of `RULE` that needs no review, as one plan")
 	cmd.Flags().BoolVar(&s.macros, "macros", false, "make one plan of each pack, whatever the policy's prefer_packs says")
 	cmd.Flags().BoolVar(&s.noMacros, "no-macros", false, "decide and fix each finding on its own")
+	forceExcludeFlag(cmd, &s.forceExclude)
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		for _, pair := range [][2]string{{"macros", "no-macros"}, {"plan", "everywhere"}} {
 			if cmd.Flags().Changed(pair[0]) && cmd.Flags().Changed(pair[1]) {
@@ -40,7 +42,7 @@ func (s *selection) addFlags(cmd *cobra.Command) {
 }
 
 func (s *selection) config(cmd *cobra.Command) pipeline.Config {
-	var config pipeline.Config
+	config := pipeline.Config{ForceExclude: s.forceExclude}
 	if cmd.Flags().Changed("macros") {
 		config.Macros = &s.macros
 	} else if cmd.Flags().Changed("no-macros") {

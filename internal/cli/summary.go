@@ -103,6 +103,9 @@ func (t *target) commandLine(command, policy string) string {
 	if policy != "" {
 		words = append(words, "--policy", shellWord(policy))
 	}
+	if t.forceExclude {
+		words = append(words, "--"+forceExclude)
+	}
 	if len(t.typed) > fewPaths {
 		return text.OneLine(strings.Join(append(words, "PATH..."), " "))
 	}

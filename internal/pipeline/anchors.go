@@ -100,11 +100,12 @@ func (p *Project) walkForAnchors(paths []string) (*anchorWalk, error) {
 	if p.root == nil {
 		return nil, errNeedsRoot
 	}
-	listing, err := p.root.Walk(paths, nil)
+	settings := p.newSettings()
+	listing, _, err := settings.walk(paths, nil)
 	if err != nil {
 		return nil, err
 	}
-	w, settings, named := &anchorWalk{project: p, workers: cores.Count()}, p.newSettings(), p.named(paths)
+	w, named := &anchorWalk{project: p, workers: cores.Count()}, p.named(paths)
 	for _, err := range listing.Unreadable {
 		w.notices = append(w.notices, err.Error())
 	}

@@ -9,6 +9,7 @@ package pipeline
 
 import (
 	"cmp"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 
@@ -29,6 +30,12 @@ type Config struct {
 	Format patch.Format
 	// Macros, if set, overrides the policy's prefer_packs.
 	Macros *bool
+	// Folders are an editor's workspace folders, absolute. Like the folder that is given
+	// to [Open], each is checked even if it lies in test data.
+	Folders []string
+	// ForceExclude is for paths that a program lists, as pre-commit does. Each is then
+	// passed over in silence if a scan of the whole project would pass over it.
+	ForceExclude bool
 
 	NoCache bool
 	// ReportOnly promises that no edit will be applied or shown. Only then may
@@ -41,6 +48,8 @@ type Project struct {
 	root   *workspace.Root // nil with no root, like store
 	store  *state.Store
 	config Config
+	// folders holds those in which the user is working, from the root.
+	folders map[string]bool
 
 	settings atomic.Pointer[settings]
 
@@ -59,6 +68,10 @@ func Open(dir string, config Config) (*Project, error) {
 			return nil, err
 		}
 		p.root, p.store = root, state.Open(root)
+		if dir, err = filepath.Abs(dir); err != nil {
+			return nil, err
+		}
+		p.folders = p.resolveAll(append([]string{dir}, config.Folders...))
 	}
 	p.settings.Store(p.newSettings())
 	return p, nil
@@ -96,7 +109,7 @@ func (p *Project) Refresh() bool {
 
 // Excluded reports whether a scan of the whole project would pass over the file at rel.
 func (p *Project) Excluded(rel string) bool {
-	if p.root != nil && p.root.Excluded(rel) {
+	if p.root != nil && (p.root.Excluded(rel) || p.settings.Load().newTestData(nil).skipsFile(rel)) {
 		return true
 	}
 	pol, err := p.Policy(rel)

@@ -31,7 +31,7 @@ func (p *Project) ScanUnsaved(ctx context.Context, paths []string, unsaved map[s
 	if _, err := s.policy("."); err != nil {
 		return nil, err
 	}
-	listing, err := p.root.Walk(paths, s.mayBeSource)
+	listing, notices, err := s.walk(paths, s.mayBeSource)
 	if err != nil {
 		return nil, err
 	}
@@ -50,18 +50,7 @@ func (p *Project) ScanUnsaved(ctx context.Context, paths []string, unsaved map[s
 		_, err := os.Lstat(p.root.Abs(rel))
 		return err == nil
 	})
-	return s.report(outcomes, listing.Unreadable)
-}
-
-// named returns the set of the given paths, spelled from the root.
-func (p *Project) named(paths []string) map[string]bool {
-	named := map[string]bool{}
-	for _, name := range paths {
-		if rel, err := p.root.Resolve(name); err == nil {
-			named[rel] = true
-		}
-	}
-	return named
+	return s.report(outcomes, notices, listing.Unreadable)
 }
 
 type scanner struct {
@@ -132,8 +121,8 @@ func (s *scanner) languageOf(rel string) *syntax.Language {
 	return syntax.Detect(rel, string(start[:n]))
 }
 
-func (s *scanner) report(outcomes []outcome, unreadable []error) (*Report, error) {
-	r := &Report{Unreadable: unreadable, settings: s.settings}
+func (s *scanner) report(outcomes []outcome, notices []string, unreadable []error) (*Report, error) {
+	r := &Report{Notices: notices, Unreadable: unreadable, settings: s.settings}
 	for _, file := range s.policyFiles() {
 		for _, problem := range file.Problems {
 			r.Notices = append(r.Notices, problem.String())

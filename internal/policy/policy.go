@@ -29,10 +29,11 @@ type Policy struct {
 	// Lexicon gives, for a word of a request, the words that the code uses for it.
 	Lexicon map[string][]string
 
-	analysis     analysis.Options
-	languagesOff []string
-	suppressed   patterns
-	suppressedBy map[string]patterns // by rule
+	analysis        analysis.Options
+	languagesOff    []string
+	suppressed      patterns
+	suppressedBy    map[string]patterns // by rule
+	checkedTestData patterns
 }
 
 // Constraints limit what may be written. The zero value forbids nothing.
@@ -70,6 +71,15 @@ func (p *Policy) Suppresses(rel string) bool {
 	_, ok := p.suppressed.match(rel)
 	return ok
 }
+
+// ChecksTestData reports whether the file at rel is to be analysed although it is test data.
+func (p *Policy) ChecksTestData(rel string) bool {
+	_, ok := p.checkedTestData.match(rel)
+	return ok
+}
+
+// ChecksSomeTestData reports whether [Policy.ChecksTestData] can be true of any file.
+func (p *Policy) ChecksSomeTestData() bool { return len(p.checkedTestData.list) > 0 }
 
 // Checks reports whether files in a language are analysed.
 func (p *Policy) Checks(language string) bool { return !slices.Contains(p.languagesOff, language) }

@@ -93,7 +93,8 @@ func (r *reader) gateKeys() keys {
 
 func (r *reader) suppressionKeys() keys {
 	return keys{
-		"paths": func(v value) { r.suppressed = v.patterns() },
+		"paths":           func(v value) { r.suppressed = v.patterns() },
+		"check_test_data": func(v value) { r.checkedTestData = v.patterns() },
 		"rules": func(v value) {
 			r.suppressedBy = map[string]patterns{}
 			for _, entry := range v.mapping() {

@@ -1,0 +1,51 @@
+package workspace
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// The names of folders below are in lower case, with "_" for "-".
+var (
+	// testDataFolders hold test data wherever they stand, also as the last words
+	// of a longer name (parser_fixtures) and between underscores (__fixtures__).
+	// "snapshots" needs the underscores, since a program may well have a package of that name.
+	testDataFolders = []string{
+		"testdata", "test_data", "testfiles", "test_files", "fixtures", "fixture",
+		"golden", "goldens", "golden_files", "snapshots__",
+	}
+	// dataFolders are ordinary words, which mean test data only near a folder of tests.
+	dataFolders = []string{
+		"data", "resources", "snapshots", "baselines", "expected", "corpus", "cassettes", "samples", "inputs", "outputs",
+	}
+	testFolders = []string{"test", "tests", "__tests__", "testing", "spec", "specs", "e2e"}
+	// testDataMarks stand before a file's extension, as in report.golden.md.
+	testDataMarks = []string{".golden", ".expected", ".approved", ".verified", ".snap"}
+)
+
+// IsTestData reports whether the file or folder at rel is named as test data is:
+// the inputs and expected outputs of tests, whose bytes must stay as they are.
+// It judges the last name in rel, so it is false for testdata/a.py.
+func IsTestData(rel string, isDir bool) bool {
+	name := plainName(rel)
+	if !isDir {
+		return slices.Contains(testDataMarks, path.Ext(strings.TrimSuffix(name, path.Ext(name))))
+	}
+	if slices.Contains(dataFolders, name) {
+		// Two levels take in tests/unit/data, but not the package in src/test/java/com/shop/data.
+		parent := path.Dir(rel)
+		return slices.Contains(testFolders, plainName(parent)) || slices.Contains(testFolders, plainName(path.Dir(parent)))
+	}
+	return slices.ContainsFunc(testDataFolders, func(ending string) bool {
+		before, ok := strings.CutSuffix(name, ending)
+		if !ok {
+			before, ok = strings.CutSuffix(name, ending+"__")
+		}
+		return ok && (before == "" || strings.HasSuffix(before, "_"))
+	})
+}
+
+func plainName(rel string) string {
+	return strings.ReplaceAll(strings.ToLower(path.Base(rel)), "-", "_")
+}
