@@ -2,7 +2,9 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
 )
@@ -37,6 +39,21 @@ func (r *Repository) Resolve(ctx context.Context, rev string) (string, error) {
 		return "", fmt.Errorf("%q names no commit in this repository (a shallow clone may have to fetch it first)", rev)
 	}
 	return id, nil
+}
+
+// MergeBase returns the last commit that the working tree's history shares with
+// commit, or "" if there is none, as in a clone that is too shallow.
+func (r *Repository) MergeBase(ctx context.Context, commit string) (string, error) {
+	args := []string{"merge-base", commit, "HEAD"}
+	// During a merge the working tree holds the other side's commits already.
+	if merging, err := r.Resolve(ctx, "MERGE_HEAD"); err == nil {
+		args = append(args, merging)
+	}
+	base, err := r.line(ctx, args...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return "", nil
+	}
+	return base, err
 }
 
 // A Difference is a file that is not as it was at some commit.

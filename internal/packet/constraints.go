@@ -47,7 +47,7 @@ func (c *Constraints) tighten(by policy.Constraints) {
 }
 
 // breachesSince returns a violation for each constraint that edits since opts.Since break.
-func breachesSince(ctx context.Context, project *pipeline.Project, opts Options) ([]Violation, error) {
+func breachesSince(ctx context.Context, project *pipeline.Project, opts Options, base pipeline.Base) ([]Violation, error) {
 	ignore := []string{FileName}
 	if rel, err := project.Root().Resolve(opts.Output); err == nil {
 		ignore = append(ignore, rel)
@@ -61,7 +61,7 @@ func breachesSince(ctx context.Context, project *pipeline.Project, opts Options)
 		violations[i] = Violation{
 			ID: b.Constraint, Gate: "constraints", Severity: analysis.Critical,
 			Title: "Constraint Broken", Details: b.Message, Files: b.Files,
-			Instructions: []string{repair(b, opts.Since)},
+			Instructions: []string{repair(b, base.Name)},
 		}
 	}
 	return violations, nil

@@ -57,13 +57,20 @@ func Build(ctx context.Context, project *pipeline.Project, paths []string, opts 
 	if p.Constraints, err = constraintsOf(project, report); err != nil {
 		return nil, err
 	}
+	p.Notices = slices.Clone(report.Notices)
 	if opts.Since != "" {
-		if p.Violations, err = breachesSince(ctx, project, opts); err != nil {
+		base, err := project.BaseOf(ctx, opts.Since)
+		if err != nil {
+			return nil, err
+		}
+		if base.Notice != "" {
+			p.Notices = append(p.Notices, base.Notice)
+		}
+		if p.Violations, err = breachesSince(ctx, project, opts, base); err != nil {
 			return nil, err
 		}
 	}
 	entries, protected := listed(report, opts.All)
-	p.Notices = slices.Clone(report.Notices)
 	if protected > 0 {
 		p.Notices = append(p.Notices, "not listed: "+text.Count(protected, "finding")+" in files that do_not_touch protects")
 	}

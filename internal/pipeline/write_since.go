@@ -16,45 +16,96 @@ import (
 	"github.com/fixpack/fixpack/patch"
 )
 
+// A Base is the commit that the working tree is compared with, to find the edits since a revision.
+type Base struct {
+	// Name is what to call it in a message: the revision as it was given, if that is the same commit.
+	Name string
+	// Notice, if not empty, says why the comparison may blame too much.
+	Notice string
+
+	commit   string
+	revision string // the commit that the revision itself names
+}
+
+// BaseOf returns the commit at which the work in hand parted from a git revision.
+// What has been committed to the revision since then is no edit of the working tree's.
+func (p *Project) BaseOf(ctx context.Context, rev string) (Base, error) {
+	repo, err := p.repository(ctx)
+	if err != nil {
+		return Base{}, err
+	}
+	commit, err := repo.Resolve(ctx, rev)
+	if err != nil {
+		return Base{}, err
+	}
+	shared, err := repo.MergeBase(ctx, commit)
+	if err != nil {
+		return Base{}, err
+	}
+	base := Base{Name: rev, commit: commit, revision: commit}
+	switch shared {
+	case commit:
+	case "":
+		base.Notice = rev + " shares no commit with HEAD here, so its own changes count as edits too; in a shallow clone, run `git fetch --unshallow`"
+	default:
+		base.commit = shared
+		base.Name = shared[:12]
+	}
+	return base, nil
+}
+
 // ViolationsSince returns the constraints that are broken by how the working tree
-// differs from a git revision, untracked files included. Files in ignore, such as
-// the packet itself, do not count.
+// differs from the [Base] of a git revision, untracked files included. Files in
+// ignore, such as the packet itself, do not count.
 //
-// The policies of that revision hold as well as today's, since an edit that went
-// around the constraints may have removed them too.
+// The policies of the base and of the revision hold as well as today's, since an
+// edit that went around the constraints may have removed them too.
 func (p *Project) ViolationsSince(ctx context.Context, rev string, ignore ...string) ([]constraint.Violation, error) {
+	base, err := p.BaseOf(ctx, rev)
+	if err != nil {
+		return nil, err
+	}
 	repo, err := p.repository(ctx)
 	if err != nil {
 		return nil, err
 	}
-	commit, err := repo.Resolve(ctx, rev)
+	at := func(commit string) *revision {
+		return &revision{project: p, read: func(name string) (string, error) { return repo.Read(ctx, commit, name) }}
+	}
+	differences, err := repo.Since(ctx, base.commit)
 	if err != nil {
 		return nil, err
 	}
-	then := &revision{project: p, read: func(name string) (string, error) { return repo.Read(ctx, commit, name) }}
-	differences, err := repo.Since(ctx, commit)
-	if err != nil {
-		return nil, err
-	}
-	changes, err := then.changes(slices.DeleteFunc(differences, func(d git.Difference) bool {
+	changes, err := at(base.commit).changes(slices.DeleteFunc(differences, func(d git.Difference) bool {
 		return strings.HasPrefix(d.Path, workspace.StateDir+"/") || slices.Contains(ignore, d.Path)
 	}))
 	if err != nil {
 		return nil, err
 	}
-	files, err := repo.Files(ctx, commit)
-	if err != nil {
-		return nil, err
+	var violations []constraint.Violation
+	for i, commit := range slices.Compact([]string{base.commit, base.revision}) {
+		files, err := repo.Files(ctx, commit)
+		if err != nil {
+			return nil, err
+		}
+		then := at(commit)
+		if err := then.readPolicies(files); err != nil {
+			return nil, err
+		}
+		found, err := (&constraint.Checker{Nearest: then.policy, Resolve: p.resolve}).Check(changes)
+		if err != nil {
+			return nil, err
+		}
+		if i > 0 {
+			found = joinViolations(violations, found)
+		}
+		violations = found
 	}
-	if err := then.readPolicies(files); err != nil {
-		return nil, err
-	}
-	old, errOld := (&constraint.Checker{Nearest: then.policy, Resolve: p.resolve}).Check(changes)
-	now, errNow := p.checker().Check(changes)
-	return joinViolations(old, now), errors.Join(errOld, errNow)
+	now, err := p.checker().Check(changes)
+	return joinViolations(violations, now), err
 }
 
-// joinViolations adds to old what today's policies find besides. Those do not
+// joinViolations adds to old what later policies find besides. Those do not
 // protect themselves: to have set a first constraint is no violation of it.
 func joinViolations(old, now []constraint.Violation) []constraint.Violation {
 	key := func(v constraint.Violation) string { return v.Constraint + "\x00" + strings.Join(v.Files, "\x00") }
