@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -45,6 +44,10 @@ together or not at all, and "fixpack revert" undoes the run.`,
 }
 
 func (a *app) apply(ctx context.Context, t *target, opts *applyOptions) error {
+	if t.InHookOfCommit() {
+		a.warn("nothing was checked or fixed: `fixpack apply --commit` is committing its fixes here")
+		return nil
+	}
 	if opts.commit {
 		if err := t.CanCommit(ctx); err != nil {
 			return err
@@ -62,8 +65,8 @@ func (a *app) apply(ctx context.Context, t *target, opts *applyOptions) error {
 		return err
 	}
 	writing, release := holdSignals(ctx)
+	defer release()
 	run, err := t.Write(writing, fixes.Run("apply"))
-	release()
 	if err != nil {
 		return err
 	}
@@ -74,7 +77,7 @@ func (a *app) apply(ctx context.Context, t *target, opts *applyOptions) error {
 	}
 	err = p.out.Flush()
 	if opts.commit && run != "" {
-		err = errors.Join(err, a.commit(ctx, t, fixes))
+		err = errors.Join(err, a.commit(writing, t, fixes))
 	}
 	return errors.Join(err, unreadable(report))
 }
@@ -143,40 +146,4 @@ func (p printer) caption(plan *packs.Plan) string {
 		title = fmt.Sprintf("%s: %s in %s:%d", e.Rule, title, text.OneLine(e.Path), e.Line)
 	}
 	return fmt.Sprintf("%s  %s  %s", plan.ID, p.colors.paint(decisionStyle(plan.Decision), fmt.Sprintf("%-7s", plan.Decision)), title)
-}
-
-// commit makes one commit of each plan that has been written.
-func (a *app) commit(ctx context.Context, t *target, fixes *pipeline.Fixes) error {
-	made := 0
-	for plan, changes := range fixes.Steps() {
-		if len(changes) == 0 {
-			continue
-		}
-		switch err := t.Commit(ctx, commitMessage(plan), changes); {
-		case errors.Is(err, pipeline.ErrEntangled):
-			a.warn("%s is applied but not committed: %v", plan.ID, err)
-		case err != nil:
-			return fmt.Errorf("every fix is written, but committing stopped at %s, after %s: %w", plan.ID, text.Count(made, "commit"), err)
-		default:
-			made++
-		}
-	}
-	_, err := fmt.Fprintf(a.stdout, "Made %s.\n", text.Count(made, "commit"))
-	return err
-}
-
-func commitMessage(plan *packs.Plan) string {
-	const listed = 20
-	subject := plan.Title()
-	if plan.Pack == nil {
-		subject += " in " + plan.Members[0].Path
-	}
-	lines := []string{text.OneLine(subject), ""}
-	for _, e := range plan.Members[:min(listed, len(plan.Members))] {
-		lines = append(lines, text.OneLine(fmt.Sprintf("- %s:%d %s: %s", e.Path, e.Line, e.Rule, e.Message)))
-	}
-	if more := len(plan.Members) - listed; more > 0 {
-		lines = append(lines, fmt.Sprintf("- and %d more", more))
-	}
-	return strings.Join(append(lines, "", "Fixpack-Plan: "+plan.ID), "\n") + "\n"
 }

@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -38,11 +39,21 @@ func Open(ctx context.Context, dir string) (*Repository, error) {
 	return r, nil
 }
 
+// withEnv returns the repository with more variables in git's environment.
+func (r *Repository) withEnv(variables ...string) *Repository {
+	return &Repository{dir: r.dir, env: slices.Concat(r.env, variables)}
+}
+
 // run returns what a git command prints, given input.
 func (r *Repository) run(ctx context.Context, input string, args ...string) (string, error) {
 	// A file monitor is a program that the repository's own configuration names,
 	// and an optional lock would make the user's git commands fail while ours run.
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false", "--no-optional-locks"}, args...)...)
+	options := []string{"-c", "core.fsmonitor=false", "--no-optional-locks"}
+	if args[0] == "hash-object" {
+		// Git would refuse to convert some line ends, even just to show the result.
+		options = append(options, "-c", "core.safecrlf=false")
+	}
+	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
 	var stdout, stderr bytes.Buffer
 	cmd.Dir, cmd.Env = r.dir, append(os.Environ(), r.env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
@@ -65,6 +76,12 @@ func (r *Repository) line(ctx context.Context, args ...string) (string, error) {
 func (r *Repository) list(ctx context.Context, args ...string) ([]string, error) {
 	out, err := r.run(ctx, "", args...)
 	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
+}
+
+// gitPath returns the absolute path of one of git's own files, such as "index".
+func (r *Repository) gitPath(ctx context.Context, name string) (string, error) {
+	path, err := r.line(ctx, "rev-parse", "--git-path", name)
+	return r.abs(path), err
 }
 
 // abs returns the absolute path of a file that git has named, or "" for none.

@@ -19,6 +19,11 @@ type fixture struct {
 
 // newFixture returns a repository in which files, given as names and texts, are committed.
 func newFixture(t *testing.T, files ...string) fixture {
+	return newFixtureWith(t, nil, files...)
+}
+
+// newFixtureWith is like newFixture, with options for `git init`.
+func newFixtureWith(t *testing.T, options []string, files ...string) fixture {
 	testenv.Tool(t, "git")
 	for _, variable := range os.Environ() {
 		// Inside a hook, GIT_DIR and its kin would aim git at the caller's repository.
@@ -30,7 +35,7 @@ func newFixture(t *testing.T, files ...string) fixture {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	f := fixture{&Repository{dir: t.TempDir()}, t}
-	f.git("init")
+	f.git(append([]string{"init"}, options...)...)
 	f.git("config", "user.name", "test")
 	f.git("config", "user.email", "test@example.com")
 	f.put(files...)
@@ -139,6 +144,8 @@ func TestCanCommit(t *testing.T) {
 	wantError("")
 	f.git("config", "user.name", "")
 	wantError("set user.name")
+	f.put(".git/SQUASH_MSG", "")
+	wantError("a squash merge is in progress")
 	f.put(".git/MERGE_HEAD", f.git("rev-parse", "HEAD"))
 	wantError("a merge is in progress")
 	f.git("update-ref", "-d", "HEAD")

@@ -12,6 +12,14 @@ import (
 // be committed apart from the user's own work. Later plans may still be.
 var ErrEntangled = git.ErrEntangled
 
+// ErrNothingToCommit is the error of [Project.Commit] for a plan whose result HEAD has
+// already, as when it only undid changes that were never committed.
+var ErrNothingToCommit = git.ErrNothingToCommit
+
+// InHookOfCommit reports whether this process was started by a git hook of
+// another's [Project.Commit] in the same project.
+func (p *Project) InHookOfCommit() bool { return p.root != nil && git.InHookOfCommit(p.root.Dir()) }
+
 // CanCommit says why [Project.Commit] would fail, so that a caller can stop before it writes.
 func (p *Project) CanCommit(ctx context.Context) error {
 	repo, err := p.repository(ctx)
@@ -25,8 +33,12 @@ func (p *Project) CanCommit(ctx context.Context) error {
 }
 
 // Commit commits the edits of one plan, which have been written, and nothing else.
+// A commit that has begun does not stop for ctx.
 func (p *Project) Commit(ctx context.Context, message string, changes []patch.Change) error {
-	repo, err := p.repository(ctx)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	repo, err := p.repository(context.WithoutCancel(ctx))
 	if err != nil {
 		return err
 	}
