@@ -12,7 +12,13 @@ import (
 	"github.com/fixpack/fixpack/internal/testenv"
 )
 
-const everyFix = `
+// withTestData keeps the library's most awkward files in, and gives fixpack the same files as Ruff.
+const withTestData = `
+[suppressions]
+check_test_data = ["."]
+`
+
+const everyFix = withTestData + `
 [scoring]
 suggest_threshold = 0.0
 `
@@ -46,6 +52,7 @@ func enterPythonLibrary(t testing.TB) map[string]string {
 	for name, content := range files {
 		writeFile(t, name, content)
 	}
+	writeFile(t, "policy.toml", withTestData)
 	return files
 }
 

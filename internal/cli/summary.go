@@ -103,7 +103,8 @@ func (t *target) commandLine(command, policy string) string {
 	if policy != "" {
 		words = append(words, "--policy", shellWord(policy))
 	}
-	if t.forceExclude {
+	// explain only looks up an ID, and has no such option.
+	if t.forceExclude && !strings.HasPrefix(command, "explain") {
 		words = append(words, "--"+forceExclude)
 	}
 	if len(t.typed) > fewPaths {

@@ -58,6 +58,10 @@ func (r *Repository) run(ctx context.Context, input string, args ...string) (str
 	cmd.Dir, cmd.Env = r.dir, append(os.Environ(), r.env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
 	err := cmd.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && !exit.Exited() {
+		// What a git printed before a signal ended it is half a result, and no explanation.
+		return "", fmt.Errorf("git %s: %w", args[0], err)
+	}
 	if said := cmp.Or(strings.TrimSpace(stderr.String()), strings.TrimSpace(stdout.String())); err != nil && said != "" {
 		return "", fmt.Errorf("git %s: %s", args[0], strings.TrimPrefix(said, "fatal: "))
 	} else if err != nil {

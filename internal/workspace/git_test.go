@@ -36,7 +36,7 @@ func TestListsWhatGitLists(t *testing.T) {
 	git(t, root, "config", "core.excludesFile", "../mine")
 	name := rapid.SampledFrom([]string{
 		"a", "A", "b", "B", "x", "X", "*", "**", "*.c", "*.C", "x*", "?", "[ab]", "[!a]", "[^x]*", "[A-C]", "[[:upper:]]*",
-		"y[[:digit:]].c", "{x}", "{a,b}", `\#x`, "#x", `\!x`, `x\ `, "x ", `\[x]`, "[x", ".*",
+		"y[[:digit:]].c", "{x}", "{a,b}", `\#x`, "#x", `\!x`, `x\ `, "x ", `\[x]`, "[x", ".*", "a\r", "a\r\r",
 	})
 	line := rapid.Custom(func(t *rapid.T) string {
 		return rapid.SampledFrom([]string{"", "", "/", "!", "!/"}).Draw(t, "start") +

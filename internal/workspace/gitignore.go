@@ -37,8 +37,9 @@ func (l *ignoreList) with(dir, src string) *ignoreList {
 	if dir != "." {
 		next.prefix = dir + "/"
 	}
-	for _, line := range text.Lines(strings.TrimPrefix(src, text.BOM)) {
-		if p, ok := parsePattern(text.TrimEOL(line)); ok {
+	// A lone CR ends no line for git. The usual ignore file for macOS has "Icon\r\r\n", which must not hide Icon/.
+	for line := range strings.SplitSeq(strings.TrimPrefix(src, text.BOM), "\n") {
+		if p, ok := parsePattern(strings.TrimSuffix(line, "\r")); ok {
 			next.patterns = append(next.patterns, p)
 		}
 	}

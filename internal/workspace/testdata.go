@@ -17,7 +17,7 @@ var (
 	}
 	// dataFolders are ordinary words, which mean test data only near a folder of tests.
 	dataFolders = []string{
-		"data", "resources", "snapshots", "baselines", "expected", "corpus", "cassettes", "samples", "inputs", "outputs",
+		"resources", "snapshots", "baselines", "expected", "corpus", "cassettes", "samples", "inputs", "outputs",
 	}
 	testFolders = []string{"test", "tests", "__tests__", "testing", "spec", "specs", "e2e"}
 	// testDataMarks stand before a file's extension, as in report.golden.md.
@@ -32,10 +32,10 @@ func IsTestData(rel string, isDir bool) bool {
 	if !isDir {
 		return slices.Contains(testDataMarks, path.Ext(strings.TrimSuffix(name, path.Ext(name))))
 	}
-	if slices.Contains(dataFolders, name) {
-		// Two levels take in tests/unit/data, but not the package in src/test/java/com/shop/data.
-		parent := path.Dir(rel)
-		return slices.Contains(testFolders, plainName(parent)) || slices.Contains(testFolders, plainName(path.Dir(parent)))
+	// Python's own tests have tokenizedata and xmltestdata.
+	holdsData := slices.Contains(dataFolders, name) || strings.HasSuffix(name, "data") && !strings.HasSuffix(name, "metadata")
+	if holdsData && isNearTests(rel) {
+		return true
 	}
 	return slices.ContainsFunc(testDataFolders, func(ending string) bool {
 		before, ok := strings.CutSuffix(name, ending)
@@ -44,6 +44,13 @@ func IsTestData(rel string, isDir bool) bool {
 		}
 		return ok && (before == "" || strings.HasSuffix(before, "_"))
 	})
+}
+
+// isNearTests looks two levels up, which takes in tests/unit/data but not the
+// package in src/test/java/com/shop/data.
+func isNearTests(dir string) bool {
+	parent := path.Dir(dir)
+	return slices.Contains(testFolders, plainName(parent)) || slices.Contains(testFolders, plainName(path.Dir(parent)))
 }
 
 func plainName(rel string) string {

@@ -12,7 +12,7 @@ func TestIsTestData(t *testing.T) {
 		true: {
 			"testdata/", "pkg/TestData/", "test-data/", "app/fixtures/", "__fixtures__/", "parser-fixtures/", "golden/",
 			"src/__snapshots__/", "__file_snapshots__/", "tests/data/", "tests/unit/data/", "src/test/resources/",
-			"tests/snapshots/", "report.golden.md", "a/out.expected.js",
+			"tests/snapshots/", "test/tokenizedata/", "report.golden.md", "a/out.expected.js",
 		},
 		false: {
 			"data/", "app/snapshots/", "src/main/resources/", "src/test/java/com/shop/data/", "tests/", "tests/metadata/",
