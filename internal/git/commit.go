@@ -95,6 +95,8 @@ func (r *Repository) Commit(ctx context.Context, message string, edits []Edit) e
 		return err
 	}
 
+	// Hooks may write the files again, so their times are taken last.
+	defer r.refresh(ctx)
 	// The user's index goes first. If the process is killed after this step the fix is
 	// left staged, where the other order would leave its reverse staged.
 	if err = r.stage(ctx, after); err == nil {

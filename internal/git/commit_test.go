@@ -53,6 +53,7 @@ func TestCommitStoresAFinalNewlineAsGitAddWould(t *testing.T) {
 
 func TestCommitRefreshesTheIndex(t *testing.T) {
 	f := newFixture(t, "a", "1\n")
+	f.put(".git/hooks/post-commit", "#!/bin/sh\ntouch -t 200101010000 a\n")
 	if err := f.fix("a", "1\n", "2\n"); err != nil {
 		t.Fatal(err)
 	}

@@ -47,15 +47,20 @@ func (r *Repository) stage(ctx context.Context, entries []entry) error {
 	if _, err := r.run(ctx, info.String(), "update-index", "-z", "--index-info"); err != nil {
 		return err
 	}
-	// A new entry has neither the old one's flags nor the file's size and time.
-	// Without the latter, `git diff-index` takes the file for changed.
+	// A new entry does not inherit the old one's flags.
 	for flag, paths := range flagged {
 		if _, err := r.run(ctx, paths, "update-index", flag, "-z", "--stdin"); err != nil {
 			return err
 		}
 	}
-	_, err := r.line(ctx, "update-index", "-q", "--ignore-submodules", "--unmerged", "--refresh")
-	return err
+	return nil
+}
+
+// refresh stores the files' sizes and times in the index. A new entry has none, and
+// `git diff-index` then takes its file for changed. It fails only while another git
+// has the index, and nothing is lost then, since any `git status` does the same.
+func (r *Repository) refresh(ctx context.Context) {
+	_, _ = r.line(ctx, "update-index", "-q", "--ignore-submodules", "--unmerged", "--refresh")
 }
 
 // withIndexOf returns the repository with another index, in the folder scratch, that holds commit's tree.
