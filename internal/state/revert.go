@@ -126,7 +126,14 @@ func (s *Store) revertible(id string) (*Entry, error) {
 	if err != nil {
 		return nil, err
 	}
+	newest := 0
+	if len(ids) > 0 {
+		newest = runNumber(ids[0])
+	}
 	if id != Latest && !slices.Contains(ids, id) {
+		if n := runNumber(id); 0 < n && n < newest {
+			return nil, fmt.Errorf("%w: run %s is too old, and the journal no longer keeps it", ErrNoRun, id)
+		}
 		return nil, fmt.Errorf("%w: the journal has no run %q; `fixpack journal` lists those it has", ErrNoRun, id)
 	}
 	revertedBy := map[string]string{}
@@ -148,6 +155,9 @@ func (s *Store) revertible(id string) (*Entry, error) {
 	}
 	if len(ids) == 0 {
 		return nil, fmt.Errorf("%w: the journal is empty", ErrNoRun)
+	}
+	if newest > len(ids) { // IDs count up from 1, so some have been pruned
+		return nil, fmt.Errorf("%w: the runs that the journal still keeps are reverted, and older ones can no longer be", ErrNoRun)
 	}
 	return nil, fmt.Errorf("%w: every run in the journal has been reverted", ErrNoRun)
 }
