@@ -82,10 +82,10 @@ func unescape(ts *testscript.TestScript, neg bool, args []string) {
 //
 //	mcptool revert '{"journal": "1"}'
 func mcpTool(ts *testscript.TestScript, neg bool, args []string) {
-	if len(args) != 2 {
-		ts.Fatalf("usage: mcptool TOOL JSON")
+	if len(args) < 2 {
+		ts.Fatalf("usage: mcptool TOOL JSON [DIR]")
 	}
-	server, ctx := exec.Command("fixpack", "mcp"), context.Background()
+	server, ctx := exec.Command("fixpack", append([]string{"mcp"}, args[2:]...)...), context.Background()
 	server.Dir = ts.MkAbs(".")
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "script"}, nil).Connect(ctx, &mcp.CommandTransport{Command: server}, nil)
 	ts.Check(err)

@@ -16,9 +16,6 @@ import (
 	"github.com/fixpack/fixpack/internal/pipeline"
 )
 
-// maxMessage is the language server's limit too. It has room for the largest patch, escaped.
-const maxMessage = 64 << 20
-
 const instructions = `fixpack finds risky code in this project and edits files safely: an edit lands where it was meant to, or nothing is written.
 
 To clean up: call get_fix_packet; settle the first violation, with apply_plan or apply_patch; get a fresh packet; stop when "violations" is empty.
@@ -34,12 +31,10 @@ func Serve(ctx context.Context, project *pipeline.Project, version string, in io
 	addTool(s, patchTool(), s.applyPatch)
 	addTool(s, planTool(), s.applyPlan)
 	addTool(s, revertTool(), s.revert)
-	return s.mcp.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: keepOpen{out}, MaxLineLength: maxMessage})
+	lines := newLineFilter(in, out)
+	const noLimit = -1 // the filter has one of its own
+	return s.mcp.Run(ctx, &mcp.IOTransport{Reader: lines, Writer: lines, MaxLineLength: noLimit})
 }
-
-type keepOpen struct{ io.Writer }
-
-func (keepOpen) Close() error { return nil }
 
 type server struct {
 	mcp     *mcp.Server
