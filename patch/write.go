@@ -16,7 +16,10 @@ var ErrInexpressible = errors.New("the format cannot express this change")
 // Applied to the texts before, it gives the texts after, byte for byte. In every
 // format but [Unified], each hunk has the least context that rules out a look-alike.
 //
-// Only a unified diff can say everything. V4A lacks file modes; SEARCH/REPLACE also lacks
+// V4A has at most one marker to a hunk, as Codex's apply_patch needs, unless only nested ones
+// tell the place.
+//
+// Only a unified diff can say everything, and name any file. V4A lacks file modes; SEARCH/REPLACE also lacks
 // moves and deletions; compact blocks also lack new and empty files, bytes that are not
 // UTF-8, and changes to line ends, the final newline or the BOM.
 func Write(format Format, changes ...Change) (string, error) {

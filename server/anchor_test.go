@@ -117,8 +117,7 @@ func TestDraftAPatch(t *testing.T) {
 	e.choose(e.action("app.py", "TODO", "Draft a patch"))
 	const draft = "signup_handle_signup-2.v4a"
 	equal(t, "the draft", e.disk(draft), envelope(`*** Update File: signup.py
-@@ def handle_signup
- def handle_signup(email):
+@@ def handle_signup(email):
      """Create the account."""
 +    `+todo+`     return {"email": email}
 `))

@@ -37,8 +37,14 @@ func withContext(path, src string, a anchors.Anchor, edit text.Edit) string {
 		}
 	}
 	out.WriteString("*** Begin Patch\n*** Update File: " + path + "\n")
-	out.WriteString(strings.TrimSpace("@@ "+strings.Join(a.Markers, "\n@@ ")) + "\n")
-	write(" ", src[lines.LineStart(max(a.Line-1, at-mostAbove)):edit.Start])
+	// The marker is the anchor's whole first line, and the context starts below it, as Codex needs.
+	marker, first := "@@", a.Line-1
+	if len(a.Markers) > 0 && first < at {
+		marker += " " + strings.TrimPrefix(lines.LineText(first), text.BOM)
+		first++
+	}
+	out.WriteString(marker + "\n")
+	write(" ", src[lines.LineStart(max(first, at-mostAbove)):edit.Start])
 	write("+", edit.New)
 	write(" ", src[edit.Start:max(edit.Start, lines.LineStart(min(a.EndLine, at+mostBelow)))])
 	return out.String() + "*** End Patch\n"

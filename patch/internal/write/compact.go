@@ -28,7 +28,7 @@ func array(objects ...string) string {
 
 func (d *draft) compact() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		_ = d.before.Len() > 0 && yield(d.compactObject(d.groups(d.isUniqueInFile, false))) && yield(d.compactObject(d.whole()))
+		_ = d.before.Len() > 0 && yield(d.compactObject(d.groups(d.isUniqueInFile))) && yield(d.compactObject(d.whole()))
 	}
 }
 

@@ -20,6 +20,8 @@ type draft struct {
 type group struct {
 	changes []text.Change
 	source.Range
+	// floor is the first line after the group before.
+	floor int
 }
 
 // changed returns the old lines from the group's first change to its last.
@@ -49,12 +51,12 @@ func newDraft(c Change) *draft {
 
 // whole returns the group that replaces every line, which has one place in any text.
 func (d *draft) whole() []group {
-	return []group{{[]text.Change{{OldEnd: d.before.Len(), NewEnd: d.after.Len()}}, d.before.All()}}
+	return []group{{changes: []text.Change{{OldEnd: d.before.Len(), NewEnd: d.after.Len()}}, Range: d.before.All()}}
 }
 
 // groups gives each change the least context that safe accepts, and joins changes that
-// are too close for that. Unless share is set, no line is in two groups.
-func (d *draft) groups(safe func(group) bool, share bool) (groups []group) {
+// are too close for that. No line is in two groups.
+func (d *draft) groups(safe func(group) bool) (groups []group) {
 	if len(d.changes) == 0 || d.before.Len() == 0 {
 		return d.whole()
 	}
@@ -64,7 +66,7 @@ func (d *draft) groups(safe func(group) bool, share bool) (groups []group) {
 		from := next
 		next++
 		for more := 1; ; more *= 2 {
-			g, ok := d.widen(d.changes[from:next], d.room(groups, from, next, share), safe)
+			g, ok := d.widen(d.changes[from:next], d.room(groups, from, next), safe)
 			if !ok && (g.changes == nil || d.before.Effort() > budget) {
 				return d.inTurn()
 			}
@@ -85,19 +87,18 @@ func (d *draft) groups(safe func(group) bool, share bool) (groups []group) {
 func (d *draft) inTurn() (groups []group) {
 	const context = 3
 	for i := range d.changes {
-		room := d.room(groups, i, i+1, false)
+		room := d.room(groups, i, i+1)
 		c := d.changes[i]
-		groups = append(groups, group{d.changes[i : i+1], source.Range{Start: max(room.Start, c.OldStart-context), End: min(room.End, c.OldEnd+context)}})
+		shown := source.Range{Start: max(room.Start, c.OldStart-context), End: min(room.End, c.OldEnd+context)}
+		groups = append(groups, group{d.changes[i : i+1], shown, room.Start})
 	}
 	return groups
 }
 
 // room returns the lines that the changes from one index up to another may show.
-func (d *draft) room(earlier []group, from, to int, share bool) source.Range {
+func (d *draft) room(earlier []group, from, to int) source.Range {
 	room := d.before.All()
-	if from > 0 && share {
-		room.Start = d.changes[from-1].OldEnd
-	} else if from > 0 {
+	if from > 0 {
 		room.Start = earlier[len(earlier)-1].End
 	}
 	if to < len(d.changes) {
@@ -115,13 +116,13 @@ func (d *draft) widen(changes []text.Change, room source.Range, safe func(group)
 	for n := 0; n <= mostContext; n += max(1, n/2) {
 		wide := source.Range{Start: max(room.Start, core.Start-n), End: min(room.End, core.End+n)}
 		for _, r := range []source.Range{{Start: wide.Start, End: core.End}, {Start: core.Start, End: wide.End}, wide} {
-			if !slices.Contains(tried, r) && safe(group{changes, r}) {
-				return group{changes, r}, true
+			if g := (group{changes, r, room.Start}); !slices.Contains(tried, r) && safe(g) {
+				return g, true
 			}
 			tried = append(tried, r)
 		}
 		if wide == room {
-			return group{changes, room}, false
+			return group{changes, room, room.Start}, false
 		}
 	}
 	return group{}, false

@@ -27,7 +27,7 @@ func paragraphs(sections ...string) string { return strings.Join(sections, "\n")
 
 func (d *draft) searchReplace() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		_ = yield(d.searchReplaceBlocks(d.groups(d.isUniqueInFile, false))) && yield(d.searchReplaceBlocks(d.whole()))
+		_ = yield(d.searchReplaceBlocks(d.groups(d.isUniqueInFile))) && yield(d.searchReplaceBlocks(d.whole()))
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"strconv"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/text"
@@ -12,7 +11,7 @@ import (
 )
 
 // Unified writes what git diff does, less the index line.
-var Unified = Format{Lacks: lacksNothing, Join: concatenate, attempts: (*draft).unified}
+var Unified = Format{Lacks: lacksNothing, Join: concatenate, attempts: (*draft).unified, escapesPaths: true}
 
 func lacksNothing(Change) string { return "" }
 
@@ -20,7 +19,7 @@ func concatenate(sections ...string) string { return strings.Join(sections, "") 
 
 func (d *draft) unified() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		from, to := gitName("a/"+d.From), gitName("b/"+d.To)
+		from, to := text.GitPath("a/"+d.From), text.GitPath("b/"+d.To)
 		header := "diff --git " + from + " " + to + "\n"
 		switch {
 		case d.Created:
@@ -31,20 +30,12 @@ func (d *draft) unified() iter.Seq[string] {
 			header += fmt.Sprintf("old mode 100%03o\nnew mode 100%03o\n", d.Mode^0o111, d.Mode)
 		}
 		if d.From != d.To {
-			header += "rename from " + gitName(d.From) + "\nrename to " + gitName(d.To) + "\n"
+			header += "rename from " + text.GitPath(d.From) + "\nrename to " + text.GitPath(d.To) + "\n"
 		}
 		from, to = ended(from), ended(to)
 		_ = yield(header+text.Unified(from, to, d.Before, d.After)) &&
 			yield(header+"--- "+from+"\n+++ "+to+"\n"+replacement(d.Before, d.After))
 	}
-}
-
-// gitName quotes a name that would not survive as it is.
-func gitName(name string) string {
-	if quoted := strconv.Quote(name); len(quoted) != len(name)+2 || strings.TrimSpace(name) != name {
-		return quoted
-	}
-	return name
 }
 
 // ended marks the end of a name with spaces by a tab, as git does.

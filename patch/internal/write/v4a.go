@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/fixpack/fixpack/patch/internal/hunk"
 	"github.com/fixpack/fixpack/patch/internal/source"
@@ -25,52 +26,55 @@ func envelope(sections ...string) string {
 
 func (d *draft) v4a() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		header := "*** Update File: " + d.From + "\n"
+		header := "*** Update File: " + v4aPath(d.From) + "\n"
 		if d.To != d.From {
-			header += "*** Move to: " + d.To + "\n"
+			header += "*** Move to: " + v4aPath(d.To) + "\n"
 		}
 		switch {
 		case d.Deleted:
-			yield("*** Delete File: " + d.From + "\n")
+			yield("*** Delete File: " + v4aPath(d.From) + "\n")
 		case d.Created:
 			var out strings.Builder
 			writeHunk(&out, d.hunk(d.whole()[0], true))
-			yield("*** Add File: " + d.To + "\n" + out.String())
+			yield("*** Add File: " + v4aPath(d.To) + "\n" + out.String())
 		case d.Before == d.After:
-			yield(header)
+			_ = yield(header+d.idleHunk()) && yield(header)
 		default:
-			_ = yield(header+d.v4aHunks(d.groups(d.isUniqueUnderMarkers, true), true)) &&
-				yield(header+d.v4aHunks(d.groups(d.isUniqueInFile, true), false)) &&
-				yield(header+d.v4aHunks(d.whole(), false))
-		}
-	}
-}
-
-// isUniqueUnderMarkers lets markers stand in for context. That is safe only with no
-// context at all, since a hunk that has some outlives a marker that matches nothing.
-// The scopes are taken by name, as they would be if their signatures had changed.
-func (d *draft) isUniqueUnderMarkers(g group) bool {
-	if len(g.changes) == 1 && g.Range == g.changed() && g.Start < g.End {
-		if names, _ := d.before.Enclosing(g.Range); len(names) > 0 {
-			var ranges []source.Range
-			for _, r := range d.before.Select(names).Regions {
-				ranges = append(ranges, source.Range{Start: r.Start - (g.End - g.Start), End: r.End + g.End - g.Start})
+			for _, style := range d.markerStyles() {
+				if !yield(header + d.v4aHunks(d.groups(style.isUnique), style.markers)) {
+					return
+				}
 			}
-			return d.isUnique(g, source.Union(ranges)...) || d.isUniqueInFile(g)
+			yield(header + d.v4aHunks(d.whole(), noMarkers))
 		}
 	}
-	return d.isUniqueInFile(g)
 }
 
-func (d *draft) v4aHunks(groups []group, marked bool) string {
+// v4aPath keeps a reader from trimming the start of a path, since V4A has no quoting.
+func v4aPath(path string) string {
+	if strings.TrimLeftFunc(path, unicode.IsSpace) != path || strings.HasPrefix(path, "`") {
+		return "./" + path
+	}
+	return path
+}
+
+// idleHunk returns a hunk of one context line, because Codex refuses a move that has no hunk.
+// It returns "" for a file with no unique line near its top.
+func (d *draft) idleHunk() string {
+	const linesTried = 100
+	for i := range min(d.before.Len(), linesTried) {
+		line := d.before.Line(i)
+		if !d.before.IsBlank(i) && !d.startsWithBOM(i) && d.before.Count([]string{line}, source.Typography, d.before.All()) == 1 {
+			return "@@\n " + line + "\n"
+		}
+	}
+	return ""
+}
+
+func (d *draft) v4aHunks(groups []group, markersOf func(group) []string) string {
 	var out strings.Builder
 	for i, g := range groups {
-		var markers []string
-		if around := g.changed(); marked && around.Start < around.End {
-			_, markers = d.before.Enclosing(around)
-		} else if marked && around.Start > 0 {
-			_, markers = d.before.Enclosing(source.Range{Start: around.Start - 1, End: around.End + 1})
-		}
+		markers := markersOf(g)
 		for _, marker := range markers {
 			out.WriteString("@@ " + marker + "\n")
 		}

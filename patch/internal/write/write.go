@@ -8,6 +8,7 @@ package write
 import (
 	"io/fs"
 	"iter"
+	"unicode/utf8"
 
 	"github.com/fixpack/fixpack/patch/internal/hunk"
 	"github.com/fixpack/fixpack/patch/internal/parse"
@@ -30,10 +31,15 @@ type Format struct {
 	Join func(sections ...string) string
 
 	attempts func(*draft) iter.Seq[string]
+	// escapesPaths says that it can spell a name that is not UTF-8 in text that is.
+	escapesPaths bool
 }
 
 // Section returns the patch for one file, and reports false if the format cannot say it.
 func (f Format) Section(c Change) (string, bool) {
+	if !f.escapesPaths && !utf8.ValidString(c.From+c.To) {
+		return "", false
+	}
 	d := newDraft(c)
 	for section := range f.attempts(d) {
 		if d.isMadeBy(f.Join(section)) {
@@ -43,6 +49,8 @@ func (f Format) Section(c Change) (string, bool) {
 	return "", false
 }
 
+func isSamePath(read, meant string) bool { return read == meant || read == "./"+meant }
+
 func (d *draft) isMadeBy(patch string) bool {
 	sections, err := parse.Patch(patch)
 	if err != nil {
@@ -50,7 +58,7 @@ func (d *draft) isMadeBy(patch string) bool {
 	}
 	var hunks []*hunk.Hunk
 	for _, s := range sections {
-		if s.Path != d.From || len(s.Guesses) > 0 || d.To != d.From && s.MoveTo != d.To {
+		if !isSamePath(s.Path, d.From) || len(s.Guesses) > 0 || d.To != d.From && !isSamePath(s.MoveTo, d.To) {
 			return false
 		}
 		hunks = append(hunks, s.Hunks...)
