@@ -77,6 +77,7 @@ func (a *assembler) finding(r *report, offset, line int) Finding {
 		Line: line + r.line, Column: r.column + 1, EndLine: line + r.endLine, EndColumn: r.endColumn + 1,
 		Measured: r.Measured, Limit: r.Limit, Advice: r.adviceAt(line),
 	}
+	f.stayInside(a.file.Text)
 	if f.Line == 1 && strings.HasPrefix(a.file.Text, text.BOM) {
 		f.Column = max(1, f.Column-1)
 		if f.EndLine == 1 {
@@ -88,6 +89,20 @@ func (a *assembler) finding(r *report, offset, line int) Finding {
 		f.Fix = a.fix(r, offset)
 	}
 	return f
+}
+
+// stayInside moves a position after the final line end, where there is no line, to the end of the last one.
+func (f *Finding) stayInside(src string) {
+	if f.End < len(src) || f.EndColumn > 1 || f.EndLine == 1 {
+		return
+	}
+	body := text.TrimEOL(src)
+	lastLine := body[strings.LastIndexAny(body, "\r\n")+1:]
+	f.EndLine--
+	f.EndColumn = 1 + text.UTF32.Width(lastLine)
+	if f.Line > f.EndLine {
+		f.Line, f.Column = f.EndLine, f.EndColumn
+	}
 }
 
 func enclosing(scopes []syntax.Scope, offset int) (function, class string) {

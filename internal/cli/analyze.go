@@ -75,7 +75,9 @@ func (a *app) printReport(t *target, report *pipeline.Report, opts analyzeOption
 	case "json":
 		err = writeJSON(out, newJSONReport(report, opts.showPacks))
 	case "sarif":
-		err = writeJSON(out, newSARIF(report))
+		log, notices := newSARIF(report)
+		a.warnAll(notices)
+		err = writeJSON(out, log)
 	case "github":
 		writeAnnotations(out, report)
 	default:

@@ -143,7 +143,7 @@ func (p printer) applied(fixes *pipeline.Fixes, run string) {
 func (p printer) caption(plan *packs.Plan) string {
 	title := text.OneLine(plan.Title())
 	if e := plan.Members[0]; plan.Pack == nil {
-		title = fmt.Sprintf("%s: %s in %s:%d", e.Rule, title, text.OneLine(e.Path), e.Line)
+		title = fmt.Sprintf("%s: %s in %s:%d", e.Rule, title, text.ShowPath(e.Path), e.Line)
 	}
 	return fmt.Sprintf("%s  %s  %s", plan.ID, p.colors.paint(decisionStyle(plan.Decision), fmt.Sprintf("%-7s", plan.Decision)), title)
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fixpack/fixpack/internal/pipeline"
-	"github.com/fixpack/fixpack/internal/text"
 )
 
 // commands lists the commands in the order in which help shows them.
@@ -65,7 +64,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if errors.Is(err, errReported) {
 		return 1
 	}
-	fmt.Fprintf(stderr, "%s %s\n", paletteFor(stderr).paint(red, "error:"), text.Printable(err.Error()))
+	fmt.Fprintf(stderr, "%s %s\n", paletteFor(stderr).paint(red, "error:"), logText(err.Error()))
 	if errors.As(err, new(refusal)) || pipeline.IsRefusal(err) {
 		return 1
 	}
@@ -98,6 +97,6 @@ Exit codes: 0 clean or done; 1 findings remain, or a refusal; 2 bad usage, polic
 
 // warn prints a line on standard error about something that does not stop the command.
 func (a *app) warn(format string, args ...any) {
-	message := text.Printable(fmt.Sprintf(format, args...))
+	message := logText(fmt.Sprintf(format, args...))
 	fmt.Fprintf(a.stderr, "%s %s\n", paletteFor(a.stderr).paint(yellow, "warning:"), message)
 }

@@ -71,7 +71,7 @@ func (a *app) printJournal(runs []journalRun) error {
 			plans = append(plans, plan.ID)
 		}
 		for _, file := range run.Files {
-			files = append(files, string(file.Path))
+			files = append(files, text.ShowPath(string(file.Path)))
 		}
 		fmt.Fprintln(table, row(run.ID, run.Time.Local().Format(time.DateTime), command, text.FirstFew(plans, 1), text.FirstFew(files, 3)))
 	}

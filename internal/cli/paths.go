@@ -109,7 +109,7 @@ func (t *target) show(rel string) string {
 	if short, err := filepath.Rel(t.here, name); err == nil && (!t.away || len(short) < len(name)) {
 		name = short
 	}
-	return text.OneLine(name)
+	return text.ShowPath(name)
 }
 
 // shellWord returns s as one word of a POSIX shell's command line.
@@ -117,6 +117,9 @@ func shellWord(s string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@,"
 	if s != "" && strings.Trim(s, plain) == "" {
 		return s
+	}
+	if text.OneLine(s) != s { // only $'...' has escapes for what cannot be printed
+		return "$'" + strings.ReplaceAll(strings.TrimSuffix(text.GitPath(s)[1:], `"`), "'", `\'`) + "'"
 	}
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }

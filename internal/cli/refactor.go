@@ -79,7 +79,11 @@ func (a *app) writePatch(format string, changes []patch.Change) (string, error) 
 	written, err := patch.Write(patch.Format(format), changes...)
 	if errors.Is(err, patch.ErrInexpressible) && format == "compact" {
 		a.warn("writing V4A instead: %v", err)
-		return patch.Write(patch.V4A, changes...)
+		written, err = patch.Write(patch.V4A, changes...)
+	}
+	if errors.Is(err, patch.ErrInexpressible) {
+		a.warn("writing a unified diff instead: %v", err)
+		return patch.Write(patch.Unified, changes...)
 	}
 	return written, err
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -15,12 +16,28 @@ import (
 // An object is a part of a SARIF log, which nests too deeply for a type at each level.
 type object = map[string]any
 
+// maxSARIFResults is the most that GitHub takes: it rejects the whole of a longer log.
+const maxSARIFResults = 25_000
+
+// sarifEntries returns the findings that a SARIF log has room for, and a notice if that is not all.
+func sarifEntries(report *pipeline.Report) (entries []*packs.Entry, notices []string) {
+	total := len(report.Entries)
+	if total <= maxSARIFResults {
+		return report.Entries, nil
+	}
+	notice := fmt.Sprintf("%s left out of %d, as GitHub takes %d results at most. The most important are kept; --format json lists all.",
+		text.Count(total-maxSARIFResults, "finding"), total, maxSARIFResults)
+	return byImportance(report.Entries)[:maxSARIFResults], []string{notice}
+}
+
 // newSARIF returns a report as a SARIF 2.1.0 log. It holds no time and no
 // absolute path, so the same tree gives the same bytes.
-func newSARIF(report *pipeline.Report) object {
-	rules, results := []object{}, make([]object, len(report.Entries))
+// It also returns the notices that it adds to the report's own.
+func newSARIF(report *pipeline.Report) (log object, notices []string) {
+	entries, notices := sarifEntries(report)
+	rules, results := []object{}, make([]object, len(entries))
 	index := map[string]int{}
-	for i, e := range report.Entries {
+	for i, e := range entries {
 		if _, seen := index[e.Rule]; !seen {
 			known := report.File(e.Path).Policy.Rules
 			index[e.Rule] = len(rules)
@@ -33,11 +50,11 @@ func newSARIF(report *pipeline.Report) object {
 		"version": "2.1.0",
 		"runs": []object{{
 			"tool":        object{"driver": object{"name": "fixpack", "version": version(), "rules": rules}},
-			"invocations": []object{sarifInvocation(report)},
+			"invocations": []object{sarifInvocation(report, notices)},
 			"columnKind":  "unicodeCodePoints",
 			"results":     results,
 		}},
-	}
+	}, notices
 }
 
 func sarifRule(rule analysis.Rule) object {
@@ -77,9 +94,9 @@ func sarifResult(e *packs.Entry, ruleIndex int) object {
 	}
 }
 
-func sarifInvocation(report *pipeline.Report) object {
+func sarifInvocation(report *pipeline.Report, moreNotices []string) object {
 	notes := []object{}
-	for _, notice := range report.Notices {
+	for _, notice := range slices.Concat(report.Notices, moreNotices) {
 		notes = append(notes, object{"level": "warning", "message": sarifText(notice)})
 	}
 	for _, err := range report.Unreadable {

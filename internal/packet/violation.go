@@ -145,7 +145,7 @@ func (s *source) patch(e *packs.Entry) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	written, err := patch.Write(patch.V4A, change)
+	written, err := pipeline.WritePatch(patch.V4A, change)
 	if s.budget -= parseCost * len(written); !utf8.ValidString(written) {
 		return "", nil
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/packs"
 	"github.com/fixpack/fixpack/patch"
@@ -25,6 +26,29 @@ const (
 // file alone, and drops with a notice any fix that adds a syntax error or never settles.
 func (f *File) FixAll(ctx context.Context, least packs.Decision) (*Fixes, error) {
 	return f.fixAll(ctx, func(s *packs.Set) []*packs.Plan { return s.Plans(least) })
+}
+
+// FixSafe is like [File.FixAll] for the fixes that are decided AUTO and change no behaviour.
+func (f *File) FixSafe(ctx context.Context) (*Fixes, error) { return f.fixAll(ctx, safePlans) }
+
+// HasSafeFixes reports whether [File.FixSafe] has a plan to apply.
+func (f *File) HasSafeFixes() bool { return len(safePlans(f.Packs())) > 0 }
+
+// safePlans returns the AUTO plans that are safe. Of a pack that is not, it takes
+// the safe fixes that are AUTO without the pack.
+func safePlans(s *packs.Set) (plans []*packs.Plan) {
+	for _, plan := range s.Plans(packs.Auto) {
+		if plan.Safety() == analysis.Safe {
+			plans = append(plans, plan)
+			continue
+		}
+		for _, e := range plan.Members {
+			if e.Fix.Safety == analysis.Safe && e.Alone.Decision == packs.Auto {
+				plans = append(plans, e.Plan())
+			}
+		}
+	}
+	return plans
 }
 
 // FixRule is like [File.FixAll] for every fix of one rule, whatever was decided about it.
@@ -56,20 +80,23 @@ func (f *File) fixAll(ctx context.Context, choose func(*packs.Set) []*packs.Plan
 			return nil, err
 		}
 		for _, rule := range slices.Sorted(maps.Keys(x.givenUp)) {
-			fixes.Notices = append(fixes.Notices, fmt.Sprintf("%s: the fixes of %s were dropped: %s", f.Path, rule, x.givenUp[rule]))
+			fixes.Notices = append(fixes.Notices, fmt.Sprintf("%s: the fixes of %s were dropped: %s", text.ShowPath(f.Path), rule, x.givenUp[rule]))
 		}
 		if after == f.Text {
 			return &Fixes{Notices: fixes.Notices}, nil
 		}
 		change, err := f.throughApplier(after)
+		if err != nil { // no reason to leave the other files unfixed
+			return &Fixes{Notices: append(fixes.Notices, err.Error())}, nil
+		}
 		fixes.Changes = []patch.Change{change}
-		return fixes, err
+		return fixes, nil
 	}
 }
 
 func (f *File) protectedNotice() string {
 	pattern, _ := f.Policy.Constraints.Protects(f.Path)
-	return fmt.Sprintf("%s: not fixed, since the constraint do_not_touch has %q", f.Path, pattern)
+	return fmt.Sprintf("%s: not fixed, since the constraint do_not_touch has %q", text.ShowPath(f.Path), pattern)
 }
 
 // A fixer fixes one file in rounds.
@@ -158,7 +185,7 @@ func (x *fixer) dropCulprit(f *File, plans []*packs.Plan) error {
 		return f.checkSyntax(text.Apply(f.Text, edits)) != nil
 	})]
 	x.dropped[culprit.ID] = true
-	x.notices = append(x.notices, fmt.Sprintf("%s:%d: the fix of %s was dropped: it would add a syntax error", f.Path, culprit.Line, culprit.Rule))
+	x.notices = append(x.notices, fmt.Sprintf("%s:%d: the fix of %s was dropped: it would add a syntax error", text.ShowPath(f.Path), culprit.Line, culprit.Rule))
 	if x.broken[culprit.Rule]++; x.broken[culprit.Rule] > maxBroken {
 		x.givenUp[culprit.Rule] = "they keep adding syntax errors"
 		return errGaveUp

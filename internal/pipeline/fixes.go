@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/syntax"
@@ -59,11 +63,12 @@ func (x *Fixes) Steps() iter.Seq2[*packs.Plan, []patch.Change] {
 	}
 }
 
-// WritePatch writes changes in a format or, where that cannot say them, in V4A.
-func WritePatch(format patch.Format, changes ...patch.Change) (string, error) {
-	written, err := patch.Write(format, changes...)
-	if errors.Is(err, patch.ErrInexpressible) {
-		return patch.Write(patch.V4A, changes...)
+// WritePatch writes changes in a format or, where that cannot say them, in V4A or else as a unified diff.
+func WritePatch(format patch.Format, changes ...patch.Change) (written string, err error) {
+	for _, format := range slices.Compact([]patch.Format{format, patch.V4A, patch.Unified}) {
+		if written, err = patch.Write(format, changes...); !errors.Is(err, patch.ErrInexpressible) {
+			break
+		}
 	}
 	return written, err
 }
@@ -110,10 +115,10 @@ func (f *File) checkSyntax(after string) error {
 // throughApplier writes the step from the file's text to after as a patch, and applies
 // that. Every edit takes this way, so a fix is held to the same promise as any patch.
 func (f *File) throughApplier(after string) (patch.Change, error) {
-	change := patch.Change{Path: f.Path, Before: f.Text, After: after}
 	if after == f.Text {
-		return change, nil
+		return patch.Change{Path: f.Path, Before: f.Text, After: after}, nil
 	}
+	change := patch.Change{Path: plainName(f.Path), Before: f.Text, After: after}
 	written, err := WritePatch(f.settings.project.config.Format, change)
 	if err != nil {
 		return patch.Change{}, fmt.Errorf("%s: writing the fix as a patch: %w", f.Path, err)
@@ -129,4 +134,15 @@ func (f *File) throughApplier(after string) (patch.Change, error) {
 		return patch.Change{}, fmt.Errorf("%s: the fix's patch did not land where it was meant to, so it was dropped", f.Path)
 	}
 	return result.Changes[0], nil
+}
+
+// plainName returns a name of the same language that every format can spell. It stands in
+// for the path in a patch that never leaves fixpack, so that any legal name can be fixed.
+func plainName(rel string) string {
+	return "file" + strings.Map(func(r rune) rune {
+		if r == '.' || r == '+' || unicode.IsLetter(r) {
+			return r
+		}
+		return '_'
+	}, path.Ext(rel))
 }

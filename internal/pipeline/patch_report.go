@@ -7,6 +7,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/policy"
 	"github.com/fixpack/fixpack/internal/state"
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/patch"
 )
 
@@ -42,9 +43,9 @@ type FileChange struct {
 
 func (c FileChange) String() string {
 	if c.MovedFrom != "" {
-		return fmt.Sprintf("move %s to %s", c.MovedFrom, c.Path)
+		return fmt.Sprintf("move %s to %s", text.ShowPath(c.MovedFrom), text.ShowPath(c.Path))
 	}
-	return c.Action + " " + c.Path
+	return c.Action + " " + text.ShowPath(c.Path)
 }
 
 // NewPatchReport describes what [Project.ApplyPatch] or, for a dry run,
@@ -103,7 +104,7 @@ func asPatchError(err error) *patch.Error {
 
 func nameOrCount(files []string) string {
 	if len(files) == 1 {
-		return files[0]
+		return text.ShowPath(files[0])
 	}
 	return fmt.Sprintf("%d files", len(files))
 }

@@ -17,9 +17,9 @@ type Conflict struct {
 
 func (c Conflict) String() string {
 	if c.Line > 0 {
-		return fmt.Sprintf("%s:%d %s", c.Path, c.Line, c.Reason)
+		return fmt.Sprintf("%s:%d %s", text.ShowPath(c.Path), c.Line, c.Reason)
 	}
-	return c.Path + " " + c.Reason
+	return text.ShowPath(c.Path) + " " + c.Reason
 }
 
 func (c Change) changesMode() bool {
