@@ -35,13 +35,5 @@ func (s *server) applyPlan(ctx context.Context, snap *snapshot, at *target) (out
 	if at.Everywhere {
 		in.Do = doFixEverywhere
 	}
-	p, err := s.buildLatest(ctx, snap, in)
-	if err == nil {
-		err = s.apply(ctx, p, "Apply fixes")
-	}
-	if err != nil {
-		return s.shown(failure(err))
-	}
-	// The edit is in plain view, so there is no need to announce it.
-	return outcome{Success: true, Message: fmt.Sprintf("Applied %s.", at.Plan)}, nil
+	return s.applyIntent(ctx, snap, in, fmt.Sprintf("Applied %s.", at.Plan))
 }

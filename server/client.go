@@ -17,7 +17,12 @@ type client struct {
 	encoding     text.Encoding
 	encodingName protocol.PositionEncodingKind
 
-	pulls, markdown, resolves           bool
+	// takesActions says that it knows code actions as such. Otherwise each must be a command.
+	takesActions bool
+	// resolves says that it hands an action's data back, to ask for its edit.
+	resolves bool
+
+	pulls, markdown                     bool
 	appliesEdits, versionsEdits         bool
 	fileOperations                      []protocol.ResourceOperationKind
 	refreshesDiagnostics, refreshesLens bool
@@ -38,7 +43,8 @@ func newClient(params *protocol.InitializeParams) client {
 		encodingName: name,
 		pulls:        document.Diagnostic != nil,
 		markdown:     len(formats) == 0 || slices.Contains(formats, protocol.MarkupKindMarkdown),
-		resolves:     slices.Contains(actions.ResolveSupport.Properties, "edit"),
+		takesActions: actions.CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,
+		resolves:     orZero(actions.DataSupport) && slices.Contains(actions.ResolveSupport.Properties, "edit"),
 		appliesEdits: orZero(workspace.ApplyEdit),
 		// File operations travel among the versioned edits, and Neovim declares only the former.
 		versionsEdits:        orZero(edits.DocumentChanges) || len(edits.ResourceOperations) > 0,

@@ -47,6 +47,11 @@ func (sel selection) wants(kind protocol.CodeActionKind) bool {
 	})
 }
 
+// names reports whether the client asked for this very kind, or for a menu of all kinds.
+func (sel selection) names(kind protocol.CodeActionKind) bool {
+	return len(sel.only) == 0 || slices.Contains(sel.only, kind)
+}
+
 func (v *view) selection(params *protocol.CodeActionParams) selection {
 	from, to := v.offsetAt(params.Range.Start), v.offsetAt(params.Range.End)
 	start, end := min(from, to), max(from, to)
@@ -55,8 +60,8 @@ func (v *view) selection(params *protocol.CodeActionParams) selection {
 	return selection{start, end, v.Line(start), v.Line(max(start, end-1)), params.Context.Only, unasked}
 }
 
-func (s *server) codeAction(ctx context.Context, snap *snapshot, params *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
-	actions := []protocol.CodeAction{}
+func (s *server) codeAction(ctx context.Context, snap *snapshot, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
+	actions := []protocol.CommandOrCodeAction{}
 	v, err := s.freshView(ctx, snap, params.TextDocument.URI)
 	if v == nil || err != nil {
 		return actions, err
@@ -72,13 +77,27 @@ func (s *server) codeAction(ctx context.Context, snap *snapshot, params *protoco
 		if !sel.wants(o.kind) {
 			continue
 		}
-		if action, err := s.action(ctx, v, o); err == nil {
-			actions = append(actions, action)
+		if o.intent != nil {
+			o.intent.URI = v.key
+			o.intent.Version = v.version
+		}
+		if !s.client.takesActions {
+			actions = append(actions, o.asCommand())
+		} else if action, err := s.action(ctx, v, o); err == nil {
+			actions = append(actions, &action)
 		} else {
 			s.log.Debug("dropped an action", zap.String("title", o.title), zap.Error(err))
 		}
 	}
 	return actions, ctx.Err()
+}
+
+// asCommand returns the offer in the only form that the oldest clients know.
+func (o offer) asCommand() *protocol.Command {
+	if o.intent == nil {
+		return &o.command
+	}
+	return new(command(o.title, commandApplyAction, o.intent))
 }
 
 // action builds the edit at once for a client that will not ask for it later.
@@ -90,7 +109,6 @@ func (s *server) action(ctx context.Context, v *view, o offer) (protocol.CodeAct
 	if o.intent == nil {
 		return action, nil
 	}
-	o.intent.URI, o.intent.Version = v.key, v.version
 	if s.client.resolves {
 		action.Data = encode(o.intent)
 		return action, nil

@@ -87,7 +87,7 @@ func setting(name string, value any) option { return set("initializationOptions.
 
 var (
 	pushing      = set("capabilities.textDocument.diagnostic", nil)
-	notResolving = set("capabilities.textDocument.codeAction", object{})
+	notResolving = set("capabilities.textDocument.codeAction.resolveSupport", nil)
 )
 
 // project writes the files of a txtar archive into a new folder.
@@ -177,7 +177,11 @@ func (e *editor) initialize(options ...option) {
 			"textDocument": object{
 				"diagnostic": object{},
 				"hover":      object{"contentFormat": []string{"markdown"}},
-				"codeAction": object{"dataSupport": true, "resolveSupport": object{"properties": []string{"edit"}}},
+				"codeAction": object{
+					"codeActionLiteralSupport": object{"codeActionKind": object{"valueSet": []string{"quickfix", "refactor", "source"}}},
+					"dataSupport":              true,
+					"resolveSupport":           object{"properties": []string{"edit"}},
+				},
 			},
 			"window": object{"showDocument": object{"support": true}, "workDoneProgress": true},
 		},

@@ -16,10 +16,11 @@ import (
 
 // The commands that lenses and actions carry.
 const (
-	commandApplyPatch = "fixpack.applyPatch"
-	commandApplyPlan  = "fixpack.applyPlan"
-	commandPreview    = "fixpack.preview"
-	commandSkipPack   = "fixpack.skipPack"
+	commandApplyAction = "fixpack.applyAction"
+	commandApplyPatch  = "fixpack.applyPatch"
+	commandApplyPlan   = "fixpack.applyPlan"
+	commandPreview     = "fixpack.preview"
+	commandSkipPack    = "fixpack.skipPack"
 )
 
 // A commandHandler runs one command, whose argument is a JSON object.
@@ -32,6 +33,7 @@ func commands() map[string]commandHandler {
 		"fixpack.revert":         taking((*server).revert),
 		"fixpack.suggestAnchors": taking((*server).suggestAnchors),
 		"fixpack.toggleCompact":  taking((*server).toggleCompact),
+		commandApplyAction:       taking((*server).applyAction),
 		commandApplyPlan:         taking((*server).applyPlan),
 		commandPreview:           taking((*server).preview),
 		commandSkipPack:          taking((*server).skipPack),

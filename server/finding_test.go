@@ -85,7 +85,7 @@ func TestActionsComeInOrderAndAreFiltered(t *testing.T) {
 	equal(t, "quick fixes from the start of the line", titles(e.actions("api.py", "    return", "quickfix")), titles(actions))
 	equal(t, "quick fixes on another line", titles(e.actions("api.py", "def fetch", "quickfix")), nil)
 
-	e.replace("api.py", "import subprocess\n", "import subprocess\nimport os\n")
+	e.replace("api.py", "import subprocess\n", "import subprocess\nimport os \n")
 	for only, want := range map[string]string{
 		"source":                 "source.fixAll.fixpack source.organizeImports.fixpack",
 		"source.fixAll":          "source.fixAll.fixpack",
@@ -111,13 +111,14 @@ func TestEachQuickFix(t *testing.T) {
 		for client, capability := range map[string]option{
 			"VS Code":     func(object) {},
 			"no resolve":  notResolving,
+			"no data":     set("capabilities.textDocument.codeAction.dataSupport", nil),
 			"no versions": set("capabilities.workspace", nil),
 		} {
 			t.Run(words+"/"+client, func(t *testing.T) {
 				inBothFormats(t, func(t *testing.T, format option) {
 					e := startAPI(t, "", format, capability)
 					a := e.action("api.py", "requests.get", words)
-					equal(t, "the edit comes at once", a.Edit != nil, client == "no resolve")
+					equal(t, "the edit comes at once", a.Edit != nil, client == "no resolve" || client == "no data")
 					e.choose(a)
 					equal(t, "the text", e.text("api.py"), want)
 				})

@@ -69,12 +69,15 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 			WillSaveWaitUntil: new(true),
 		},
 		HoverProvider:          protocol.Boolean(true),
-		CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: actionKinds, ResolveProvider: new(true)},
+		CodeActionProvider:     protocol.Boolean(true),
 		CodeLensProvider:       &protocol.CodeLensOptions{},
 		ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: commandNames()},
 		Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
 			Supported: new(true), ChangeNotifications: protocol.Boolean(true),
 		}},
+	}
+	if s.client.takesActions { // LSP allows the options only then
+		c.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: actionKinds, ResolveProvider: new(true)}
 	}
 	if s.client.pulls {
 		c.DiagnosticProvider = &protocol.DiagnosticOptions{Identifier: new("fixpack")}

@@ -115,7 +115,7 @@ func TestFixAllGivesTheBytesOfTheCommandLine(t *testing.T) {
 				return err
 			}
 			e.open(name)
-			for _, a := range e.actions(name, "", "source.fixAll") {
+			for _, a := range e.actions(name, "", "source.fixAll.fixpack") {
 				e.choose(a)
 				changed++
 			}

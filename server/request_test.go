@@ -206,7 +206,7 @@ func (e *editor) willSave(name string, reason int) (edits []textEdit) {
 func (e *editor) save(name string) {
 	e.t.Helper()
 	e.edit(name, e.willSave(name, manualSave))
-	for _, kind := range []string{"source.fixAll", "source.organizeImports"} {
+	for _, kind := range []string{"source.fixAll.fixpack", "source.organizeImports"} {
 		for _, a := range e.actions(name, "", kind) {
 			e.choose(a)
 		}

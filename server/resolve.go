@@ -44,6 +44,8 @@ func (s *server) build(ctx context.Context, v *view, in *intent) (*proposal, err
 		return s.fixEverywhere(ctx, v, in.ID)
 	case doFixAll:
 		return s.fixAll(ctx, v)
+	case doFixSafe:
+		return s.fixSafe(ctx, v)
 	case doOrganizeImports:
 		return s.organizeImports(ctx, v)
 	case doPin:

@@ -14,6 +14,7 @@ import (
 
 const (
 	doFixAll          = "fix-all"
+	doFixSafe         = "fix-safe"
 	doOrganizeImports = "organize-imports"
 
 	importRule = "PY-I101-IMPORT-SORT"
@@ -25,8 +26,13 @@ func sourceOffers(v *view, sel selection) (offers []offer) {
 	if v.file == nil || v.file.Protected() {
 		return nil
 	}
-	if sel.wants(kindFixAll) && len(v.file.Packs().Plans(packs.Auto)) > 0 {
+	// LSP keeps source.fixAll for safe fixes, and users switch it on for all their servers at once.
+	// The safe action has fixpack's kind too, so that a setting which excludes that kind still does.
+	switch {
+	case sel.names(kindFixAll) && len(v.file.Packs().Plans(packs.Auto)) > 0:
 		offers = append(offers, offer{title: "Fix all that is decided AUTO", kind: kindFixAll, intent: &intent{Do: doFixAll}})
+	case sel.wants(kindFixAll) && v.file.HasSafeFixes():
+		offers = append(offers, offer{title: "Fix all that is safe and decided AUTO", kind: kindFixAll, intent: &intent{Do: doFixSafe}})
 	}
 	sortable := func(e packs.Entry) bool { return e.Rule == importRule && e.Fixable() }
 	if sel.wants(kindOrganizeImports) && slices.ContainsFunc(v.file.Packs().Entries, sortable) {
@@ -48,6 +54,17 @@ func (s *server) fixAll(ctx context.Context, v *view) (*proposal, error) {
 		p.notice = "fixed " + strings.Join(guarded, ", ") + " in " + v.name() + " (guarded: behaviour changes)."
 	}
 	return p, err
+}
+
+func (s *server) fixSafe(ctx context.Context, v *view) (*proposal, error) {
+	if v.file == nil {
+		return v.desk().propose()
+	}
+	fixes, err := v.file.FixSafe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.proposeFixes(v, fixes)
 }
 
 func (s *server) organizeImports(ctx context.Context, v *view) (*proposal, error) {

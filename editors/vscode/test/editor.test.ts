@@ -264,10 +264,23 @@ describe("the packaged extension in VS Code", () => {
     await savesTwiceAs(await openNew("windows.py", crlf(original("app/party.py"))), crlf(want("party.py")));
   });
 
-  scenario("fixes on save beside Ruff, with every way of doing so turned on", async () => {
+  scenario("makes only the safe fixes for the generic source.fixAll, also beside its own kind", async () => {
     await configureAndWait({
       "fixpack.fixOnSave": false,
-      "editor.codeActionsOnSave": { "source.fixAll": "explicit", "source.organizeImports": "explicit" },
+      "editor.codeActionsOnSave": { "source.fixAll": "explicit", "source.fixAll.fixpack": "explicit" },
+    });
+    const party = original("app/party.py");
+    await savesTwiceAs(await openNew("generic.py", party.replace("(url):", "(url):  ")), party);
+  });
+
+  scenario("fixes on save beside Ruff, by each server's own kind of action", async () => {
+    await configureAndWait({
+      "fixpack.fixOnSave": false,
+      "editor.codeActionsOnSave": {
+        "source.fixAll.fixpack": "explicit",
+        "source.fixAll.ruff": "explicit",
+        "source.organizeImports": "explicit",
+      },
     });
     await savesTwiceAs(
       await openNew("both.py", original("app/both.py"), "F401", "F541", "F541", "I001"),
