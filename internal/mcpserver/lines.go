@@ -58,7 +58,8 @@ func (f *lineFilter) Read(p []byte) (int, error) {
 			continue
 		}
 		if fault := f.check(line); fault == nil {
-			f.unread = append(line, '\n')
+			line = append(line, '\n')
+			f.unread = line
 		} else if err := f.reject(line, fault); err != nil {
 			return 0, err
 		}
