@@ -158,6 +158,18 @@ func TestCodexAppliesWhatWeWrite(t *testing.T) {
 	}
 }
 
+// Where lines repeat, Codex's first match must be the place that was meant.
+func TestCodexAppliesEditsToRepetitiveCode(t *testing.T) {
+	vocabulary := []string{"class A:", "class B:", "    def f(self):", "    def f(self): ", "    def g(self):", "        x = 1", "        x = 1 ", "x = 1", ""}
+	r := rand.New(rand.NewPCG(4, 4))
+	for range rounds(500) {
+		before := randomLines(r, vocabulary, []string{""}, 1+r.IntN(40))
+		if after := editAnywhere(r, before); !slices.Equal(before, after) {
+			checkAsCodex(t, "a.py", before, after)
+		}
+	}
+}
+
 func TestWrittenMarkers(t *testing.T) {
 	const twins = "class A:\n    def f(self):\n        x = 1\n        return x\n\n    def g(self):\n        return x\n\n" +
 		"class B:\n    def f(self):\n        x = 1\n        return x\n"
