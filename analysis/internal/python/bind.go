@@ -21,10 +21,12 @@ const (
 
 // Besides the module's names, a piece exports these, which no identifier can equal.
 const (
-	starImports  = "*"       // the modules imported with *
-	classPrefix  = "class "  // + a name bound in a top-level class, which other pieces may continue
-	importPrefix = "import " // + a dotted path: the names that the module binds to it
-	loggerNames  = "logger " // the module's names for the result of getLogger
+	starImports  = "*"            // the modules imported with *
+	classPrefix  = "class "       // + a name bound in a top-level class, which other pieces may continue
+	importPrefix = "import "      // + a dotted path: the names that the module binds to it
+	loggerNames  = "logger "      // the module's names for the result of getLogger
+	usedPaths    = "used path "   // the watched paths that the file uses, such as "sys.argv"
+	usedGlobals  = "used global " // what may be more of them, as written with the module's names: "system.argv"
 )
 
 type scopeKind int
@@ -57,12 +59,13 @@ type names struct {
 	exports []rule.Binding
 	// handlers counts the except blocks around the node being bound.
 	handlers int
+	// watched holds the expressions that may be uses of a watched path.
+	watched []syntax.Node
 
 	// The rest saves work for the rules.
 	lastCall   syntax.Node
 	lastCallee string
-	lastTry    syntax.Node
-	tryExits   bool
+	lastTry    tryBlock
 	uses       map[int]identifiers
 	verdicts   map[verdictKey]int
 	regions    map[string][]syntax.Span
@@ -74,6 +77,7 @@ func bindNames(piece *syntax.Piece) (any, []rule.Binding) {
 		n.scopes[0].kind = classScope
 	}
 	n.visit(piece.Root(), 0)
+	n.exportUses()
 	if hasAction(piece, syntax.Span{End: len(piece.Text)}, "off", "skip_file") {
 		n.exports = append(n.exports, rule.Binding{Name: isortComments})
 	}

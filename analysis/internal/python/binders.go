@@ -36,6 +36,8 @@ func binders() syntax.Table[binder] {
 			"as_pattern":               (*names).alias,
 			"case_pattern":             (*names).capture,
 			"except_clause":            (*names).handler,
+			"attribute":                (*names).attribute,
+			"call":                     (*names).call,
 			"global_statement":         (*names).escape,
 			"nonlocal_statement":       (*names).escape,
 		})
@@ -93,6 +95,7 @@ func (n *names) imports(node syntax.Node, s int) bool {
 		} else {
 			bound, value := statement.binding(name)
 			n.bind(s, bound, value)
+			n.importsWatched(bound, value)
 		}
 	}
 	return false
@@ -187,5 +190,5 @@ func valueOf(expression syntax.Node) string {
 }
 
 func isFactory(name string) bool {
-	return name == "Session" || name == "session" || name == "getLogger"
+	return name == "Session" || name == "session" || name == "Client" || name == "AsyncClient" || name == "getLogger"
 }

@@ -11,12 +11,13 @@ import (
 
 func isTest(p *rule.Pass) bool {
 	name := strings.TrimSuffix(path.Base(p.Path), path.Ext(p.Path))
-	return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test") || name == "conftest" ||
-		liesUnder(p.Path, "test", "tests")
+	return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test") || strings.HasSuffix(name, "_tests") ||
+		name == "tests" || name == "conftest" || liesUnder(p.Path, "test", "tests")
 }
 
-func isScript(p *rule.Pass) bool {
-	return p.Script || path.Base(p.Path) == "__main__.py" || liesUnder(p.Path, "scripts", "bin")
+// isProgram reports whether the file is run, rather than imported as a library.
+func isProgram(p *rule.Pass) bool {
+	return p.Script || path.Base(p.Path) == "__main__.py" || liesUnder(p.Path, "scripts", "bin") || usesAny(p, commandLineReaders...)
 }
 
 func liesUnder(file string, folders ...string) bool {

@@ -20,7 +20,8 @@ var importSort = &rule.Rule{
 			"is silent where a project configures another order.",
 		Example: "import shutil\nimport csv\n",
 		Fix: "Orders statements and names, and separates sections; comments travel with their import, but those that open " +
-			"the file stay. It does not merge or re-wrap. There is no fix where the order decides what a name means.",
+			"the file stay. It does not merge or re-wrap. There is no fix where the order decides what a name means. " +
+			"It is `review` where the project's own modules change places, since they may import each other in a circle.",
 	},
 	Aliases: []string{"I001"},
 	Kinds:   []string{"module", "block"},
@@ -115,7 +116,11 @@ func sortBlock(p *rule.Pass, block []blockEntry) *rule.Fix {
 		out.WriteString(strings.Join(comments, "") + e.text(p.Piece))
 	}
 	whole := syntax.Span{Start: block[0].above.Start, End: block[len(block)-1].lines.End}
-	return &rule.Fix{Title: "Sort imports", Edits: []text.Edit{rule.Replace(whole, out.String())}}
+	fix := &rule.Fix{Title: "Sort imports", Edits: []text.Edit{rule.Replace(whole, out.String())}}
+	if reordersOwnImports(sorted) {
+		fix.Safety = rule.Review
+	}
+	return fix
 }
 
 // attachedComments returns where the comments directly above a line begin. Those that

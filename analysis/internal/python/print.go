@@ -14,8 +14,9 @@ var printInSource = &rule.Rule{
 		ID: "PY-Q202-PRINT-IN-SRC", Languages: inPython,
 		Severity: rule.Low, Complexity: 0.4, Safety: rule.Review,
 		Summary: "`print` in library code.",
-		Why: "Callers cannot silence or redirect it. Calls with `file=`, `__main__` blocks, tests and scripts are left " +
-			"alone. Scripts have a shebang, are `__main__.py`, or lie under `scripts/` or `bin/`.",
+		Why: "Callers cannot silence or redirect it. Calls with `file=`, `__main__` blocks, tests and programs are left " +
+			"alone. A program has a shebang, is `__main__.py`, lies under `scripts/` or `bin/`, or reads its arguments " +
+			"with `sys.argv`, argparse, optparse, getopt, Click, Typer or the like.",
 		Example: "def load(path):\n    print(\"loading\", path)\n",
 		Fix:     "Calls `info` on the module's logger, and adds one if there is none. There is no fix for `sep`, `end`, `flush` or `*args`.",
 	},
@@ -25,7 +26,7 @@ var printInSource = &rule.Rule{
 }
 
 func checkPrint(p *rule.Pass, call syntax.Node) {
-	if callee(p, call, func(method string) bool { return method == "print" }) != "builtins.print" || isTest(p) || isScript(p) {
+	if callee(p, call, func(method string) bool { return method == "print" }) != "builtins.print" || isTest(p) || isProgram(p) {
 		return
 	}
 	args := argumentsOf(call)

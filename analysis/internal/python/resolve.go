@@ -130,6 +130,15 @@ func inFunction(p *rule.Pass, node syntax.Node) bool {
 	return false
 }
 
+// calledName returns the last name of a call's function, as it is written: "sleep" for time.sleep(1).
+func calledName(call syntax.Node) string {
+	function := call.First()
+	if function.Kind() == "attribute" {
+		return function.Field("attribute").Text()
+	}
+	return function.Text()
+}
+
 // callee resolves the function of a call. It is quick to give up on a method that
 // isWanted rejects, as most calls are; a plain name may be an alias of anything.
 func callee(p *rule.Pass, call syntax.Node, isWanted func(method string) bool) string {

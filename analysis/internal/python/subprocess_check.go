@@ -1,6 +1,7 @@
 package python
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
@@ -16,7 +17,9 @@ var subprocessCheck = &rule.Rule{
 			"where `check` or `**kwargs` is given, the status is read, or the result is handed on.",
 		Example: "import subprocess\n\nsubprocess.run([\"make\"])\n",
 		Fix: "Adds `check=True`. It needs review where failure looks expected: the output is read, " +
-			"stderr is discarded, or the call stands in an `except` or `finally` block.",
+			"stderr is discarded, or the command often fails in normal use, as `grep`, `pkill` and `git commit` do. " +
+			"So it does where an exception would skip other work: in a loop, in a function named for cleaning up, " +
+			"in a `try` statement that does not expect `CalledProcessError`, and in tests.",
 	},
 	Aliases: []string{"PLW1510", "W1510"},
 	Kinds:   []string{"call"},
@@ -43,7 +46,7 @@ func checkSubprocess(p *rule.Pass, call syntax.Node) {
 		return
 	}
 	fix := &rule.Fix{Title: "Add check=True", Edits: args.add(p, "check=True")}
-	if fate == outputRead || discardsStderr(args) || within(p, call, "clean-up", isCleanUp) {
+	if fate == outputRead || discardsStderr(args) || oftenFails(args) || isTest(p) || within(p, call, "must go on", mustGoOn) {
 		fix.Safety = rule.Review
 	}
 	p.Report(rule.Report{Span: call.Span(), Message: "subprocess.run ignores the command's exit status", Fix: fix})
@@ -116,7 +119,41 @@ func redirectsStderr(command string) bool {
 	return strings.Contains(command, "2>/dev/null") || strings.Contains(command, "&>/dev/null") || strings.Contains(command, "/dev/null2>&1")
 }
 
-func isCleanUp(block syntax.Node) bool {
-	kind := block.Parent().Kind()
-	return kind == "except_clause" || kind == "except_group_clause" || kind == "finally_clause"
+// failsInNormalUse matches the words of a command whose status is an answer, as grep's is,
+// or that fails when there is nothing to do, as pkill does.
+var failsInNormalUse = regexp.MustCompile(`^(sudo )?(\S*/)?(python\S* -m |sys.executable -m )?(` +
+	`[ef]?grep|rg|diff|cmp|test|which|where|pgrep|pidof|lsof|ping|pytest|ruff|flake8|pylint|mypy|robocopy|explorer|` +
+	`p?kill|killall|taskkill|rm|rmdir|mkdir|umount|clear|cls|` +
+	`git (-C \S+ )?(commit|diff|grep)|(docker|podman|systemctl|tmux) (rm|rmi|stop|kill\S*|status|is-\S+))(\.exe)?( |$)`)
+
+func oftenFails(args arguments) bool {
+	command := args.keyword("args")
+	if len(args.positional) > 0 {
+		command = args.positional[0]
+	}
+	// A list and a command line give the same words.
+	written := strings.TrimPrefix(strings.ReplaceAll(command.Text(), "'", `"`), `f"`)
+	words := strings.FieldsFunc(strings.ReplaceAll(written, `f"{`, "{"), func(r rune) bool { return strings.ContainsRune("[](),\" \t\r\n", r) })
+	return failsInNormalUse.MatchString(strings.Join(words, " "))
+}
+
+var cleanUpName = regexp.MustCompile(`(?i)^_*(a?exit|del|close|stop|shutdown|kill)(_|$)|clean_?up|tear_?down`)
+
+// mustGoOn reports whether a new exception in block would skip work that should still be done,
+// or would reach a handler that was written for something else.
+func mustGoOn(block syntax.Node) bool {
+	switch owner := block.Parent(); owner.Kind() {
+	case "except_clause", "except_group_clause", "finally_clause", "for_statement", "while_statement":
+		return true
+	case "function_definition":
+		return cleanUpName.MatchString(owner.Field("name").Text())
+	case "try_statement":
+		for clause := range owner.Children() {
+			if clause.Kind() == "except_clause" && mentions(clause.First(), "CalledProcessError") {
+				return false
+			}
+		}
+		return owner.Child("except_clause").Exists()
+	}
+	return false
 }

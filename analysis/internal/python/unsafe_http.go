@@ -1,6 +1,7 @@
 package python
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,9 +15,12 @@ var unsafeHTTP = &rule.Rule{
 		Severity: rule.High, Complexity: 0.25, Safety: rule.Guarded,
 		Summary: "An HTTP call with no timeout.",
 		Why: "`requests` and `urlopen` wait for ever by default, so one silent server hangs the program. " +
-			"Calls on a `Session` made in the same function count too. A call with `**kwargs` is left alone.",
+			"Calls on a `Session` made in the same function count too, and so does `timeout=None` in httpx, which turns its default off. " +
+			"Tests, calls with `**kwargs`, and `urlopen` in a file that calls `socket.setdefaulttimeout` are left alone.",
 		Example: "import requests\n\nrequests.get(url)\n",
-		Fix:     "Adds `timeout=10`, or the policy's `http_timeout`. An explicit `timeout=None` is reported but never rewritten.",
+		Fix: "Adds `timeout=10`, or the policy's `http_timeout`. It is `review` where a long wait may be meant or another limit may hold: " +
+			"a stream, an upload of `files`, a session with a mounted adapter, a file that sets a default for sockets, " +
+			"and every `urlopen`, whose default any module can set. An explicit `timeout=None` is reported but never rewritten.",
 	},
 	Aliases: []string{"S113", "B113"},
 	Kinds:   []string{"call"},
@@ -24,9 +28,9 @@ var unsafeHTTP = &rule.Rule{
 }
 
 func checkHTTP(p *rule.Pass, call syntax.Node) {
-	function := callee(p, call, func(method string) bool { return isHTTPMethod(method) || method == "urlopen" })
+	function := callee(p, call, func(method string) bool { return isHTTPXFunction(method) || method == "urlopen" })
 	name, position, ok := httpFunction(function)
-	if !ok {
+	if !ok || isTest(p) {
 		return
 	}
 	args := argumentsOf(call)
@@ -34,20 +38,51 @@ func checkHTTP(p *rule.Pass, call syntax.Node) {
 	if position >= 0 && position < len(args.positional) {
 		timeout = args.positional[position]
 	}
-	switch {
-	case unwrap(timeout).Kind() == "none":
+	if isNoLimit(p, timeout) {
 		p.Report(rule.Report{
 			Span: call.Span(), Message: name + " with timeout=None can wait for ever",
 			Advice: []rule.Advice{{Text: "Give the call on {lines} a number of seconds in place of None.", Spans: []syntax.Span{call.Span()}}},
 		})
-	case timeout.Exists(), args.mapping, args.sequence && position >= 0, hasOwnTimeout(p, call, function):
-	default:
-		argument := "timeout=" + strconv.FormatFloat(p.Settings.HTTPTimeout, 'f', -1, 64)
-		p.Report(rule.Report{
-			Span: call.Span(), Message: name + " has no timeout and can wait for ever",
-			Fix: &rule.Fix{Title: "Add " + argument, Edits: args.add(p, argument)},
-		})
+		return
 	}
+	if timeout.Exists() || args.mapping || args.sequence && position >= 0 || strings.HasPrefix(function, "httpx.") {
+		return
+	}
+	// urlopen honours the default for sockets, which another module may also set. requests overrides it.
+	socketsHaveDefault := usesAny(p, setDefaultTimeout)
+	session := setUpOfSession(p, call, function)
+	if session == sessionHasTimeout || name == "urlopen" && socketsHaveDefault {
+		return
+	}
+	argument := "timeout=" + strconv.FormatFloat(p.Settings.HTTPTimeout, 'f', -1, 64)
+	fix := &rule.Fix{Title: "Add " + argument, Edits: args.add(p, argument)}
+	if name == "urlopen" || socketsHaveDefault || session == sessionHasAdapter || mayTakeLong(args) {
+		fix.Safety = rule.Review
+	}
+	p.Report(rule.Report{Span: call.Span(), Message: name + " has no timeout and can wait for ever", Fix: fix})
+}
+
+// isNoLimit is true of None and of httpx.Timeout(None).
+func isNoLimit(p *rule.Pass, timeout syntax.Node) bool {
+	timeout = unwrap(timeout)
+	if timeout.Kind() != "call" || resolve(p, timeout.First()) != "httpx.Timeout" {
+		return timeout.Kind() == "none"
+	}
+	args := argumentsOf(timeout)
+	if len(args.positional)+len(args.keywords) != 1 || args.mapping {
+		return false
+	}
+	return args.last.Kind() == "none" || args.keyword("timeout").Kind() == "none"
+}
+
+// mayTakeLong reports whether the call is a stream, which may be quiet for long, or an upload.
+func mayTakeLong(args arguments) bool {
+	stream := args.keyword("stream")
+	return stream.Exists() && stream.Kind() != "false" || args.keyword("files").Exists()
+}
+
+func isHTTPXFunction(name string) bool {
+	return isHTTPMethod(name) || slices.Contains([]string{"stream", "Client", "AsyncClient"}, name)
 }
 
 func isHTTPMethod(name string) bool {
@@ -64,6 +99,10 @@ func httpFunction(function string) (name string, position int, ok bool) {
 	switch owner, method := function[:max(dot, 0)], function[dot+1:]; owner {
 	case "urllib.request", "urllib2", "six.moves.urllib.request":
 		return method, 2, method == "urlopen"
+	case "httpx":
+		return function, -1, isHTTPXFunction(method)
+	case "httpx.Client()", "httpx.AsyncClient()":
+		return strings.TrimSuffix(owner, callPrefix) + "." + method, -1, isHTTPXFunction(method)
 	case "requests", "requests.api":
 		return "requests." + method, -1, isHTTPMethod(method)
 	case "requests.Session()", "requests.session()", "requests.sessions.Session()":
@@ -75,22 +114,32 @@ func httpFunction(function string) (name string, position int, ok bool) {
 	return "", 0, false
 }
 
-// hasOwnTimeout reports whether the call is on a session that was given a default
-// timeout, by an adapter or by replacing its request method, which a fix would override.
-func hasOwnTimeout(p *rule.Pass, call syntax.Node, function string) bool {
+// How a session was set up.
+const (
+	sessionIsPlain = iota
+	// An adapter may bring a timeout of its own, which a fix would override.
+	sessionHasAdapter
+	// The adapter is named for its timeout, or the session's request method was replaced.
+	sessionHasTimeout
+)
+
+func setUpOfSession(p *rule.Pass, call syntax.Node, function string) int {
 	session := call.First().Field("object")
 	if !strings.Contains(function, callPrefix) || session.Kind() != "identifier" {
-		return false
+		return sessionIsPlain
 	}
 	return judgeUses(p, session, "timeout", func(uses []syntax.Node) int {
+		setUp := sessionIsPlain
 		for _, use := range uses {
 			member := use.Parent()
 			switch name := member.Field("attribute").Text(); {
 			case name == "mount" && strings.Contains(strings.ToLower(member.Parent().Text()), "timeout"),
 				name == "request" && member.Role() == "left":
-				return 1
+				return sessionHasTimeout
+			case name == "mount":
+				setUp = sessionHasAdapter
 			}
 		}
-		return 0
-	}) > 0
+		return setUp
+	})
 }

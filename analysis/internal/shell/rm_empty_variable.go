@@ -18,7 +18,8 @@ var rmEmptyVariable = &rule.Rule{
 			"or only ever gives it some text; if `set -u` or `set -e` would stop the script first; or if it is empty by custom, like `DESTDIR`.",
 		Example: "#!/bin/sh\nrm -rf \"$build/\"*\n",
 		Fix: "Writes `${dir:?}`, which stops the script if it is empty. It is `review` where empty may be meant: " +
-			"the script sets it so, or it comes from outside and the path goes on like `/share/name`.",
+			"the script sets it so, or it comes from outside and the path goes on like `/share/name`. So it is where the script seems " +
+			"meant to go on: in a trap's function, after `set +e`, before `||`, and where the error message is discarded.",
 	},
 	Aliases: []string{"SC2115"},
 	Kinds:   []string{"command"},
@@ -51,7 +52,9 @@ func checkRm(p *rule.Pass, command syntax.Node) {
 		// The grammar gives an expansion the space before it in a string.
 		span := syntax.Span{Start: parts[0].Start() + strings.IndexByte(parts[0].Text(), '$'), End: parts[0].End()}
 		fix := &rule.Fix{Title: "Write " + guard, Edits: []text.Edit{rule.Replace(span, guard)}}
-		if isPrefix := s.values[variable] == nil && strings.Contains(strings.Trim(rest, "/*"), "/"); isPrefix || s.isEmptiedOnPurpose(variable) {
+		isPrefix := s.values[variable] == nil && strings.Contains(strings.Trim(rest, "/*"), "/")
+		// The guard ends the script even in "rm … || true".
+		if isPrefix || s.isEmptiedOnPurpose(variable) || s.isBestEffort(command) || command.Next().Kind() == "||" {
 			fix.Safety = rule.Review
 		}
 		p.Report(rule.Report{Span: argument.Span(), Message: "if $" + variable + " is empty, this removes " + rest, Fix: fix})

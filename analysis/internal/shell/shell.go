@@ -3,6 +3,7 @@ package shell
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,7 +27,13 @@ type script struct {
 	stopsOnError, stopsOnUnset bool
 	// choseOptions says that the script turns one of the strict options on or off.
 	choseOptions bool
-	functions    map[string]bool
+	// goesOn is set by set +e, with which a script asks to outlive its errors.
+	goesOn bool
+	// maySource says that the script shows signs of being read with "source", whatever its first line.
+	maySource bool
+	functions map[string]bool
+	// trapped holds the words of the commands that traps run, the names of clean-up functions among them.
+	trapped map[string]bool
 	// values holds what each variable is assigned.
 	values map[string][]syntax.Node
 	// vouched holds the variables that are tested, or that a loop sets.
@@ -34,10 +41,18 @@ type script struct {
 	nonEmpty map[string]bool // the answers of isNonEmpty so far
 }
 
+// speaksOfSourcing matches a comment such as "# Source this file", and a comparison of BASH_SOURCE with $0.
+var speaksOfSourcing = regexp.MustCompile(`(?i)#.*\b(sourced|sourc(e|ing) (this|me|it)\b|usage:\s+(source|\.) )|` +
+	`BASH_SOURCE\S* [!=]=? "?\$\{?0|\$\{?0\}?"? [!=]=? \S*BASH_SOURCE`)
+
 func scriptOf(p *rule.Pass) *script { return p.Facts.(*script) }
 
 func survey(piece *syntax.Piece) (any, []rule.Binding) {
-	s := &script{functions: map[string]bool{}, values: map[string][]syntax.Node{}, vouched: map[string]bool{}, nonEmpty: map[string]bool{}}
+	s := &script{
+		functions: map[string]bool{}, trapped: map[string]bool{}, values: map[string][]syntax.Node{},
+		vouched: map[string]bool{}, nonEmpty: map[string]bool{},
+		maySource: speaksOfSourcing.MatchString(piece.Text),
+	}
 	if rule.HasShebang(piece.Text) {
 		s.setOptions(strings.Fields(piece.Text[:text.LineEnd(piece.Text, 0)]))
 	}
@@ -74,6 +89,11 @@ func (s *script) seeCommand(command syntax.Node) {
 		s.setOptions(texts(arguments))
 	case "trap":
 		s.stopsOnError = s.stopsOnError || slices.Contains(texts(arguments), "ERR")
+		for _, word := range strings.FieldsFunc(command.Text(), func(r rune) bool { return strings.ContainsRune(" \t\n'\";&|", r) }) {
+			s.trapped[word] = true
+		}
+	case "return":
+		s.maySource = s.maySource || !enclosing(command, "function_definition").Exists()
 	case "test", "[":
 		for _, argument := range arguments {
 			s.vouch(argument)
@@ -90,6 +110,7 @@ func (s *script) setOptions(words []string) {
 		errexit, nounset := word == "errexit" || hasFlag(word, "e"), word == "nounset" || hasFlag(word, "u")
 		s.choseOptions = s.choseOptions || errexit || nounset || word == "pipefail"
 		s.stopsOnError = s.stopsOnError || errexit && on && word[0] != '+'
+		s.goesOn = s.goesOn || errexit && (!on || word[0] == '+')
 		s.stopsOnUnset = s.stopsOnUnset || nounset && on && word[0] != '+'
 	}
 }
@@ -102,6 +123,33 @@ func (s *script) vouch(word syntax.Node) {
 		}
 	}
 }
+
+// enclosing returns the nearest node around n that is of one of the kinds, if there is one.
+func enclosing(n syntax.Node, kinds ...string) syntax.Node {
+	n = n.Parent()
+	for n.Exists() && !slices.Contains(kinds, n.Kind()) {
+		n = n.Parent()
+	}
+	return n
+}
+
+// isBestEffort reports whether the script seems meant to go on if the command fails:
+// it says set +e, the command is part of a trap's clean-up, or its errors are discarded.
+func (s *script) isBestEffort(command syntax.Node) bool {
+	if s.goesOn || s.trapped[enclosing(command, "function_definition").Field("name").Text()] {
+		return true
+	}
+	for n := command; n.Exists(); n = enclosing(n, "redirected_statement") {
+		for child := range n.Children() {
+			if child.Kind() == "file_redirect" && redirectsErrors.MatchString(child.Text()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var redirectsErrors = regexp.MustCompile(`^(2>|&>|>&\s*/)`)
 
 // hasFlag reports whether word is a run of short options that holds one of letters.
 func hasFlag(word, letters string) bool {

@@ -17,8 +17,10 @@ var uncheckedCd = &rule.Rule{
 		Why: "The commands that follow then run in the wrong folder. A script with `set -e` or a trap on `ERR` is left alone, " +
 			"and so are `cd ..`, `cd /`, and a `cd` whose status is read or returned.",
 		Example: "#!/bin/sh\ncd \"$build\"\nrm -f ./*.o\n",
-		Fix: "Adds `|| exit`, or `|| return` in a function. It is `review` where the error message is discarded, and in a file with no " +
-			"shebang, where `exit` would end the shell that sourced it. There is none at the end of an `&&` list.",
+		Fix: "Adds `|| exit`, or `|| return` in a function. It is `review` where the script seems meant to go on: in a loop or " +
+			"a trap's function, after `set +e`, and where the error message is discarded. So it is where `exit` could end a shell that " +
+			"sourced the file: one with no shebang, with a `return` outside functions, or that speaks of being sourced. " +
+			"There is none at the end of an `&&` list.",
 	},
 	Aliases: []string{"SC2164"},
 	Kinds:   []string{"command"},
@@ -98,17 +100,18 @@ func isFollowedBlindly(statement syntax.Node) bool {
 }
 
 func stopOnFailure(p *rule.Pass, statement syntax.Node) *rule.Fix {
-	holder := statement.Parent()
-	for holder.Exists() && !slices.Contains([]string{"function_definition", "subshell", "command_substitution"}, holder.Kind()) {
-		holder = holder.Parent()
-	}
+	holder := enclosing(statement, "function_definition", "subshell", "command_substitution")
 	addition := "|| exit"
 	if holder.Kind() == "function_definition" {
 		addition = "|| return"
 	}
 	fix := &rule.Fix{Title: "Add " + addition, Edits: []text.Edit{rule.Insert(statement.End(), " "+addition)}}
-	code := statement.Text()
-	if !p.Script && !holder.Exists() || strings.Contains(code, "2>") || strings.Contains(code, "&>") {
+	s := scriptOf(p)
+	mayEndShell := !holder.Exists() && (!p.Script || s.maySource)
+	// One bad folder would cost a loop all its later rounds, unless only a subshell ends.
+	loop := enclosing(statement, "do_group")
+	endsLoop := loop.Exists() && (!holder.Exists() || holder.Contains(loop))
+	if mayEndShell || endsLoop || s.isBestEffort(statement) {
 		fix.Safety = rule.Review
 	}
 	return fix

@@ -2,6 +2,7 @@ package yaml
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -16,12 +17,15 @@ var duplicateKey = &rule.Rule{
 		Severity: rule.High, Complexity: 0.4,
 		Summary: "A key that its mapping already has.",
 		Why: "Most loaders keep the last value without a word, and the rest refuse the file. A key that overrides one merged with `<<` " +
-			"is no duplicate, nor is one that a conda selector such as `# [win]` chooses.",
+			"is no duplicate, nor is one that a conda selector such as `# [win]` chooses, nor an Azure Pipelines directive such as `${{ else }}`.",
 		Example: "port: 80\nhost: example.org\nport: 8080\n",
 		Fix:     "None: only the author knows which value is meant.",
 	},
 	Check: checkDuplicates,
 }
+
+// templateDirective matches the keys that Azure Pipelines replaces with the entries below them.
+var templateDirective = regexp.MustCompile(`^\$\{\{\s*(if|elseif|else|each|insert)[\s(}]`)
 
 func checkDuplicates(p *rule.Pass, _ syntax.Node) {
 	type identity struct{ tag, value string }
@@ -32,7 +36,7 @@ func checkDuplicates(p *rule.Pass, _ syntax.Node) {
 		}
 		seen := make(map[identity]*yaml.Node, len(mapping.Content)/2)
 		for key, value := range pairs(mapping) {
-			if key.Kind != yaml.ScalarNode || key.Tag == "!!merge" || hasSelector(key) || hasSelector(value) {
+			if key.Kind != yaml.ScalarNode || key.Tag == "!!merge" || hasSelector(key) || hasSelector(value) || templateDirective.MatchString(key.Value) {
 				continue
 			}
 			first, repeated := seen[identity{key.Tag, key.Value}]

@@ -1,0 +1,105 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
+)
+
+// Some rules ask whether the file uses a library's function anywhere. Each piece exports the
+// uses that are asked about, so that an edit elsewhere does not have the whole file read again.
+
+const setDefaultTimeout = "socket.setdefaulttimeout"
+
+// commandLineReaders are what a program reads its arguments with.
+var commandLineReaders = []string{
+	"sys.argv", "sys.orig_argv", "argparse.ArgumentParser", "optparse.OptionParser", "getopt.getopt", "getopt.gnu_getopt",
+	"click.command", "click.group", "click.option", "click.argument", "click.Command", "click.Group",
+	"rich_click.command", "rich_click.group", "typer.Typer", "typer.run", "typer.Option", "typer.Argument",
+	"fire.Fire", "docopt.docopt", "absl.app.run", "cyclopts.App", "tyro.cli", anyParser,
+}
+
+// anyParser stands for a call of parse_args or the like, on a parser that may have been made elsewhere.
+const anyParser = "().parse_args"
+
+var (
+	watchedPaths = append([]string{setDefaultTimeout}, commandLineReaders...)
+	watchedNames = lastNames(watchedPaths)
+)
+
+func lastNames(paths []string) map[string]bool {
+	last := map[string]bool{}
+	for _, path := range paths {
+		last[path[strings.LastIndexByte(path, '.')+1:]] = true
+	}
+	return last
+}
+
+// usesAny reports whether the file uses one of the paths, which must be among watchedPaths.
+func usesAny(p *rule.Pass, paths ...string) bool {
+	isWanted := func(path string) bool { return slices.Contains(paths, path) }
+	return slices.ContainsFunc(p.Global(usedPaths), isWanted) ||
+		slices.ContainsFunc(p.Global(usedGlobals), func(written string) bool {
+			root, _, _ := strings.Cut(written, ".")
+			if values := p.Global(root); values != nil {
+				return isWanted(soleValue(values) + written[len(root):])
+			}
+			return slices.ContainsFunc(p.Global(starImports), func(module string) bool { return isWanted(module + "." + written) })
+		})
+}
+
+// attribute notes a use such as sys.argv.
+func (n *names) attribute(node syntax.Node, _ int) bool {
+	switch name := node.Field("attribute").Text(); {
+	case name == "parse_args", name == "parse_known_args", name == "parse_intermixed_args", name == "add_parser":
+		n.exports = append(n.exports, rule.Binding{Name: usedPaths, Value: anyParser})
+	case watchedNames[name]:
+		n.watched = append(n.watched, node)
+	}
+	return true
+}
+
+// call notes a use such as setdefaulttimeout(60), of a name that was imported from its module.
+func (n *names) call(node syntax.Node, _ int) bool {
+	if function := node.First(); function.Kind() == "identifier" && watchedNames[function.Text()] {
+		n.watched = append(n.watched, function)
+	}
+	return true
+}
+
+// importsWatched takes an import for a use where the uses themselves are not noted: under an alias, or with no call.
+func (n *names) importsWatched(name, path string) {
+	if slices.Contains(watchedPaths, path) && (path != setDefaultTimeout || !watchedNames[name]) {
+		n.exports = append(n.exports, rule.Binding{Name: usedPaths, Value: path})
+	}
+}
+
+// exportUses runs once the piece's names are bound, since a function may import what it uses.
+func (n *names) exportUses() {
+	for _, use := range n.watched {
+		written := use.Text()
+		// No watched path is longer, or has a call or an index in it.
+		const longEnough = 80
+		if len(written) > longEnough || strings.ContainsAny(written, "([") || isCalledWithNone(use) {
+			continue
+		}
+		root, _, _ := strings.Cut(written, ".")
+		s := n.scopeOf(use)
+		for s >= 0 && n.values[scopedName{s, root}] == nil {
+			s = n.scopes[s].parent
+		}
+		if s < 0 {
+			n.exports = append(n.exports, rule.Binding{Name: usedGlobals, Value: written})
+		} else if path := soleValue(n.values[scopedName{s, root}]) + written[len(root):]; slices.Contains(watchedPaths, path) {
+			n.exports = append(n.exports, rule.Binding{Name: usedPaths, Value: path})
+		}
+	}
+}
+
+// isCalledWithNone is true of setdefaulttimeout(None), which sets no timeout.
+func isCalledWithNone(function syntax.Node) bool {
+	return function.Role() == "function" && strings.HasSuffix(function.Text(), "timeout") &&
+		function.Parent().Field("arguments").First().Kind() == "none"
+}
