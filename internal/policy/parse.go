@@ -39,9 +39,7 @@ func Parse(file, src string) (*Policy, []Problem) {
 			return nil, nil
 		}
 	case r.isForeign(top):
-		first := top.entries()[0]
-		first.warnAtKey("unknown key %q (the nearest is %q); as no key here is fixpack's, this file is taken for another tool's and ignored",
-			first.key, text.Nearest(first.key, slices.Sorted(maps.Keys(r.sections()))))
+		r.warnForeign(top)
 		return nil, r.problems
 	}
 	return r.read(top)
@@ -136,7 +134,7 @@ func (r *reader) read(top value) (*Policy, []Problem) {
 }
 
 // isForeign reports whether a file has keys, and none that only fixpack would use. A mistyped
-// table still shows by the keys in it. Any tool may have [[rules]], but ours have a query.
+// table still shows by the keys in it. Any tool may have [[rules]], so those are told by their keys.
 func (r *reader) isForeign(top value) bool {
 	tables := top.entries()
 	isOurs := func(v value) bool {
@@ -147,11 +145,22 @@ func (r *reader) isForeign(top value) bool {
 		if isOurs(table) || slices.ContainsFunc(table.entries(), func(v value) bool { return r.sections()[v.key] == nil && isOurs(v) }) {
 			return false
 		}
-		if slices.ContainsFunc(table.items(), func(v value) bool { return v.child("query").exists() && v.child("language").exists() }) {
+		if looksLikeRule(table) || slices.ContainsFunc(table.items(), looksLikeRule) {
 			return false
 		}
 	}
 	return len(tables) > 0
+}
+
+// warnForeign says why a file is taken for another tool's.
+func (r *reader) warnForeign(top value) {
+	unknown := top.entries()[0]
+	if unknown.key == "rules" {
+		unknown.warnAtKey("no entry of %q has fixpack's keys (%s), so this file is taken for another tool's and ignored", unknown.key, strings.Join(requiredRuleKeys, ", "))
+		return
+	}
+	unknown.warnAtKey("unknown key %q (the nearest is %q); as no key here is fixpack's, this file is taken for another tool's and ignored",
+		unknown.key, text.Nearest(unknown.key, slices.Sorted(maps.Keys(r.sections()))))
 }
 
 func hashOf(settings any) string {

@@ -2,6 +2,8 @@ package policy
 
 import (
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,13 +27,51 @@ func ruleKeys(rule *analysis.QueryRule) keys {
 	}
 }
 
+var requiredRuleKeys = []string{"id", "language", "query", "message"}
+
+// meantKey returns the key of a rule that v's is, or is a slip for, or "".
+func meantKey(v value) string {
+	return text.Resembling(v.key, slices.Sorted(maps.Keys(ruleKeys(&analysis.QueryRule{}))))
+}
+
+// looksLikeRule reports whether a table is one of our rules, perhaps with keys misspelt or one left out.
+func looksLikeRule(table value) bool {
+	meant := map[string]bool{}
+	for _, entry := range table.entries() {
+		meant[meantKey(entry)] = true
+	}
+	missing := slices.DeleteFunc(slices.Clone(requiredRuleKeys), func(key string) bool { return meant[key] })
+	hasStrangeKey := meant[""]
+	return meant["query"] && meant["language"] || len(missing) == 1 && !hasStrangeKey
+}
+
+// readRule reads a rule's keys, and reports false if one is left out.
+func readRule(item value, rule *analysis.QueryRule) bool {
+	known, required := ruleKeys(rule), slices.Clone(requiredRuleKeys)
+	for _, entry := range item.entries() {
+		meant := meantKey(entry)
+		if known[entry.key] != nil || !slices.Contains(required, meant) || item.child(meant).exists() {
+			continue
+		}
+		// The slip is the cause, so it is the error, and the key that it stands for is not called missing as well.
+		known[entry.key] = func(v value) {
+			v.reader.report(v.place.key, false, fmt.Sprintf("unknown key %q; write %q, which each rule needs", v.name, meant))
+		}
+		required = slices.DeleteFunc(required, func(key string) bool { return key == meant })
+	}
+	item.table(known)
+	if !slices.ContainsFunc(required, func(key string) bool { return !item.child(key).exists() }) {
+		return true
+	}
+	return item.require(requiredRuleKeys...)
+}
+
 // readRules compiles the project's own rules.
 func (r *reader) readRules(v value) {
 	for _, item := range v.list("a list of tables, each written [[rules]]") {
 		var rule analysis.QueryRule
 		before := len(r.problems)
-		item.table(ruleKeys(&rule))
-		if item.require("id", "language", "query", "message") && ErrorOf(r.problems[before:]) == nil && r.compile(item, rule) {
+		if readRule(item, &rule) && ErrorOf(r.problems[before:]) == nil && r.compile(item, rule) {
 			continue
 		}
 		// Where a broken rule is named, it is not to be called unknown as well.
