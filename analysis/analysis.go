@@ -25,8 +25,11 @@ var (
 type Result struct {
 	// Findings are in source order, less those that comments suppress.
 	Findings []Finding
-	// Warnings name the rules that failed or were cut off. The other rules' findings stand.
+	// Warnings name the rules that failed or were cut off, and code on which the parser
+	// gave up. The other findings stand.
 	Warnings []string
+	// Gap is nil unless the file was checked only in part, because some of it does not parse.
+	Gap *Gap
 
 	checker *checker
 	file    *syntax.File

@@ -69,6 +69,7 @@ func (c *checker) check(file *syntax.File, previous *Result) *Result {
 		}
 		r.units[i] = c.run(context.NewPass(i, pieceFacts), u.exports, at)
 	}
+	r.noteGap()
 	r.assemble()
 	return r
 }
@@ -83,6 +84,9 @@ func (c *checker) prepare(piece *syntax.Piece) (facts any, exports []rule.Bindin
 // run makes the one walk of a piece that all rules share.
 func (c *checker) run(pass *rule.Pass, exports []rule.Binding, at place) *unit {
 	u := &unit{piece: pass.Piece, exports: exports, place: at}
+	if c.language.Gap != nil {
+		u.loadGap = c.language.Gap(pass)
+	}
 	var failed []*rule.Rule
 	apply := func(r *rule.Rule, n syntax.Node) {
 		if slices.Contains(failed, r) {

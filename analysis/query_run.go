@@ -76,7 +76,7 @@ func (q *Query) span(m syntax.Match) syntax.Span {
 // report reports the hits that begin in the piece at offset.
 func (q *Query) report(p *rule.Pass, outcome queryOutcome, offset int) {
 	if outcome.err != nil && p.First {
-		p.Warn(fmt.Sprintf("rule %s was cut off on %s: %v; name node types in place of wildcards, and anchor siblings with a dot", q.doc.ID, p.Path, outcome.err))
+		p.Warn(fmt.Sprintf("rule %s was cut off on %s: %v", q.doc.ID, p.Path, outcome.err))
 	}
 	src := outcome.lines.Text()
 	from := sort.Search(len(outcome.hits), func(i int) bool { return outcome.hits[i].Start >= offset })

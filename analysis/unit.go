@@ -22,6 +22,7 @@ type unit struct {
 
 	reports     []report
 	warnings    []string
+	loadGap     *syntax.Gap
 	fileIgnores []directive
 	lineCount   int
 }

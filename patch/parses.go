@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/syntax/datafile"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 	"github.com/fixpack/fixpack/patch/internal/source"
@@ -17,43 +18,60 @@ func (t *transaction) checkSyntax(f *file) {
 	if origin == nil && f.existed {
 		origin = f // replaced outright
 	}
-	if !f.exists || origin == nil || f.text == origin.before || max(len(f.text), len(origin.before)) > text.MaxSource {
+	if !f.exists || origin == nil || f.text == origin.before {
 		return
 	}
-	lang := syntax.Detect(f.path, f.text)
-	if !lang.HasScopes() || lang != syntax.Detect(origin.path, origin.before) {
-		return
-	}
-	before, body := f.tree, strings.TrimPrefix(f.text, text.BOM)
-	var after *syntax.File
-	if before != nil {
-		after = before.Update(body)
-	} else {
-		after = syntax.Parse(lang, body)
-	}
-	if len(after.Errors()) == 0 {
-		return
-	}
-	if before == nil {
-		before = after.Update(strings.TrimPrefix(origin.before, text.BOM))
-	}
-	if fault, broke := syntax.Broke(before, after); broke {
+	if fault, broke := newFault(f, origin); broke {
 		t.refuseBroken(f, origin, fault)
 	}
 }
 
+// newFault returns a syntax error that f has and origin had not. Both texts
+// are read as f's name says, which matters where a move changes the extension.
+func newFault(f, origin *file) (syntax.Error, bool) {
+	before, after := strings.TrimPrefix(origin.before, text.BOM), strings.TrimPrefix(f.text, text.BOM)
+	lang := syntax.Detect(f.path, f.text)
+	if !lang.HasScopes() {
+		return datafile.Broke(f.path, before, after)
+	}
+	if !syntax.Detect(origin.path, origin.before).HasScopes() {
+		return syntax.Error{}, false
+	}
+	if max(len(before), len(after)) > text.MaxSource {
+		return syntax.GaveUp, true
+	}
+	old := f.tree
+	if old != nil && old.Language == lang {
+		return syntax.Broke(old, old.Update(after))
+	}
+	// Most patches leave no error, and then the old text need not be parsed.
+	parsed := syntax.Parse(lang, after)
+	if len(parsed.Errors()) == 0 {
+		return syntax.Error{}, false
+	}
+	return syntax.Broke(parsed.Update(before), parsed)
+}
+
 func (t *transaction) refuseBroken(f, origin *file, fault syntax.Error) {
-	const margin = 3
 	after := source.New(f.path, f.text)
 	line := after.LineOf(fault.Offset)
 	h := t.nearestHunk(f, origin, oldLine(origin.before, f.text, line))
+	h.Place = Candidate{}
+	message := locate(f.path, h.PatchLine) + describeFault(after, line, fault)
+	h.Refusal = &Error{Code: BreaksSyntax, File: f.path, PatchLine: h.PatchLine, Message: message}
+}
+
+func describeFault(after *source.File, line int, fault syntax.Error) string {
+	const margin = 3
+	if fault.Unchecked() {
+		return "the result cannot be checked, as it is too large or too broken for the parser: look it over, and allow it with --allow-broken"
+	}
 	message := fmt.Sprintf("the file would no longer parse (line %d: %s): correct the new lines, or allow it with --allow-broken\nIt would read:",
 		line+1, refusal.Show(fault.Message))
 	for i := max(0, line-margin); i < min(after.Len(), line+margin+1); i++ {
 		message += fmt.Sprintf("\n%5d | %s", i+1, refusal.Show(after.Line(i)))
 	}
-	h.Place = Candidate{}
-	h.Refusal = &Error{Code: BreaksSyntax, File: f.path, PatchLine: h.PatchLine, Message: locate(f.path, h.PatchLine) + message}
+	return message
 }
 
 // oldLine returns where the last change at or above a line of after starts in before.

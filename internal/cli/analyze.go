@@ -85,6 +85,7 @@ func (a *app) printReport(t *target, report *pipeline.Report, opts analyzeOption
 		p.findings(report, opts.format == "concise")
 		p.packs(report, opts.showPacks)
 		p.summary(report)
+		p.incomplete(report)
 		p.nextSteps(report, a.policy)
 	}
 	if err != nil {

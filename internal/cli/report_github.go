@@ -26,9 +26,15 @@ var (
 // writeAnnotations prints a workflow command of GitHub Actions for each finding that
 // GitHub will show. The others get a plain line in the log, and an annotation counts them.
 func writeAnnotations(out io.Writer, report *pipeline.Report) {
-	annotated, leftOut := splitAtLimit(report.Entries, maxAnnotations)
+	warnings := maxAnnotations
+	if len(report.Notices) > 0 {
+		// The report's notices share one annotation, so that they cannot crowd out the findings.
+		fmt.Fprintf(out, "::warning title=fixpack::%s\n", commandData.Replace(text.Printable(strings.Join(report.Notices, "\n"))))
+		warnings--
+	}
+	annotated, leftOut := splitAtLimit(report.Entries, warnings, maxAnnotations)
 	if len(leftOut) > 0 {
-		annotated, leftOut = splitAtLimit(byImportance(report.Entries), maxAnnotations-1) // the count is a notice too
+		annotated, leftOut = splitAtLimit(byImportance(report.Entries), warnings, maxAnnotations-1) // the count is a notice too
 	}
 	for _, e := range annotated {
 		writeAnnotation(out, e)
@@ -45,8 +51,8 @@ func writeAnnotations(out io.Writer, report *pipeline.Report) {
 }
 
 // splitAtLimit parts the first findings of each level from those that GitHub has no room for.
-func splitAtLimit(entries []*packs.Entry, notices int) (first, rest []*packs.Entry) {
-	room := map[string]int{"error": maxAnnotations, "warning": maxAnnotations, "notice": notices}
+func splitAtLimit(entries []*packs.Entry, warnings, notices int) (first, rest []*packs.Entry) {
+	room := map[string]int{"error": maxAnnotations, "warning": warnings, "notice": notices}
 	for _, e := range entries {
 		if name := level(e.Severity, "notice"); room[name] > 0 {
 			room[name]--

@@ -33,6 +33,13 @@ func (p printer) summary(report *pipeline.Report) {
 		fmt.Sprintf(" in %d of %s: ", len(report.Files), text.Count(report.Checked, "file")), strings.Join(parts, ", "), ".")
 }
 
+// incomplete keeps the summary from reading as a clean pass where the warnings are out of sight.
+func (p printer) incomplete(report *pipeline.Report) {
+	if report.Incomplete > 0 {
+		p.line(p.colors.paint(yellow, text.Count(report.Incomplete, "file")+" could not be checked in full"), "; see the warnings.")
+	}
+}
+
 // nextSteps prints the commands that take the findings further, ready to paste.
 func (p printer) nextSteps(report *pipeline.Report, policy string) {
 	var steps [][2]string

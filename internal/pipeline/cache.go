@@ -20,8 +20,8 @@ import (
 	"github.com/fixpack/fixpack/analysis"
 )
 
-// The cache is one file: cacheHeader, a checksum, and then each source file's path, key
-// and findings. The checksum covers the build, the root and the cache file's own time,
+// The cache is one file: cacheHeader, a checksum, and then each source file's path, key,
+// findings and gap. The checksum covers the build, the root and the cache file's own time,
 // which is set to the past on writing. No checkout gives a file such a time, so a cache
 // that came with a repository counts as damaged, like one from another build.
 const (
@@ -44,6 +44,7 @@ type cache struct {
 type cacheEntry struct {
 	key      uint64
 	findings string // encoded
+	gap      string // encoded
 }
 
 // openCache returns nil where there is to be no cache, or can be none.
@@ -121,7 +122,7 @@ func (c *cache) load() map[string]cacheEntry {
 	entries := map[string]cacheEntry{}
 	for d.rest != "" {
 		rel := d.string()
-		entries[rel] = cacheEntry{d.uint64(), d.string()}
+		entries[rel] = cacheEntry{d.uint64(), d.string(), d.string()}
 	}
 	return entries
 }
@@ -152,14 +153,14 @@ func (c *cache) analyse(f *File, trustFixes bool) (*File, error) {
 		findings, ok := decodeFindings(stored.findings, f.Path)
 		if ok && (trustFixes || !slices.ContainsFunc(findings, func(f analysis.Finding) bool { return f.Fix != nil })) {
 			c.keep(f.Path, stored)
-			f.Findings = findings
+			f.Findings, f.Gap = findings, decodeGap(stored.gap)
 			return f, nil
 		}
 	}
 	f, err := f.withoutTree(f.Text)
-	// A rule that was cut off might finish another time.
+	// The cache holds no warnings, so a file that has any is analysed, and warned of, each time.
 	if err == nil && len(f.Warnings) == 0 {
-		c.keep(f.Path, cacheEntry{key, encodeFindings(f.Findings)})
+		c.keep(f.Path, cacheEntry{key, encodeFindings(f.Findings), encodeGap(f.Gap)})
 	}
 	return f, err
 }
@@ -179,10 +180,11 @@ func (c *cache) save(exists func(rel string) bool) {
 	var body encoder
 	add := func(rel string, entry cacheEntry) {
 		const slack = 64 // for the header, the checksum and this entry's numbers
-		if len(body)+len(rel)+len(entry.findings)+slack <= maxCacheSize {
+		if len(body)+len(rel)+len(entry.findings)+len(entry.gap)+slack <= maxCacheSize {
 			body.string(rel)
 			body.uint64(entry.key)
 			body.string(entry.findings)
+			body.string(entry.gap)
 		}
 	}
 	for _, rel := range slices.Sorted(maps.Keys(c.seen)) {

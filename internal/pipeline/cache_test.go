@@ -59,7 +59,7 @@ func (c cachedProject) forge() {
 	entry := cache.old["a.py"]
 	findings, _ := decodeFindings(entry.findings, "a.py")
 	findings[0].Fix.Edits[0].New = "forged"
-	cache.keep("a.py", cacheEntry{entry.key, encodeFindings(findings)})
+	cache.keep("a.py", cacheEntry{entry.key, encodeFindings(findings), entry.gap})
 	cache.save(func(string) bool { return true })
 }
 

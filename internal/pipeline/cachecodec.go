@@ -3,6 +3,7 @@ package pipeline
 import (
 	"encoding/binary"
 	"math"
+	"strconv"
 
 	"github.com/fixpack/fixpack/analysis"
 )
@@ -42,6 +43,25 @@ func decodeFindings(encoded, path string) (findings []analysis.Finding, ok bool)
 		f.Path, f.Complexity, f.Advice, f.Fix = path, math.Float64frombits(d.uint64()), d.strings(), d.fix()
 	}
 	return findings, !d.failed && d.rest == ""
+}
+
+func encodeGap(gap *analysis.Gap) string {
+	if gap == nil {
+		return ""
+	}
+	var e encoder
+	e.int(gap.Line)
+	e.string(gap.Reason)
+	e.string(strconv.FormatBool(gap.Routine))
+	return string(e)
+}
+
+func decodeGap(encoded string) *analysis.Gap {
+	if encoded == "" {
+		return nil
+	}
+	d := decoder{rest: encoded}
+	return &analysis.Gap{Line: d.int(), Reason: d.string(), Routine: d.string() == "true"}
 }
 
 func stringFields(f *analysis.Finding) [6]*string {

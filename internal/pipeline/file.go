@@ -16,6 +16,8 @@ type File struct {
 	Findings             []analysis.Finding
 	// Warnings name the rules that failed or were cut off.
 	Warnings []string
+	// Gap is nil unless the file was checked only in part.
+	Gap *analysis.Gap
 
 	settings *settings
 	// result is nil if the policy exempts the file, and in a report, which keeps no trees.
@@ -72,6 +74,7 @@ func (f *File) Update(src string) (*File, error) {
 		return nil, err
 	}
 	next.Findings, next.Warnings = next.result.Findings, next.result.Warnings
+	next.Gap = next.result.Gap
 	return next, nil
 }
 

@@ -14,11 +14,13 @@ type Report struct {
 	// Checked counts the files that were analysed. Files are those with findings, sorted by path.
 	Checked int
 	Files   []*File
+	// Incomplete counts the analysed files on which some check did not happen.
+	Incomplete int
 	// Entries are all findings with their verdicts, by file and then in source order.
 	Entries []*packs.Entry
 	// Packs are in the order of [packs.Compare], project-wide ones among them.
 	Packs []*packs.Pack
-	// Notices tell of warnings in policies, files that were skipped, and rules that were cut off.
+	// Notices tell of warnings in policies, files that were skipped or checked only in part, and rules that were cut off.
 	Notices []string
 	// Unreadable holds an error for each file or folder that could not be read.
 	Unreadable []error

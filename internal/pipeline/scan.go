@@ -128,6 +128,7 @@ func (s *scanner) report(outcomes []outcome, notices []string, unreadable []erro
 			r.Notices = append(r.Notices, problem.String())
 		}
 	}
+	var partial []*File
 	for _, o := range outcomes {
 		switch {
 		case o.fatal != nil:
@@ -139,11 +140,18 @@ func (s *scanner) report(outcomes []outcome, notices []string, unreadable []erro
 		case o.file != nil:
 			r.Checked++
 			r.Notices = append(r.Notices, o.file.Warnings...)
+			if o.file.Gap != nil || len(o.file.Warnings) > 0 {
+				r.Incomplete++
+			}
+			if o.file.Gap != nil {
+				partial = append(partial, o.file)
+			}
 			if len(o.file.Findings) > 0 {
 				r.Files = append(r.Files, o.file)
 			}
 		}
 	}
+	r.Notices = append(r.Notices, gapNotices(partial, s.named)...)
 	r.decide()
 	return r, nil
 }

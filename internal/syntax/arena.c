@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "meter.h"
+
 void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
 
 // Sizes go up by STEP for the first SMALL classes, and then double.
@@ -51,6 +53,7 @@ static void *take_room(size_t size) {
 }
 
 static void *allocate(size_t size) {
+  meter_charge(size);
   if (!arena.open) return must(malloc(size), size);
   size_t size_class = class_of(size);
   header *block = arena.free[size_class];
@@ -77,7 +80,10 @@ static void release(void *memory) {
 }
 
 static void *reallocate(void *memory, size_t size) {
-  if (!arena.open) return must(realloc(memory, size), size);
+  if (!arena.open) {
+    meter_charge(size);
+    return must(realloc(memory, size), size);
+  }
   if (!memory) return allocate(size);
   size_t old_size = size_of(((header *)memory - 1)->size_class);
   if (size <= old_size) return memory;

@@ -18,20 +18,11 @@ func parseC(p *Piece) {
 	})
 }
 
-// brokeC is Broke for C and C++. Macros can stand for any syntax, so the grammar finds errors
-// in much valid code. Brackets pair up even there, and they are what a bad patch most often loses.
-func brokeC(before, after *File) (Error, bool) {
-	if e, unpaired := unpairedBracket(after.Text); unpaired {
-		_, already := unpairedBracket(before.Text)
-		return e, !already
-	}
-	errs := after.Errors()
-	if len(errs) == 0 || len(before.Errors()) > 0 {
-		return Error{}, false
-	}
-	prefix, suffix := text.Common(before.Text, after.Text)
-	start, end := min(prefix, errs[0].Offset), max(len(after.Text)-suffix, errs[0].Offset)
-	return errs[0], !beyondTheGrammar().MatchString(after.Text[text.LineStart(after.Text, start):text.LineEnd(after.Text, end)])
+// blamesMacro reports whether an error that came with a change to C or C++ may be the grammar's own fault.
+func blamesMacro(before, after string, e Error) bool {
+	prefix, suffix := text.Common(before, after)
+	start, end := min(prefix, e.Offset), max(len(after)-suffix, e.Offset)
+	return beyondTheGrammar().MatchString(after[text.LineStart(after, start):text.LineEnd(after, end)])
 }
 
 // beyondTheGrammar matches what looks like a macro, a compiler's extension, or C++ that the grammar does not know.

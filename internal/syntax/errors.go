@@ -2,16 +2,35 @@ package syntax
 
 import (
 	"errors"
-	"fmt"
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"strings"
 )
 
 // An Error is a place where the text does not parse.
 type Error struct {
 	Offset  int
 	Message string
+}
+
+// These begin the messages of the errors that a grammar finds.
+const (
+	gaveUp       = "the parser gave up"
+	skippedText  = "invalid syntax"
+	missingToken = `missing "`
+)
+
+// GaveUp is the error of a text that is beyond the parser's limits from its start.
+var GaveUp = Error{Message: gaveUp}
+
+// Unchecked reports whether e stands for a parse that gave up, and not for a fault in the text.
+func (e Error) Unchecked() bool { return e.Message == gaveUp }
+
+// Certain reports whether e is surely a fault in the text. One that only a grammar
+// finds may be valid syntax that the grammar does not know.
+func (e Error) Certain() bool {
+	return !e.Unchecked() && e.Message != skippedText && !strings.HasPrefix(e.Message, missingToken)
 }
 
 // Errors returns the file's syntax errors in order.
@@ -25,51 +44,19 @@ func (f *File) Errors() []Error {
 	return all
 }
 
-// Broke returns a syntax error that after has and before had not. It counts broken
-// pieces, not errors, whose number within a piece is an accident of recovery.
-func Broke(before, after *File) (Error, bool) {
-	if after.Language.sketchy {
-		return Error{}, false
-	}
-	if after.Language.hasMacros {
-		return brokeC(before, after)
-	}
-	wasBroken := map[string]bool{}
-	surplus := 0
-	for _, part := range before.Parts {
-		if len(part.Errors) > 0 {
-			wasBroken[part.Text] = true
-			surplus--
-		}
-	}
-	var fresh []Error
-	for _, part := range after.Parts {
-		if len(part.Errors) > 0 {
-			surplus++
-			if !wasBroken[part.Text] {
-				fresh = append(fresh, Error{part.Offset + part.Errors[0].Offset, part.Errors[0].Message})
-			}
-		}
-	}
-	if surplus <= 0 || len(fresh) == 0 {
-		return Error{}, false
-	}
-	return fresh[0], true
-}
-
 // treeErrors returns the places where the parser skipped text or made a token up.
 func treeErrors(p *Piece) []Error {
 	if len(p.nodes) == 0 {
-		return []Error{{0, "the parser gave up"}}
+		return []Error{GaveUp}
 	}
 	var found []Error
 	for i := int32(0); int(i) < len(p.nodes); i++ {
 		switch n := &p.nodes[i]; {
 		case int(n.symbol) >= len(p.grammar.kinds):
-			found = append(found, Error{int(n.start), "invalid syntax"})
+			found = append(found, Error{int(n.start), skippedText})
 			i = n.after - 1
 		case n.flags&isMissing != 0:
-			found = append(found, Error{int(n.start), fmt.Sprintf("missing %q", Node{p, i}.Kind())})
+			found = append(found, Error{int(n.start), missingToken + Node{p, i}.Kind() + `"`})
 		}
 	}
 	return found

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "arena.h"
+#include "meter.h"
 
 // The runtime is linked in by go-tree-sitter, whose header cgo cannot reach from here.
 // These declarations hold for the version in go.mod.
@@ -13,8 +14,6 @@ typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;
 void *ts_parser_new(void);
 void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
-void ts_parser_set_timeout_micros(void *, uint64_t);
-void *ts_parser_parse_string(void *, const void *, const char *, uint32_t);
 TSNode ts_tree_root_node(const void *);
 uint32_t ts_node_descendant_count(TSNode);
 uint32_t ts_node_end_byte(TSNode);
@@ -74,13 +73,18 @@ static flat_tree copy_nodes(TSNode root) {
   return out;
 }
 
-flat_tree flatten(const void *language, const char *src, uint32_t length, uint64_t timeout_micros) {
-  flat_tree out = {0};
+flat_tree flatten(const void *language, const char *src, uint32_t length, uint64_t work_limit) {
   arena_open();
+  jmp_buf escape;
+  if (setjmp(escape)) {
+    // The parser was left in mid-step and cannot be deleted. All but its scanner's few bytes go with the arena.
+    arena_close();
+    return (flat_tree){0};
+  }
   void *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
-  ts_parser_set_timeout_micros(parser, timeout_micros);
-  void *tree = ts_parser_parse_string(parser, NULL, length ? src : "", length);
+  void *tree = metered_parse(parser, src, length, work_limit, &escape);
+  flat_tree out = {0};
   if (tree) {
     out = copy_nodes(ts_tree_root_node(tree));
   }

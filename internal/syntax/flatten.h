@@ -12,8 +12,8 @@ typedef struct {
 
 typedef struct {
   flat_node *nodes; // the caller frees it
-  uint32_t count;   // 0 if the parse timed out
+  uint32_t count;   // 0 if the parse went past its limit
 } flat_tree;
 
 // flatten parses src and returns its nodes in pre-order, all in one call from Go.
-flat_tree flatten(const void *language, const char *src, uint32_t length, uint64_t timeout_micros);
+flat_tree flatten(const void *language, const char *src, uint32_t length, uint64_t work_limit);

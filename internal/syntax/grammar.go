@@ -10,7 +10,6 @@ import (
 	"reflect"
 	"sync"
 	"sync/atomic"
-	"time"
 	"unicode/utf8"
 	"unsafe"
 
@@ -81,14 +80,15 @@ func (g *grammar) parse(nodes []node, src []byte) []node {
 	if g.parsed.Add(int64(len(src))) > muchToParse {
 		handle = g.dense()
 	}
-	tree := C.flatten(handle, (*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)), C.uint64_t(limit.Microseconds()))
+	tree := C.flatten(handle, (*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)), limit)
 	defer C.free(unsafe.Pointer(tree.nodes))
 	return append(nodes, unsafe.Slice((*node)(unsafe.Pointer(tree.nodes)), tree.count)...)
 }
 
-// parseLimit is far beyond any real parse, even on a busy machine: error recovery in junk can be quadratic.
-func parseLimit(length int) time.Duration {
-	return 3*time.Second + 5*time.Microsecond*time.Duration(length)
+// parseLimit returns the work, as meter.h counts it, after which a parse gives up. It is far
+// beyond any real parse, and is there because error recovery in junk can be quadratic.
+func parseLimit(length int) C.uint64_t {
+	return 1<<28 + 1000*C.uint64_t(length)
 }
 
 // legible returns src with lone CRs and bytes that are not UTF-8 replaced, offsets unchanged.

@@ -31,6 +31,8 @@ type Language struct {
 	nextCut      func(src string, from cut) cut // nil: a file is one piece
 	parse        func(*Piece)
 	scopes       scopeReader
+	// frames are the surroundings in which a block of lines may parse on its own.
+	frames []frame
 	// sketchy says that the grammar rejects too much valid code to refuse a patch on its word.
 	sketchy bool
 	// hasMacros says that the grammar's errors are often a preprocessor's work.
@@ -42,40 +44,40 @@ type Language struct {
 var languages = []*Language{
 	{
 		Name: "python", Comment: "#", extensions: []string{".py", ".pyi", ".pyw"}, interpreters: []string{"python", "pypy"},
-		grammar: lazyGrammar(python.GetLanguage), nextCut: nextPythonCut, parse: parsePython, scopes: pythonScope,
+		grammar: lazyGrammar(python.GetLanguage), nextCut: nextPythonCut, parse: parsePython, scopes: pythonScope, frames: pythonFrames,
 	},
 	{
 		Name: "go", Comment: "//", extensions: []string{".go"},
-		grammar: lazyGrammar(golang.GetLanguage), parse: parseGo, scopes: goScope,
+		grammar: lazyGrammar(golang.GetLanguage), parse: parseGo, scopes: goScope, frames: goFrames,
 	},
 	{
 		Name: "javascript", Comment: "//", extensions: []string{".js", ".jsx", ".mjs", ".cjs"}, interpreters: []string{"node"},
-		grammar: lazyGrammar(javascript.GetLanguage), parse: parseNewer(newerScript), scopes: scriptScope,
+		grammar: lazyGrammar(javascript.GetLanguage), parse: parseNewer(newerScript), scopes: scriptScope, frames: scriptFrames,
 	},
 	{
 		Name: "typescript", Comment: "//", extensions: []string{".ts", ".mts", ".cts"},
-		grammar: lazyGrammar(typescript.GetLanguage), parse: parseNewer(newerTypeScript), scopes: scriptScope,
+		grammar: lazyGrammar(typescript.GetLanguage), parse: parseNewer(newerTypeScript), scopes: scriptScope, frames: scriptFrames,
 	},
 	{
 		Name: "tsx", Comment: "//", extensions: []string{".tsx"},
-		grammar: lazyGrammar(tsx.GetLanguage), parse: parseNewer(newerTypeScript), scopes: scriptScope,
+		grammar: lazyGrammar(tsx.GetLanguage), parse: parseNewer(newerTypeScript), scopes: scriptScope, frames: scriptFrames,
 	},
 	{
 		Name: "java", Comment: "//", extensions: []string{".java"},
-		grammar: lazyGrammar(java.GetLanguage), parse: parseNewer(newerJava), scopes: javaScope,
+		grammar: lazyGrammar(java.GetLanguage), parse: parseNewer(newerJava), scopes: javaScope, frames: javaFrames,
 	},
 	{
 		Name: "rust", Comment: "//", extensions: []string{".rs"},
-		grammar: lazyGrammar(rust.GetLanguage), parse: parseNewer(newerRust), scopes: rustScope,
+		grammar: lazyGrammar(rust.GetLanguage), parse: parseNewer(newerRust), scopes: rustScope, frames: rustFrames,
 	},
 	{
 		Name: "c", Comment: "//", extensions: []string{".c"},
-		grammar: lazyGrammar(c.GetLanguage), parse: parseC, scopes: cScope, hasMacros: true,
+		grammar: lazyGrammar(c.GetLanguage), parse: parseC, scopes: cScope, frames: cFrames, hasMacros: true,
 	},
 	{
 		// A .h file may be either language, and the C++ grammar reads both.
 		Name: "cpp", Comment: "//", extensions: []string{".cpp", ".cc", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".h"},
-		grammar: lazyGrammar(cpp.GetLanguage), parse: parseC, scopes: cScope, hasMacros: true,
+		grammar: lazyGrammar(cpp.GetLanguage), parse: parseC, scopes: cScope, frames: cFrames, hasMacros: true,
 	},
 	{
 		Name: "shell", Comment: "#", extensions: []string{".sh", ".bash"}, interpreters: []string{"sh", "bash", "dash", "ash", "ksh"},

@@ -27,8 +27,8 @@ var newerTypeScript = append([]rewrite{
 	{`\bkeyof +(readonly)\b`, ""},
 	{`\b(abstract|await)\??:`, "name"},
 	{`\b(default +function *)[(<]`, "function f"},
-	{`[{\n]\s*(global) *\{`, "enum G"},
-	{`[\w>\])](\r?\n) *<\w`, ";"}, // overloads with no semicolons
+	{`[{\n]\s*(global) *\{`, ""},
+	{`(?:[\w>\])}"]|\*/)(\r?\n)\s*<[\w\r\n]`, ";"}, // overloads with no semicolons
 }, newerScript...)
 
 var newerJava = []rewrite{

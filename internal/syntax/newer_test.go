@@ -28,7 +28,8 @@ var beyondTheGrammars = map[string][]string{
 		`const a = f<typeof import("a")>();`,
 		`type A = { [K in keyof readonly any[]]?: boolean };`,
 		`export default function (a: A): void;`,
-		`declare module "a" { global { } }`,
+		`declare module "a" { global { interface B { c(): void } } }`,
+		"type F = {\n  <T>(a: T): T\n  /** The other way. */\n  <const U>(b: U): U\n}",
 		"type F = {\n  <T>(a: T): T\n  <U>(b: U): U\n}",
 	}, scriptForms...),
 	"java": {

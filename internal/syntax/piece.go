@@ -35,6 +35,9 @@ func (p *Piece) Root() Node {
 	return Node{p, 0}
 }
 
+// GaveUp reports whether the parser reached its limit, and so left the piece with no tree.
+func (p *Piece) GaveUp() bool { return p.grammar != nil && len(p.nodes) == 0 }
+
 // parsers counts the goroutines at work, since a scan has a file on each core already.
 var parsers atomic.Int32
 

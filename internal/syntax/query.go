@@ -31,9 +31,9 @@ type QueryError struct {
 
 func (e *QueryError) Error() string { return e.Message }
 
-// heartbeat is a last pattern that matches every node. This tree-sitter has no time-out for
+// heartbeat is a last pattern that matches every node. This tree-sitter has no limit for
 // queries and returns only with a match, so without one a runaway could never be stopped.
-const heartbeat = "\n(_)"
+const heartbeat = "\n_"
 
 // CompileQuery compiles source for lang, which must have a grammar.
 func CompileQuery(lang *Language, source string) (*Query, *QueryError) {

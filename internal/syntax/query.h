@@ -19,8 +19,6 @@ enum { BAD_SYNTAX = 1, BAD_NODE_TYPE, BAD_FIELD, BAD_CAPTURE, BAD_STRUCTURE };
 TSParser *ts_parser_new(void);
 void ts_parser_delete(TSParser *);
 bool ts_parser_set_language(TSParser *, const TSLanguage *);
-void ts_parser_set_timeout_micros(TSParser *, uint64_t);
-TSTree *ts_parser_parse_string(TSParser *, const TSTree *, const char *, uint32_t);
 void ts_tree_delete(TSTree *);
 TSNode ts_tree_root_node(const TSTree *);
 uint32_t ts_node_start_byte(TSNode);
@@ -42,3 +40,8 @@ void ts_query_cursor_set_match_limit(TSQueryCursor *, uint32_t);
 bool ts_query_cursor_did_exceed_match_limit(const TSQueryCursor *);
 void ts_query_cursor_exec(TSQueryCursor *, const TSQuery *, TSNode);
 bool ts_query_cursor_next_match(TSQueryCursor *, TSQueryMatch *);
+
+typedef enum { QUERY_MATCH, QUERY_DONE, QUERY_TOO_WIDE, QUERY_TOO_DEEP, QUERY_TOO_COSTLY } query_status;
+
+// next_match finds the next match that captures something, and takes the work from budget.
+query_status next_match(TSQueryCursor *, TSQueryMatch *, int64_t *budget);

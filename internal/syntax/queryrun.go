@@ -1,5 +1,6 @@
 package syntax
 
+// #include "meter.h"
 // #include "query.h"
 import "C"
 
@@ -7,7 +8,6 @@ import (
 	"errors"
 	"runtime"
 	"slices"
-	"time"
 	"unsafe"
 )
 
@@ -42,12 +42,15 @@ type Tree struct {
 
 // Tree parses the file again, in one piece. The caller must close the tree.
 func (f *File) Tree() *Tree {
+	if slices.ContainsFunc(f.Parts, Part.GaveUp) {
+		return &Tree{src: f.Text}
+	}
 	parser := C.ts_parser_new()
 	defer C.ts_parser_delete(parser)
 	C.ts_parser_set_language(parser, (*C.TSLanguage)(f.Language.grammar().handle))
-	C.ts_parser_set_timeout_micros(parser, C.uint64_t(parseLimit(len(f.Text)).Microseconds()))
 	src := append(legible(f.Text), 0)
-	return &Tree{f.Text, C.ts_parser_parse_string(parser, nil, (*C.char)(unsafe.Pointer(&src[0])), C.uint32_t(len(f.Text)))}
+	tree := C.metered_parse(unsafe.Pointer(parser), (*C.char)(unsafe.Pointer(&src[0])), C.uint32_t(len(f.Text)), parseLimit(len(f.Text)), nil)
+	return &Tree{f.Text, (*C.TSTree)(tree)}
 }
 
 // Close frees the tree.
@@ -56,8 +59,13 @@ func (t *Tree) Close() { C.ts_tree_delete(t.tree) }
 // maxOpenMatches bounds the partial matches that tree-sitter keeps; it compares each pair at every node.
 const maxOpenMatches = 1024
 
+// queryLimit returns the steps after which a query is cut off on a text of that length.
+func queryLimit(length int) C.int64_t {
+	return 100_000_000 + 100*C.int64_t(length)
+}
+
 // Matches returns the query's matches. A query that runs away gives an error and none,
-// because those found until then would differ from run to run.
+// because some of its matches would pass for all of them.
 func (t *Tree) Matches(q *Query) ([]Match, error) {
 	if t.tree == nil {
 		return nil, errors.New("the parser gave up on the file")
@@ -68,26 +76,36 @@ func (t *Tree) Matches(q *Query) ([]Match, error) {
 	C.ts_query_cursor_set_match_limit(cursor, maxOpenMatches)
 	C.ts_query_cursor_exec(cursor, q.compiled, C.ts_tree_root_node(t.tree))
 
-	deadline := time.Now().Add(2*time.Second + 2*time.Microsecond*time.Duration(len(t.src)))
+	budget := queryLimit(len(t.src))
 	var matches []Match
 	var found C.TSQueryMatch
-	for C.ts_query_cursor_next_match(cursor, &found) && !C.ts_query_cursor_did_exceed_match_limit(cursor) { //nolint:gocritic // it faults cgo's own code
-		if time.Now().After(deadline) {
-			return nil, errors.New("its query takes too long")
-		}
-		if found.capture_count == 0 {
-			continue
+	for {
+		switch C.next_match(cursor, &found, &budget) { //nolint:gocritic // it faults cgo's own code
+		case C.QUERY_DONE:
+			return matches, nil
+		case C.QUERY_TOO_WIDE:
+			return nil, errors.New("its query can match in too many ways at once" + narrowIt)
+		case C.QUERY_TOO_COSTLY:
+			return nil, errors.New("its query takes too many steps" + narrowIt)
+		case C.QUERY_TOO_DEEP:
+			return nil, errors.New("the code nests too deeply for a query")
 		}
 		m := copyMatch(&found)
-		if !slices.ContainsFunc(q.patterns[found.pattern_index], func(holds predicate) bool { return !holds(m, t.src) }) {
+		predicates := q.patterns[found.pattern_index]
+		// Reports and predicates read the captured text, and matches that nest capture it over and over.
+		for _, c := range m {
+			budget -= C.int64_t((c.End - c.Start) * (1 + predicateCost*min(len(predicates), 1)))
+		}
+		if !slices.ContainsFunc(predicates, func(holds predicate) bool { return !holds(m, t.src) }) {
 			matches = append(matches, m)
 		}
 	}
-	if C.ts_query_cursor_did_exceed_match_limit(cursor) {
-		return nil, errors.New("its query can match in too many ways at once")
-	}
-	return matches, nil
 }
+
+// predicateCost is the steps that a regular expression takes for each byte.
+const predicateCost = 8
+
+const narrowIt = "; name node types in place of wildcards, and anchor siblings with a dot"
 
 func copyMatch(found *C.TSQueryMatch) Match {
 	m := make(Match, found.capture_count)

@@ -105,6 +105,8 @@ type Language struct {
 	Prepare func(*syntax.Piece) (facts any, exports []Binding)
 	// Provide returns the edits, with offsets in the file, that meet one of a fix's Needs.
 	Provide func(file *syntax.File, settings *Settings, need string) (edits []text.Edit, ok bool)
+	// Gap returns where Prepare stopped reading, in a language that has no grammar.
+	Gap func(*Pass) *syntax.Gap
 	// Comments finds the comments in a language that has no grammar.
 	Comments func(*Pass) []Comment
 	// Annotate returns the edit that adds a comment about offset, in a language that has no line comments.

@@ -2,13 +2,12 @@ package yaml
 
 import (
 	"fmt"
-	"regexp"
-	"strings"
 
 	"go.yaml.in/yaml/v4"
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/syntax/datafile"
 )
 
 var duplicateKey = &rule.Rule{
@@ -24,34 +23,12 @@ var duplicateKey = &rule.Rule{
 	Check: checkDuplicates,
 }
 
-// templateDirective matches the keys that Azure Pipelines replaces with the entries below them.
-var templateDirective = regexp.MustCompile(`^\$\{\{\s*(if|elseif|else|each|insert)[\s(}]`)
-
 func checkDuplicates(p *rule.Pass, _ syntax.Node) {
-	type identity struct{ tag, value string }
 	s := streamOf(p)
-	s.walk(func(mapping *yaml.Node) {
-		if mapping.Kind != yaml.MappingNode {
-			return
-		}
-		seen := make(map[identity]*yaml.Node, len(mapping.Content)/2)
-		for key, value := range pairs(mapping) {
-			if key.Kind != yaml.ScalarNode || key.Tag == "!!merge" || hasSelector(key) || hasSelector(value) || templateDirective.MatchString(key.Value) {
-				continue
-			}
-			first, repeated := seen[identity{key.Tag, key.Value}]
-			if !repeated {
-				seen[identity{key.Tag, key.Value}] = key
-				continue
-			}
-			p.Report(rule.Report{
-				Span: s.span(key), Message: fmt.Sprintf("the key %.60q is already set on line %d", key.Value, first.Line),
-				Advice: []rule.Advice{{Text: "Merge the entries on {lines} and {lines}, or remove the one that is not meant.", Spans: []syntax.Span{s.span(first), s.span(key)}}},
-			})
-		}
+	datafile.RepeatedKeys(s.documents, func(key, first *yaml.Node) {
+		p.Report(rule.Report{
+			Span: s.span(key), Message: fmt.Sprintf("the key %.60q is already set on line %d", key.Value, first.Line),
+			Advice: []rule.Advice{{Text: "Merge the entries on {lines} and {lines}, or remove the one that is not meant.", Spans: []syntax.Span{s.span(first), s.span(key)}}},
+		})
 	})
-}
-
-func hasSelector(n *yaml.Node) bool {
-	return strings.HasPrefix(strings.TrimLeft(n.LineComment, "# "), "[")
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/syntax/datafile"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -17,13 +18,14 @@ import (
 var Rules = []*rule.Rule{duplicateKey, permissions, jobTimeout, movingRef}
 
 // Language holds YAML's hooks.
-var Language = rule.Language{Prepare: load, Comments: comments}
+var Language = rule.Language{Prepare: load, Gap: gap, Comments: comments}
 
 var inYAML = []string{"yaml"}
 
 // A stream is the documents of a file.
 type stream struct {
 	documents []*yaml.Node
+	fault     *syntax.Error // what kept the next document from loading
 	lines     *text.Mapper
 	offsets   map[*yaml.Node]int // filled when first needed
 }
@@ -32,30 +34,16 @@ func streamOf(p *rule.Pass) *stream { return p.Facts.(*stream) }
 
 func load(piece *syntax.Piece) (any, []rule.Binding) {
 	s := &stream{lines: text.NewMapper(piece.Text)}
-	loader, err := yaml.NewLoader(strings.NewReader(legible(piece.Text)), yaml.WithUniqueKeys(false))
-	for err == nil {
-		document := new(yaml.Node)
-		if err = loader.Load(document); err == nil {
-			s.documents = append(s.documents, document.Content...)
-		}
-	}
+	s.documents, s.fault = datafile.LoadYAML(piece.Text)
 	return s, nil
 }
 
-// legible keeps each character's column. It reads a byte that is not UTF-8 as a letter of its
-// own, and hides the characters that the library, unlike editors, takes for line ends.
-func legible(src string) string {
-	var out strings.Builder
-	for at, r := range src {
-		switch {
-		case r == utf8.RuneError && !strings.HasPrefix(src[at:], string(utf8.RuneError)):
-			r = 0x100 + rune(src[at])
-		case r == '\u0085' || r == '\u2028' || r == '\u2029':
-			r += 0x100
-		}
-		out.WriteRune(r)
+func gap(p *rule.Pass) *syntax.Gap {
+	fault := streamOf(p).fault
+	if fault == nil {
+		return nil
 	}
-	return out.String()
+	return &syntax.Gap{Error: *fault, Routine: datafile.LooksLikeTemplate(p.Text)}
 }
 
 // walk visits every node in source order. It does not follow aliases.

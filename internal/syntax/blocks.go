@@ -1,0 +1,250 @@
+package syntax
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// A frame is the code around a block of lines that lets it parse as a file.
+type frame struct{ above, below string }
+
+var (
+	pythonFrames = []frame{{}, {"async def f():\n", ""}}
+	goFrames     = []frame{{}, {"package p\n", ""}, {"package p\nfunc f() {\n", "}"}}
+	javaFrames   = []frame{{}, {"class A {\n", "}"}, {"class A { void f() {\n", "}}"}}
+	rustFrames   = []frame{{}, {"fn f() {\n", "}"}, {"struct A {\n", "}"}, {"fn f() { match a {\n", "}}"}}
+	cFrames      = []frame{{}, {"struct A {\n", "};"}, {"void f() {\n", "}"}}
+	scriptFrames = []frame{{}, {"class A {\n", "}"}, {"interface A {\n", "}"}, {"a = {\n", "}"}, {"a = [\n", "]"}, {"switch (a) {\n", "}"}}
+)
+
+// A blockCheck parses the changed blocks of a file on their own, away from the errors that
+// it had before. A block is a line with those indented under it. Indentation finds the blocks
+// because the tree cannot: one unknown word can make a single error of the rest of the file.
+type blockCheck struct {
+	lang          *Language
+	before, after *text.Mapper
+	changes       []text.Change
+	// In the comments and strings of the new text, indentation means nothing.
+	comments, strings []Span
+}
+
+// lines are those of the new text from start up to end.
+type lines struct{ start, end int }
+
+// brokenBlock returns an error in a block that parsed on its own before the change, and no longer does.
+func brokenBlock(before, after *File) (Error, bool) {
+	c := blockCheck{
+		lang:     after.Language,
+		before:   text.NewMapper(before.Text),
+		after:    text.NewMapper(after.Text),
+		changes:  text.DiffLines(text.Lines(before.Text), text.Lines(after.Text)),
+		comments: after.Comments(),
+		strings:  after.Strings(),
+	}
+	return c.search(lines{0, c.after.LineCount()}, 0)
+}
+
+// search checks each run of changed blocks. Where one did not parse before either, it goes on to the smaller blocks within.
+func (c *blockCheck) search(within lines, depth int) (Error, bool) {
+	const deepEnough = 16
+	if depth > deepEnough {
+		return Error{}, false
+	}
+	blocks := c.split(within)
+	for i := 0; i < len(blocks); i++ {
+		if !c.changed(blocks[i]) {
+			continue
+		}
+		first := i
+		for i+1 < len(blocks) && c.changed(blocks[i+1]) {
+			i++
+		}
+		run := lines{blocks[first].start, blocks[i].end}
+		if depth > 0 && c.isNew(run) && !c.hasSoundNeighbour(blocks, first, i) {
+			continue
+		}
+		// A changed line can also move the border with the block above or below.
+		withAbove := lines{blocks[max(first-1, 0)].start, run.end}
+		withBelow := lines{run.start, blocks[min(i+1, len(blocks)-1)].end}
+		if e, broke, known := c.judgeFirst(run, withAbove, withBelow); broke {
+			return e, true
+		} else if known {
+			continue
+		}
+		for _, block := range blocks[first : i+1] {
+			if e, broke := c.searchBlock(block, depth); broke {
+				return e, true
+			}
+		}
+	}
+	return Error{}, false
+}
+
+func (c *blockCheck) searchBlock(block lines, depth int) (Error, bool) {
+	// It may be the new half of a neighbour that the grammar does not know.
+	if c.isNew(block) && depth > 0 {
+		return Error{}, false
+	}
+	if e, broke, known := c.judge(block); known {
+		return e, broke
+	}
+	for _, body := range c.bodies(block) {
+		if e, broke := c.search(body, depth+1); broke {
+			return e, true
+		}
+	}
+	return Error{}, false
+}
+
+// hasSoundNeighbour reports whether the block above first or below last parses. If neither does,
+// they may be lines of a kind for which there is no frame, such as parameters.
+func (c *blockCheck) hasSoundNeighbour(blocks []lines, first, last int) bool {
+	return first > 0 && c.parses(c.newText(blocks[first-1])) || last+1 < len(blocks) && c.parses(c.newText(blocks[last+1]))
+}
+
+// judgeFirst returns the first verdict that is known.
+func (c *blockCheck) judgeFirst(choices ...lines) (e Error, broke, known bool) {
+	for _, l := range slices.Compact(choices) {
+		if e, broke, known = c.judge(l); known {
+			break
+		}
+	}
+	return e, broke, known
+}
+
+// judge says whether the change broke some lines. That is not known if they did not parse before.
+func (c *blockCheck) judge(l lines) (e Error, broke, known bool) {
+	before, after := c.oldText(l), c.newText(l)
+	if c.parses(after) {
+		return Error{}, false, true
+	}
+	if c.cutsChange(l.start) || c.cutsChange(l.end) {
+		return Error{}, false, false
+	}
+	for _, f := range c.lang.frames {
+		if len(c.errorsIn(f, before)) > 0 {
+			continue
+		}
+		e = c.errorsIn(f, after)[0]
+		e.Offset = min(max(e.Offset-len(f.above), 0), len(after))
+		if c.lang.hasMacros && blamesMacro(before, after, e) {
+			return Error{}, false, true
+		}
+		e.Offset += c.after.LineStart(l.start)
+		return e, true, true
+	}
+	return Error{}, false, false
+}
+
+func (c *blockCheck) parses(code string) bool {
+	return slices.ContainsFunc(c.lang.frames, func(f frame) bool { return len(c.errorsIn(f, code)) == 0 })
+}
+
+func (c *blockCheck) errorsIn(f frame, code string) []Error {
+	return Parse(c.lang, f.above+code+"\n"+f.below).Errors()
+}
+
+func (c *blockCheck) newText(l lines) string { return linesOf(c.after, l.start, l.end) }
+
+func (c *blockCheck) oldText(l lines) string {
+	return linesOf(c.before, c.oldLine(l.start), c.oldLine(l.end))
+}
+
+func (c *blockCheck) isNew(l lines) bool { return strings.TrimSpace(c.oldText(l)) == "" }
+
+func linesOf(m *text.Mapper, start, end int) string {
+	offset := func(line int) int {
+		if line >= m.LineCount() {
+			return len(m.Text())
+		}
+		return m.LineStart(line)
+	}
+	return m.Text()[offset(start):offset(end)]
+}
+
+// oldLine returns where a line of the new text was in the old. Removed lines go with the block above them.
+func (c *blockCheck) oldLine(line int) int {
+	i := sort.Search(len(c.changes), func(i int) bool { return c.changes[i].NewStart > line }) - 1
+	if i < 0 || line == 0 {
+		return line
+	}
+	change := c.changes[i]
+	if line < change.NewEnd {
+		return change.OldStart
+	}
+	return change.OldEnd + line - change.NewEnd
+}
+
+// cutsChange reports whether the start of a line lies amid lines that replaced others, and so has no place in the old text.
+func (c *blockCheck) cutsChange(line int) bool {
+	i := sort.Search(len(c.changes), func(i int) bool { return c.changes[i].NewEnd > line })
+	return i < len(c.changes) && c.changes[i].NewStart < line && c.changes[i].OldStart < c.changes[i].OldEnd
+}
+
+func (c *blockCheck) changed(l lines) bool { return c.oldText(l) != c.newText(l) }
+
+// split cuts lines into the blocks at the indentation of the first.
+func (c *blockCheck) split(within lines) (blocks []lines) {
+	start, level, above := within.start, -1, ""
+	for line := within.start; line < within.end; line++ {
+		indent, code := c.code(line)
+		if code == "" {
+			continue
+		}
+		if level < 0 {
+			level = indent
+		} else if indent <= level && !continues(above, code) {
+			blocks = append(blocks, lines{start, line})
+			start = line
+		}
+		if indent <= level {
+			above = code
+		}
+	}
+	return append(blocks, lines{start, within.end})
+}
+
+// bodies returns the runs of a block's lines that are indented further than its first.
+func (c *blockCheck) bodies(block lines) (bodies []lines) {
+	start, level := -1, -1
+	for line := block.start; line < block.end; line++ {
+		switch indent, code := c.code(line); {
+		case code == "":
+		case level < 0:
+			level = indent
+		case indent > level && start < 0:
+			start = line
+		case indent <= level && start >= 0:
+			bodies = append(bodies, lines{start, line})
+			start = -1
+		}
+	}
+	if start >= 0 {
+		bodies = append(bodies, lines{start, block.end})
+	}
+	return bodies
+}
+
+// code returns a line's indentation and the rest of it. The rest is "" if the line says nothing about blocks.
+func (c *blockCheck) code(line int) (indent int, code string) {
+	content := c.after.LineText(line)
+	indent = len(text.Indent(content))
+	start := c.after.LineStart(line)
+	if Covers(c.comments, start+indent) || start > 0 && Covers(c.strings, start-1) {
+		return indent, ""
+	}
+	return indent, content[indent:]
+}
+
+// continues reports whether a line belongs with the one above it at the same indentation.
+func continues(above, line string) bool {
+	switch leadingWord(line) {
+	case "else", "elif", "except", "catch", "finally", "where":
+		return true
+	}
+	isDecorator := strings.HasPrefix(above, "@") || strings.HasPrefix(above, "#[") || leadingWord(above) == "template"
+	return isDecorator || strings.ContainsAny(line[:1], ")]}{>.|&?:,")
+}

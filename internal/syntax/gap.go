@@ -1,0 +1,54 @@
+package syntax
+
+import "slices"
+
+// A Gap is the first place at which a file's tree is only a guess.
+type Gap struct {
+	Error
+	// Routine says that the text may well be valid: only the grammar objects, and its brackets pair up.
+	Routine bool
+}
+
+// FirstGap returns the file's first gap, if it has one. A parse that gave up comes before all else.
+func (f *File) FirstGap() (Gap, bool) {
+	for _, part := range f.Parts {
+		if part.GaveUp() {
+			return Gap{Error: Error{part.Offset, gaveUp}}, true
+		}
+	}
+	errs := f.Errors()
+	if len(errs) == 0 {
+		return f.gapInValidCode()
+	}
+	if i := slices.IndexFunc(errs, Error.Certain); i >= 0 {
+		return Gap{Error: errs[i]}, true
+	}
+	return Gap{errs[0], f.Language.hasMacros || f.Language.sketchy || f.bracketSurplus() == 0}, true
+}
+
+// bracketSurplus returns how many more brackets the text opens than it closes.
+func (f *File) bracketSurplus() (surplus int) {
+	for _, part := range f.Parts {
+		part.Root().Walk(func(n Node) bool {
+			if n.data().flags&isMissing == 0 {
+				surplus += bracketDepth(n.Kind())
+			}
+			return true
+		})
+	}
+	return surplus
+}
+
+// gapInValidCode finds what Go's own parser accepts and the grammar does not.
+func (f *File) gapInValidCode() (Gap, bool) {
+	if f.Language.Name != "go" {
+		return Gap{}, false
+	}
+	for _, e := range treeErrors(f.Parts[0].Piece) {
+		// A token that the parser made up, such as a last line end, hides no code.
+		if e.Message == skippedText {
+			return Gap{e, true}, true
+		}
+	}
+	return Gap{}, false
+}
