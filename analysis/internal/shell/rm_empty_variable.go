@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/internal/syntax"
@@ -29,7 +30,7 @@ var rmEmptyVariable = &rule.Rule{
 var (
 	// Packaging tools put these before a system path, and leave them empty to mean the real root.
 	emptyByCustom = []string{"DESTDIR", "DPKG_ROOT", "D", "ROOT", "EPREFIX", "SYSROOT"}
-	setByTheShell = []string{"HOME", "PWD", "OLDPWD", "0", "$", "BASH_SOURCE", "RANDOM"}
+	setByTheShell = []string{"HOME", "PWD", "OLDPWD", "0", "$", "?", "#", "BASH_SOURCE", "RANDOM"}
 )
 
 func checkRm(p *rule.Pass, command syntax.Node) {
@@ -65,6 +66,10 @@ func isRecursive(word string) bool { return word == "--recursive" || hasFlag(wor
 
 // isPlain is true of $name and ${name}, and false where an operator supplies or demands a value.
 func isPlain(part syntax.Node) bool {
+	// The shell reads $10 as $1 and a zero, so ${10:?} would be another variable.
+	if name := variableOf(part); part.Kind() == "simple_expansion" && len(name) > 1 && unicode.IsDigit(rune(name[0])) {
+		return false
+	}
 	return variableOf(part) != "" && !part.Field("operator").Exists() && part.First().Kind() != "subscript" && !strings.ContainsAny(variableOf(part), "@*")
 }
 
