@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/fixpack/fixpack/analysis/internal/suppress"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -22,10 +23,8 @@ type provision struct {
 }
 
 func (r *Result) assemble() {
-	var ignores fileIgnores
 	count := 0
 	for _, u := range r.units {
-		ignores.directives = append(ignores.directives, u.fileIgnores...)
 		r.Warnings = append(r.Warnings, u.warnings...)
 		count += len(u.reports)
 	}
@@ -35,10 +34,11 @@ func (r *Result) assemble() {
 	a := assembler{r, surveyDamage(r.file), map[string]provision{}}
 	r.Findings = make([]Finding, 0, count)
 	evidence := make([]string, 0, count)
+	across := suppress.Across(r.file.Parts, func(i int) suppress.Piece { return r.units[i].suppressions })
 	line := 1
 	for i, u := range r.units {
 		for j := range u.reports {
-			if found := &u.reports[j]; !ignores.cover(found) {
+			if found := &u.reports[j]; !found.isSilencedBy(across, r.file.Parts[i].Offset) {
 				r.Findings = append(r.Findings, a.finding(found, r.file.Parts[i].Offset, line))
 				evidence = append(evidence, found.evidence)
 			}
@@ -46,26 +46,6 @@ func (r *Result) assemble() {
 		line += u.lineCount
 	}
 	assignIDs(r.Findings, evidence)
-}
-
-// fileIgnores asks the whole-file directives once for each kind of report.
-type fileIgnores struct {
-	directives []directive
-	covered    map[string]bool
-}
-
-func (f *fileIgnores) cover(r *report) bool {
-	if len(f.directives) == 0 {
-		return false
-	}
-	if f.covered == nil {
-		f.covered = map[string]bool{}
-	}
-	kind := r.rule.ID + strings.Join(r.Aliases, " ")
-	if _, asked := f.covered[kind]; !asked {
-		f.covered[kind] = anyCovers(f.directives, r)
-	}
-	return f.covered[kind]
 }
 
 // finding places a report whose piece begins at that offset and line.

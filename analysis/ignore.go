@@ -1,9 +1,11 @@
 package analysis
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/analysis/internal/suppress"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -14,7 +16,11 @@ func (r *Result) Ignore(f Finding) (Edit, bool) {
 	src, lang := r.file.Text, r.file.Language
 	words := "fixpack: ignore[" + shortID(f.Rule) + "]"
 	if annotate := languages[lang.Name].Annotate; annotate != nil {
-		return annotate(src, f.Start, words)
+		edit, ok := annotate(src, f.Start, words)
+		if above, free := r.aboveDirectives(edit.Start); ok && free {
+			edit = rule.Insert(above, edit.New)
+		}
+		return edit, ok
 	}
 	start, end := lineStart(src, f.Start), text.LineEnd(src, f.Start)
 	switch line := src[start:end]; {
@@ -28,19 +34,69 @@ func (r *Result) Ignore(f Finding) (Edit, bool) {
 		return edit, true
 	}
 	for _, at := range []int{end, text.LineEnd(src, f.End)} {
-		if r.takesComment(at) {
+		if r.takesComment(at) && !r.endsInSlashComment(at) {
 			return rule.Insert(at, "  "+lang.Comment+" "+words), true
 		}
 	}
-	for start > 0 && strings.HasSuffix(text.TrimEOL(src[:start]), `\`) {
-		start = lineStart(src, len(text.TrimEOL(src[:start])))
-	}
-	return r.commentAbove(start, words)
+	return r.commentAbove(r.startOfCommand(start), words)
 }
+
+// startOfCommand goes up from the start of a line, past continued lines and here-documents.
+func (r *Result) startOfCommand(start int) int {
+	src := r.file.Text
+	for {
+		above := len(text.TrimEOL(src[:start]))
+		if redirect := r.hereDocument(above); above < start && redirect.Exists() {
+			start = lineStart(src, redirect.Start())
+		} else if strings.HasSuffix(src[:above], `\`) {
+			start = lineStart(src, above)
+		} else {
+			return start
+		}
+	}
+}
+
+// nextLineDirective matches other tools' comments that must stay right above their code.
+var nextLineDirective = regexp.MustCompile(`(?i)(?:#|//|/\*|<!--)[\s*]*(?:` +
+	`[\w :-]*(?:disable|ignore)[ -]next|nolintnextline|yamllint disable-line|@ts-(?:ignore|expect-error)|` +
+	`(?:prettier|biome|deno-lint|deno-fmt|pyre)-ignore|pyre-fixme|\$Flow\w+|cppcheck-suppress|nosemgrep|noinspection)`)
+
+// aboveDirectives goes up from the start of a line, past the comments that must stay right above it.
+// It reports false if one of those shares its line with code.
+func (r *Result) aboveDirectives(start int) (int, bool) {
+	src := r.file.Text
+	for {
+		end := len(text.TrimEOL(src[:start]))
+		if end == start {
+			return start, true
+		}
+		above := lineStart(src, end)
+		// A block comment may begin further up.
+		part := r.file.Parts[r.file.PartAt(above)]
+		if n := part.Root().At(above - part.Offset); n.IsComment() {
+			above = lineStart(src, part.Offset+n.Start())
+		}
+		match := nextLineDirective.FindStringIndex(src[above:end])
+		if match == nil {
+			return start, true
+		}
+		if strings.Trim(src[above:above+match[0]], " \t{>") != "" {
+			return start, false
+		}
+		start = above
+	}
+}
+
+// codingComment matches a Python file up to its encoding declaration, which counts only in the first two lines.
+var codingComment = regexp.MustCompile(`^\x{FEFF}?(?:.*\n)?[ \t\f]*#.*coding[:=]`)
 
 // commentAbove returns the edit that adds a comment above the line that begins at start.
 func (r *Result) commentAbove(start int, words string) (Edit, bool) {
 	src := r.file.Text
+	start, free := r.aboveDirectives(start)
+	if !free || r.file.Language.Name == "python" && start < len(codingComment.FindString(src)) {
+		return Edit{}, false
+	}
 	above := len(text.TrimEOL(src[:start]))
 	comment := r.file.Language.Comment + " " + words
 	if r.isJSXText(above) {
@@ -55,7 +111,21 @@ func (r *Result) commentAbove(start int, words string) (Edit, bool) {
 func (r *Result) takesComment(offset int) bool {
 	part := r.file.Parts[r.file.PartAt(offset)]
 	isContinued := strings.HasSuffix(r.file.Text[:offset], `\`) && r.file.Language.HasScopes()
-	return !isContinued && !r.isJSXText(offset) && !syntax.Covers(part.Strings, offset-part.Offset) && !syntax.Covers(part.Comments, offset-part.Offset)
+	if isContinued || r.isJSXText(offset) || r.hereDocument(offset).Exists() {
+		return false
+	}
+	return !syntax.Covers(part.Strings, offset-part.Offset) && !syntax.Covers(part.Comments, offset-part.Offset)
+}
+
+// hereDocument returns the shell redirection that holds offset. A script is one piece.
+func (r *Result) hereDocument(offset int) syntax.Node {
+	return suppress.HereDocument(r.file.Parts[0].Piece, offset)
+}
+
+// endsInSlashComment reports whether the line that ends at offset has a "//" comment, of which ours would become a part.
+func (r *Result) endsInSlashComment(offset int) bool {
+	n := r.file.Parts[0].Root().At(offset - 1)
+	return n.IsComment() && strings.HasPrefix(n.Text(), "//")
 }
 
 // isJSXText reports whether offset lies between an element's tags, where "//" would be shown on the page.

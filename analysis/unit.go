@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/analysis/internal/suppress"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -20,11 +21,11 @@ type unit struct {
 	asked    map[string]bool
 	readFile bool
 
-	reports     []report
-	warnings    []string
-	loadGap     *syntax.Gap
-	fileIgnores []directive
-	lineCount   int
+	reports      []report
+	warnings     []string
+	loadGap      *syntax.Gap
+	suppressions suppress.Piece
+	lineCount    int
 }
 
 // A place is what a pass is told about the file around its piece.
@@ -78,8 +79,12 @@ func (u *unit) finish(pass *rule.Pass) {
 			}
 		}
 	}
-	ignores := readSuppressions(pass, lines)
-	u.reports, u.fileIgnores = slices.DeleteFunc(u.reports, ignores.cover), ignores.file
+	if isGenerated(pass) {
+		u.reports = nil
+	}
+	u.suppressions = readSuppressions(pass, lines)
+	inside := u.suppressions.Inside()
+	u.reports = slices.DeleteFunc(u.reports, func(r report) bool { return r.isSilencedBy(inside, 0) })
 }
 
 // matchUnits gives each part the old unit of the same piece, or nil. The parts outside

@@ -1,0 +1,51 @@
+package suppress
+
+import (
+	"path"
+	"regexp"
+	"slices"
+
+	"github.com/fixpack/fixpack/internal/syntax"
+)
+
+var clangTidyComment = regexp.MustCompile(`\bNOLINT(NEXTLINE|BEGIN|END)?\b(?:\(([^)]*)\))?`)
+
+// clangTidyChecks are the checks that do the work of the gates, which are all the rules that C and C++ have.
+var clangTidyChecks = []string{"readability-function-size", "readability-function-cognitive-complexity"}
+
+// readClangTidy reads "NOLINT", "NOLINTNEXTLINE", and "NOLINTBEGIN" up to "NOLINTEND".
+func readClangTidy(s *source) []directive {
+	var found []directive
+	for c := range s.commentsWith("nolint") {
+		match := clangTidyComment.FindStringSubmatch(c.text)
+		if match == nil {
+			continue
+		}
+		patterns := splitList(match[2])
+		if len(patterns) > 0 && !slices.ContainsFunc(patterns, namesClangTidyCheck) {
+			continue
+		}
+		d := directive{selects: hasAlias, pair: "clang-tidy " + match[2]}
+		switch match[1] {
+		case "":
+			d = s.onLine(c, hasAlias, len(patterns) > 0)
+		case "NEXTLINE":
+			d.span = s.lineSpan(c.line+1, s.pastDecorators(c.line+1))
+		case "BEGIN":
+			d.kind = rangeStart
+			d.span = syntax.Span{Start: c.Start, End: endOfFile}
+		case "END":
+			d.kind = rangeEnd
+			d.span = c.Span
+		}
+		found = append(found, d)
+	}
+	return found
+}
+
+func namesClangTidyCheck(pattern string) bool {
+	return slices.ContainsFunc(clangTidyChecks, func(check string) bool {
+		matches, _ := path.Match(pattern, check) // a bad pattern names nothing
+		return matches
+	})
+}

@@ -1,0 +1,54 @@
+package suppress
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"regexp"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+var goLinterWords = regexp.MustCompile(`nolint|#nosec|gosec:disable`)
+
+// A goFile is a source as go/ast sees it. Go's linters give their comments' reach in its terms.
+type goFile struct {
+	*source
+	positions *token.FileSet
+	tree      *ast.File
+	// base is the length of the byte order mark, which the parser is not shown.
+	base int
+}
+
+// readGoLinters reads the comments of golangci-lint and gosec.
+func readGoLinters(s *source) []directive {
+	needed := false
+	for _, span := range s.comments {
+		needed = needed || goLinterWords.MatchString(s.Text[span.Start:span.End])
+	}
+	if !needed {
+		return nil
+	}
+	src := strings.TrimPrefix(s.Text, text.BOM)
+	file := goFile{source: s, positions: token.NewFileSet(), base: len(s.Text) - len(src)}
+	// A half-typed file still gives a tree for the rest.
+	file.tree, _ = parser.ParseFile(file.positions, "", src, parser.ParseComments|parser.AllErrors|parser.SkipObjectResolution)
+	return append(readNolint(file), readGosec(file)...)
+}
+
+// place returns the line and column of pos, from 0.
+func (f goFile) place(pos token.Pos) (line, column int) {
+	// The end of a node that the parser made up may lie past the text.
+	offset := min(f.base+max(0, int(pos-f.tree.FileStart)), len(f.Text))
+	line = f.lines.Line(offset)
+	return line, offset - max(f.base, f.lines.LineStart(line))
+}
+
+// linesOf returns the whole lines from one position to another.
+func (f goFile) linesOf(start, end token.Pos) syntax.Span {
+	first, _ := f.place(start)
+	last, _ := f.place(end)
+	return f.lineSpan(first, last)
+}

@@ -1,0 +1,77 @@
+package suppress
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	pylintComment = regexp.MustCompile(`\bpylint:\s*([^;#]+)`)
+	pylintAction  = regexp.MustCompile(`\b(?:skip-file|(disable-next|disable|enable)\s*=\s*((?:[\w-]+\s*,\s*)*[\w-]+))`)
+	definition    = regexp.MustCompile(`^\s*(?:async\s+def|def|class)\b`)
+)
+
+// pylintMessages gives Pylint's codes and names for our rules, by the rules' Ruff codes.
+var pylintMessages = map[string][]string{
+	"BLE001":  {"W0718", "broad-exception-caught", "W0703", "broad-except"},
+	"C901":    {"R1260", "too-complex"},
+	"E722":    {"W0702", "bare-except"},
+	"I001":    {"C0411", "wrong-import-order"},
+	"PLR0913": {"R0913", "too-many-arguments"},
+	"PLR1702": {"R1702", "too-many-nested-blocks"},
+	"PLW1510": {"W1510", "subprocess-run-check"},
+	"S102":    {"W0122", "exec-used"},
+	"S113":    {"W3101", "missing-timeout"},
+	"S307":    {"W0123", "eval-used"},
+	"W291":    {"C0303", "trailing-whitespace"},
+	"W292":    {"C0304", "missing-final-newline"},
+	"W391":    {"C0305", "trailing-newlines"},
+}
+
+// readPylint reads "# pylint: disable=…", "enable=…", "disable-next=…" and "skip-file".
+func readPylint(s *source) []directive {
+	var found []directive
+	for c := range s.commentsWith("pylint:") {
+		words := pylintComment.FindString(c.text)
+		for _, match := range pylintAction.FindAllStringSubmatch(words, -1) {
+			found = append(found, s.pylintDirective(c, match[1], splitList(match[2])))
+		}
+	}
+	return found
+}
+
+func (s *source) pylintDirective(c comment, action string, names []string) directive {
+	selects := withPylintName(names)
+	here := s.python()[c.line]
+	indent := len(s.before(c))
+	if here.continues || !s.isAlone(c) {
+		indent = here.indent
+	}
+	pair := fmt.Sprint("pylint", indent)
+	switch {
+	case action == "":
+		return directive{selects: withPylintName([]string{"all"}), kind: wholeFile}
+	case action == "disable-next":
+		return directive{selects: selects, span: s.lineSpan(c.line+1, c.line+1)}
+	case action == "enable":
+		return directive{selects: selects, kind: rangeEnd, span: c.Span, pair: pair}
+	case s.isAlone(c) && !here.continues:
+		return s.restOfBlock(c.line, indent, selects, pair)
+	case definition.MatchString(s.before(c)):
+		// On the line of a "def" or "class", it speaks for the body too.
+		return s.restOfBlock(c.line, indent+1, selects, pair)
+	}
+	return s.onJoinedLines(c, selects, true)
+}
+
+// withPylintName selects by code, by name, by the letter of a category, or "all".
+func withPylintName(names []string) selector {
+	return withAliasThat(func(alias string) bool {
+		known := pylintMessages[alias]
+		return known != nil && slices.ContainsFunc(names, func(name string) bool {
+			return name == "all" || name == known[0][:1] || slices.Contains(known, name) || slices.Contains(known, strings.ToUpper(name))
+		})
+	})
+}

@@ -1,0 +1,86 @@
+package suppress
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/fixpack/fixpack/internal/syntax"
+)
+
+var ruffComment = regexp.MustCompile(`#\s*ruff\s*:\s*(ignore|file-ignore|disable|enable)\s*\[\s*((?:[\w:-]+\s*,\s*)*[\w:-]*)\s*\]`)
+
+// ruffNames gives the codes of the rules that we share with Ruff, whose brackets also take names.
+var ruffNames = map[string]string{
+	"assert":                           "S101",
+	"bare-except":                      "E722",
+	"blank-line-with-whitespace":       "W293",
+	"blind-except":                     "BLE001",
+	"complex-structure":                "C901",
+	"exec-builtin":                     "S102",
+	"missing-newline-at-end-of-file":   "W292",
+	"print":                            "T201",
+	"request-without-timeout":          "S113",
+	"subprocess-run-without-check":     "PLW1510",
+	"suspicious-eval-usage":            "S307",
+	"too-many-arguments":               "PLR0913",
+	"too-many-blank-lines":             "E303",
+	"too-many-nested-blocks":           "PLR1702",
+	"too-many-newlines-at-end-of-file": "W391",
+	"trailing-whitespace":              "W291",
+	"unsorted-imports":                 "I001",
+}
+
+// readRuff reads "# ruff: ignore[…]", "file-ignore[…]", and "disable[…]" up to "enable[…]".
+func readRuff(s *source) []directive {
+	var found []directive
+	for c := range s.commentsWith("ruff") {
+		for _, match := range ruffComment.FindAllStringSubmatch(c.text, -1) {
+			action, names := match[1], splitList(match[2])
+			selects := withRuffName(names)
+			indent := len(s.before(c))
+			// An "enable" ends only a "disable" with the same list and the same indentation.
+			pair := fmt.Sprint("ruff", indent, names)
+			switch {
+			case action == "ignore" && s.isAlone(c):
+				found = append(found, directive{selects: selects, kind: anyLine, span: s.codeBelow(c)})
+			case action == "ignore":
+				found = append(found, s.onJoinedLines(c, selects, true))
+			case !s.isAlone(c):
+				// Ruff takes the others only on a line of their own.
+			case action == "file-ignore" && indent == 0:
+				found = append(found, directive{selects: selects, kind: wholeFile})
+			case action == "disable" && s.isInLineWithCode(c):
+				found = append(found, s.restOfBlock(c.line, indent, selects, pair))
+			case action == "enable":
+				found = append(found, directive{selects: selects, kind: rangeEnd, span: c.Span, pair: pair})
+			}
+		}
+	}
+	return found
+}
+
+func withRuffName(names []string) selector {
+	return withAliasThat(func(alias string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return name == alias || ruffNames[name] == alias })
+	})
+}
+
+// codeBelow returns c's line and the logical line below it or, within brackets, just the next line of code.
+func (s *source) codeBelow(c comment) syntax.Span {
+	here := s.python()[c.line]
+	if here.continues {
+		return s.lineSpan(c.line, here.nextCode)
+	}
+	return s.lineSpan(c.line, s.logicalEnd(here.nextCode))
+}
+
+// isInLineWithCode reports whether c is indented as its block is, or stands where a block begins or ends.
+func (s *source) isInLineWithCode(c comment) bool {
+	lines := s.python()
+	here := lines[c.line]
+	if here.indent == len(s.before(c)) {
+		return true
+	}
+	return !here.continues && (here.nextCode == len(lines) || lines[here.nextCode].indent != here.indent)
+}

@@ -1,0 +1,83 @@
+package suppress
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/syntax"
+)
+
+var (
+	shellCheckComment = regexp.MustCompile(`^#[ \t]*shellcheck([ \t][^#]*)`)
+	disableKey        = regexp.MustCompile(`[ \t]disable=["']?((?:[\w-]+,[ \t]*)*[\w-]+)`)
+	// commandMayFollow matches the text of a line up to a place where a command can begin.
+	commandMayFollow = regexp.MustCompile(`(?:^|[;&|({]|(?:^|[;\s])(?:then|else|do))\s*$`)
+)
+
+// readShellCheck reads "# shellcheck disable=…". It covers the whole of the next
+// command, a function or loop too, and above the first command the whole file.
+func readShellCheck(s *source) []directive {
+	var found []directive
+	for c := range s.commentsWith("shellcheck") {
+		var items []string
+		for _, key := range disableKey.FindAllStringSubmatch(shellCheckComment.FindString(c.text), -1) {
+			items = append(items, splitList(key[1])...)
+		}
+		if items == nil {
+			continue
+		}
+		selects := withAliasThat(func(alias string) bool {
+			return slices.ContainsFunc(items, func(item string) bool { return shellCheckItemNames(item, alias) })
+		})
+		switch {
+		case c.End <= s.Root().First().Start():
+			found = append(found, directive{selects: selects, kind: wholeFile})
+		case commandMayFollow.MatchString(s.before(c)):
+			found = append(found, directive{selects: selects, span: s.commandAfter(c)})
+		default:
+			// ShellCheck refuses a script with a directive after a command, but what was meant is plain.
+			found = append(found, s.onLine(c, selects, true))
+		}
+	}
+	return found
+}
+
+// shellCheckItemNames reports whether an item such as "SC2164", "2164", "SC2000-SC3000" or "all" names a code.
+func shellCheckItemNames(item, code string) bool {
+	number, ok := shellCheckNumber(code)
+	if !ok || item == "all" {
+		return ok
+	}
+	from, to, isRange := strings.Cut(item, "-")
+	first, ok := shellCheckNumber(from)
+	if !isRange {
+		return ok && number == first
+	}
+	// ShellCheck leaves a range's upper end out.
+	end, _ := shellCheckNumber(to)
+	return ok && first <= number && number < end
+}
+
+func shellCheckNumber(code string) (int, bool) {
+	number, err := strconv.Atoi(strings.TrimPrefix(code, "SC"))
+	return number, err == nil
+}
+
+// commandAfter returns the largest command that begins at the first code after c.
+func (s *source) commandAfter(c comment) syntax.Span {
+	line := c.line + 1
+	for line < s.lines.LineCount() && !isCode(s.lines.LineText(line)) {
+		line++
+	}
+	if line == s.lines.LineCount() {
+		return syntax.Span{}
+	}
+	start := s.lines.LineEnd(line) - len(strings.TrimLeft(s.lines.LineText(line), " \t"))
+	command := s.Root().At(start)
+	for command.Parent().Start() == start && command.Parent().Parent().Exists() {
+		command = command.Parent()
+	}
+	return syntax.Span{Start: start, End: command.End()}
+}

@@ -1,0 +1,89 @@
+package suppress
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// A source is a piece as the dialects see it.
+type source struct {
+	*syntax.Piece
+	language *syntax.Language
+	lines    *text.Mapper
+	comments []syntax.Span
+	reaches  map[syntax.Span]int
+
+	pythonLines []pythonLine // filled on first use
+}
+
+// A comment is one comment with its marks, and its first line.
+type comment struct {
+	syntax.Span
+	text string
+	line int
+}
+
+// commentsWith yields the comments that hold word, which is in lower case, in any case.
+func (s *source) commentsWith(word string) iter.Seq[comment] {
+	return func(yield func(comment) bool) {
+		for _, span := range s.comments {
+			content := s.Text[span.Start:span.End]
+			if strings.Contains(strings.ToLower(content), word) && !yield(comment{span, content, s.lines.Line(span.Start)}) {
+				return
+			}
+		}
+	}
+}
+
+// before returns the text on c's line that comes before it.
+func (s *source) before(c comment) string {
+	return strings.TrimPrefix(s.Text[s.lines.LineStart(c.line):c.Start], text.BOM)
+}
+
+// isAlone reports whether no code comes before c on its line.
+func (s *source) isAlone(c comment) bool { return strings.TrimSpace(s.before(c)) == "" }
+
+// lineSpan returns the lines from first to last. It takes in the offset at the end of
+// the last, where a finding such as a missing newline lies.
+func (s *source) lineSpan(first, last int) syntax.Span {
+	last = min(last, s.lines.LineCount()-1)
+	return syntax.Span{Start: s.lines.LineStart(min(first, last)), End: s.lines.LineEnd(last) + 1}
+}
+
+// onLine returns the directive of a comment that speaks of its own line.
+func (s *source) onLine(c comment, selects selector, namesRules bool) directive {
+	d := directive{selects: selects, kind: lastLine, span: s.lineSpan(c.line, c.line)}
+	if namesRules {
+		d.kind = anyLine
+	}
+	return d
+}
+
+// pastDecorators returns the line on which a definition proper begins, if its
+// decorators or attributes begin on line. Otherwise it returns line.
+func (s *source) pastDecorators(line int) int {
+	if line >= s.lines.LineCount() {
+		return line
+	}
+	start := s.lines.LineStart(line) + len(text.Indent(s.lines.LineText(line)))
+	scopes := s.Scopes()
+	if i := syntax.ScopeAt(scopes, start); i >= 0 && start < scopes[i].Header {
+		return s.lines.Line(scopes[i].Header)
+	}
+	return line
+}
+
+// splitList returns the words of a list that commas or space divide.
+func splitList(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+}
+
+// isCode reports whether a line is neither blank nor a comment that begins with "#".
+func isCode(line string) bool {
+	line = strings.TrimSpace(line)
+	return line != "" && line[0] != '#'
+}

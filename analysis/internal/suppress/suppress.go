@@ -1,0 +1,134 @@
+// Package suppress reads the comments that silence findings: fixpack's own, and those of
+// the linters that have the same rules. Each tool's dialect has a file. It follows that
+// tool's spelling and reach, and counts only in the languages that the tool checks.
+package suppress
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// A dialect finds one tool's directives in a piece.
+type dialect func(*source) []directive
+
+// dialects holds the other tools' dialects, by language.
+var dialects = map[string][]dialect{
+	"python":     {readNoqa, readRuff, readBandit, readPylint},
+	"shell":      {readShellCheck},
+	"go":         {readGoLinters},
+	"javascript": {readESLint},
+	"typescript": {readESLint},
+	"tsx":        {readESLint},
+	"c":          {readClangTidy},
+	"cpp":        {readClangTidy},
+}
+
+// A Rule is what a directive can name.
+type Rule struct {
+	ID string
+	// Aliases are other linters' codes for the rule, in upper case.
+	Aliases []string
+}
+
+// A selector reports whether a directive is about a rule.
+type selector func(Rule) bool
+
+func everyRule(Rule) bool { return true }
+
+// hasAlias selects the rules that another linter has too.
+func hasAlias(r Rule) bool { return len(r.Aliases) > 0 }
+
+// withAlias selects the rules that have one of the codes, in any case.
+func withAlias(codes ...string) selector {
+	return withAliasThat(func(alias string) bool {
+		return slices.ContainsFunc(codes, func(code string) bool { return strings.EqualFold(code, alias) })
+	})
+}
+
+func withAliasThat(matches func(alias string) bool) selector {
+	return func(r Rule) bool { return slices.ContainsFunc(r.Aliases, matches) }
+}
+
+// A directive is one suppression, with offsets in its piece.
+type directive struct {
+	selects selector
+	kind    kind
+	// span is the text in which findings must begin to be silenced.
+	span syntax.Span
+	// pair is the same in a rangeStart and the rangeEnd that can end it.
+	pair string
+	// indent is that of the Python block with which a rangeStart ends at the latest.
+	indent int
+}
+
+type kind int
+
+const (
+	// local silences the findings that begin in its span.
+	local kind = iota
+	// anyLine also silences a finding that begins above its span and goes on into it.
+	// Linters differ in which line of a call they point at, and formatters move comments within it.
+	anyLine
+	// lastLine is anyLine for a comment that names no rule: the finding must end in its span.
+	lastLine
+	wholeFile
+	// rangeStart silences its span, which may go on past the piece, or up to a rangeEnd within it.
+	rangeStart
+	rangeEnd
+)
+
+// endOfFile ends a span that does not end in its piece.
+const endOfFile = math.MaxInt32
+
+// A Piece holds the directives of one piece of a file.
+type Piece struct {
+	inside []directive
+	beyond []directive // those that may reach other pieces
+}
+
+// Read finds the directives among a piece's comments. In a language with no grammar,
+// reaches may give the end of the text that a comment speaks of.
+func Read(lang *syntax.Language, piece *syntax.Piece, lines *text.Mapper, comments []syntax.Span, reaches map[syntax.Span]int) Piece {
+	var p Piece
+	if len(comments) == 0 {
+		return p
+	}
+	s := &source{Piece: piece, language: lang, lines: lines, comments: comments, reaches: reaches}
+	for _, read := range append([]dialect{readFixpack}, dialects[lang.Name]...) {
+		for _, d := range read(s) {
+			switch d.kind {
+			case wholeFile, rangeStart, rangeEnd:
+				p.beyond = append(p.beyond, d)
+			default:
+				p.inside = append(p.inside, d)
+			}
+		}
+	}
+	return p
+}
+
+// Inside returns the directives that end within the piece. Their offsets are the piece's.
+func (p Piece) Inside() *Set { return &Set{directives: p.inside} }
+
+// Across returns the directives that can reach from one piece into others. Their offsets are
+// the file's. pieceAt returns what Read made of the part at an index.
+func Across(parts []syntax.Part, pieceAt func(int) Piece) *Set {
+	set := &Set{}
+	for i, part := range parts {
+		for _, d := range pieceAt(i).beyond {
+			d.span.Start += part.Offset
+			switch {
+			case d.span.End != endOfFile:
+				d.span.End += part.Offset
+			case d.indent > 0:
+				d.span.End = endOfBlock(parts, i, d.indent)
+			}
+			set.directives = append(set.directives, d)
+		}
+	}
+	return set
+}
