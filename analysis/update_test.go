@@ -21,6 +21,7 @@ var disruptions = []string{
 	"eval = None\n", "global requests\n", "logger = logging.getLogger()\n", "print(done.returncode)\n",
 	"class Box:\n", "def f(print):\n", "    def method(self):\n", "    eval(x)\n", "if __name__ == '__main__':\n",
 	"#!/usr/bin/env python\n", "  # noqa", "# fixpack: ignore[PY-S101]\n", "# fixpack: ignore-file[PY-Q203]\n", "# isort: off\n",
+	"# ruff: disable[S307]\n", "    # ruff: disable[S307]\n", "# ruff: enable[S307]\n", "# ruff: ignore[S307]\n", "    # pylint: disable=all\n", "# fmt: off\n",
 }
 
 // sources returns the source files of every case.

@@ -18,10 +18,10 @@ import (
 type Reader struct {
 	root string
 
-	mu       sync.Mutex
-	listings map[string][]os.DirEntry
-	projects map[string]*project
-	seen     map[string]stamp
+	mu          sync.Mutex
+	listings    map[string][]os.DirEntry
+	ruff, isort tool
+	seen        map[string]stamp
 }
 
 // A stamp tells whether a file or folder changed.
@@ -32,7 +32,11 @@ type stamp struct {
 
 // NewReader returns a reader for root. With no root, every answer is the default order.
 func NewReader(root string) *Reader {
-	return &Reader{root: root, listings: map[string][]os.DirEntry{}, projects: map[string]*project{}, seen: map[string]stamp{}}
+	return &Reader{
+		root: root, listings: map[string][]os.DirEntry{}, seen: map[string]stamp{},
+		ruff:  tool{(*Reader).readRuff, map[string]*project{}},
+		isort: tool{(*Reader).readIsort, map[string]*project{}},
+	}
 }
 
 // For returns the order for a file, given by its path from the root with forward slashes.
@@ -42,11 +46,7 @@ func (r *Reader) For(file string) analysis.ImportOrder {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	p := r.projectOf(path.Dir(file))
-	order := p.order
-	order.Package = r.packageOf(path.Dir(file))
-	order.Off = order.Off || p.skips(file)
-	return order
+	return r.orderFor(file)
 }
 
 // Stale reports whether anything that the reader's answers rest on has changed.
@@ -116,8 +116,9 @@ func (r *Reader) read(name string) string {
 }
 
 // packageOf returns the name of the outermost package around dir.
-func (r *Reader) packageOf(dir string) (name string) {
-	for ; r.has(dir, "__init__.py"); dir = path.Dir(dir) {
+func (r *Reader) packageOf(dir string, namespaces []string) (name string) {
+	holdsDir := func(namespace string) bool { return namespace == "." || strings.HasPrefix(dir+"/", namespace+"/") }
+	for ; r.has(dir, "__init__.py") || slices.ContainsFunc(namespaces, holdsDir); dir = path.Dir(dir) {
 		if dir == "." {
 			return filepath.Base(r.root)
 		}

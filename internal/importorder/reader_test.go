@@ -54,7 +54,17 @@ func TestFor(t *testing.T) {
 			map[string]string{"setup.cfg": "[flake8]\nselect = E\n[isort]\nprofile = black\nknown_first_party =\n    acme,\n    corp\n"},
 			order{FirstParty: []string{"acme", "corp"}},
 		},
-		"isort's Google profile": {map[string]string{".isort.cfg": "[settings]\nprofile=google\n"}, order{Off: true}},
+		"isort in .editorconfig": {
+			map[string]string{".editorconfig": "[*]\nindent_size = 4\nknown_first_party = acme\n[*.{py,pyi}]\nknown_third_party = corp\n"},
+			order{FirstParty: []string{"acme"}, ThirdParty: []string{"corp"}},
+		},
+		"Ruff and isort at odds": {
+			map[string]string{"ruff.toml": "line-length = 99\n", ".isort.cfg": "[settings]\nknown_first_party = acme\n"},
+			order{Off: true, FirstParty: []string{"acme"}},
+		},
+		"a base file that is missing":          {map[string]string{"ruff.toml": "extend = 'base.toml'\n"}, order{Off: true}},
+		"a source folder from the environment": {map[string]string{"ruff.toml": "src = ['$LIB']\n"}, order{Off: true}},
+		"isort's Google profile":               {map[string]string{".isort.cfg": "[settings]\nprofile=google\n"}, order{Off: true}},
 	} {
 		got := NewReader(write(t, t.TempDir(), test.files)).For("a/pkg/mod.py")
 		if diff := cmp.Diff(test.want, got); diff != "" {
@@ -78,11 +88,11 @@ func TestStale(t *testing.T) {
 func FuzzINI(f *testing.F) {
 	f.Add("[isort]\nknown_first_party =\n  a,b\nskip: x\n")
 	f.Fuzz(func(t *testing.T, src string) {
-		if got := readINI(src); len(got) > 0 {
+		if got := readINI(src, func(string) bool { return false }); len(got) > 0 {
 			t.Fatalf("%v came from no wanted section", got)
 		}
 		p := &project{dir: "."}
-		p.takeIsort(readINI(src, "isort"))
+		p.takeIsort(readINI(src, isIsortSection))
 		p.skips("a/b.py")
 	})
 }

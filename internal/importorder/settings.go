@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,52 +13,6 @@ import (
 )
 
 type table = map[string]any
-
-// readRuff takes in the Ruff settings of the project's folder, and reports whether there are any.
-func (r *Reader) readRuff(p *project) bool {
-	for _, name := range ruffFiles {
-		if r.has(p.dir, name) && r.readRuffFile(p, path.Join(p.dir, name), 0) {
-			return true
-		}
-	}
-	return false
-}
-
-func (r *Reader) readRuffFile(p *project, file string, depth int) bool {
-	const maxExtends = 8
-	settings := r.readTOML(p, file)
-	if path.Base(file) == "pyproject.toml" {
-		settings = subtable(settings, "tool", "ruff")
-	}
-	if settings == nil {
-		return false
-	}
-	if base, ok := settings["extend"].(string); ok {
-		base = path.Join(path.Dir(file), base)
-		if depth == maxExtends || !filepath.IsLocal(base) || !r.readRuffFile(p, base, depth+1) {
-			p.order.Off = true
-		}
-	}
-	if sources := words(settings["src"]); sources != nil {
-		p.sources = sources
-	}
-	// Lint settings may also stand at the top level, as they did before Ruff 0.2.
-	for _, lint := range []table{settings, subtable(settings, "lint")} {
-		p.takeIsort(subtable(lint, "isort"))
-		p.skipped = slices.Concat(p.skipped, words(lint["exclude"]), words(lint["extend-exclude"]),
-			ignoringFiles(subtable(lint, "per-file-ignores")), ignoringFiles(subtable(lint, "extend-per-file-ignores")))
-	}
-	return true
-}
-
-func ignoringFiles(ignores table) (patterns []string) {
-	for _, pattern := range slices.Sorted(maps.Keys(ignores)) {
-		if slices.ContainsFunc(words(ignores[pattern]), func(code string) bool { return slices.Contains([]string{"ALL", "I", "I0", "I00", "I001"}, code) }) {
-			patterns = append(patterns, pattern)
-		}
-	}
-	return patterns
-}
 
 // readIsort is readRuff for isort.
 func (r *Reader) readIsort(p *project) bool {
@@ -72,10 +25,10 @@ func (r *Reader) readIsort(p *project) bool {
 		case "pyproject.toml":
 			settings = subtable(r.readTOML(p, file), "tool", "isort")
 		case ".editorconfig":
-			settings = readINI(r.read(file), "*.py", "**.py")
+			settings = readINI(r.read(file), isPythonSection)
 			maps.DeleteFunc(settings, func(key string, _ any) bool { return !isIsortKey(key) })
 		default:
-			settings = readINI(r.read(file), "isort", "tool:isort", "settings")
+			settings = readINI(r.read(file), isIsortSection)
 		}
 		if len(settings) > 0 {
 			p.takeIsort(settings)
@@ -85,8 +38,27 @@ func (r *Reader) readIsort(p *project) bool {
 	return false
 }
 
+func isIsortSection(name string) bool {
+	return name == "isort" || name == "tool:isort" || name == "settings"
+}
+
+// isPythonSection reports whether isort reads a section of .editorconfig.
+func isPythonSection(name string) bool {
+	if extensions, isList := strings.CutPrefix(name, "*.{"); isList {
+		return slices.Contains(words(strings.TrimSuffix(extensions, "}")), "py")
+	}
+	return name == "*" || name == "*.py" || name == "**.py"
+}
+
+// isortKeys are the beginnings of isort's keys that bear on the order. An .editorconfig also holds editors' keys.
+var isortKeys = []string{
+	"known_", "force_", "no_", "skip", "extend_skip", "extra_standard_library", "import_heading", "length_sort", "reverse_", "sort_", "only_",
+	"profile", "sections", "default_section", "src_paths", "order_by_type", "case_sensitive", "from_first", "lexicographical",
+	"group_by_package", "star_first", "lines_between_sections", "classes", "constants", "variables", "forced_separate",
+}
+
 func isIsortKey(key string) bool {
-	return strings.HasPrefix(key, "known_") || strings.HasPrefix(key, "force_") || slices.Contains([]string{"profile", "sections", "default_section"}, key)
+	return slices.ContainsFunc(isortKeys, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
 }
 
 // takeIsort takes in settings under either tool's names. A key that it does not know may change the order.
@@ -103,9 +75,9 @@ func (p *project) takeIsort(settings table) {
 		case "extra_standard_library", "known_standard_library":
 			p.order.StandardLibrary = append(p.order.StandardLibrary, values...)
 		case "src_paths":
-			p.sources = append(p.sources, values...)
+			p.sources = p.resolveAll(p.dir, values)
 		case "skip", "extend_skip", "skip_glob", "extend_skip_glob":
-			p.skipped = append(p.skipped, values...)
+			p.skipped = append(p.skipped, patternsAt(p.dir, values)...)
 		default:
 			p.order.Off = p.order.Off || !keepsOrder(key, values)
 		}
@@ -166,8 +138,8 @@ func words(value any) (list []string) {
 	return list
 }
 
-// readINI returns the keys of the named sections. An indented line continues the value above it.
-func readINI(src string, sections ...string) table {
+// readINI returns the keys of the wanted sections. An indented line continues the value above it.
+func readINI(src string, isWanted func(section string) bool) table {
 	settings := table{}
 	wanted, key := false, ""
 	for line := range text.EachLine(src) {
@@ -176,7 +148,7 @@ func readINI(src string, sections ...string) table {
 		switch {
 		case content == "" || content[0] == '#' || content[0] == ';':
 		case line[0] == '[':
-			wanted, key = slices.Contains(sections, strings.Trim(content, "[]")), ""
+			wanted, key = isWanted(strings.Trim(content, "[]")), ""
 		case !wanted:
 		case key != "" && text.Indent(line) != "":
 			settings[key] = fmt.Sprint(settings[key], " ", content)

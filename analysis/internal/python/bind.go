@@ -78,8 +78,8 @@ func bindNames(piece *syntax.Piece) (any, []rule.Binding) {
 	}
 	n.visit(piece.Root(), 0)
 	n.exportUses()
-	if hasAction(piece, syntax.Span{End: len(piece.Text)}, "off", "skip_file") {
-		n.exports = append(n.exports, rule.Binding{Name: isortComments})
+	if switchesOff(piece) {
+		n.exports = append(n.exports, rule.Binding{Name: offComments})
 	}
 	return n, n.exports
 }

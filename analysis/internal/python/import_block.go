@@ -3,7 +3,6 @@ package python
 import (
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/internal/syntax"
@@ -96,22 +95,6 @@ func nameParts(src string, name syntax.Node, commented bool) []syntax.Span {
 		name.Span(),
 		{Start: end, End: text.LineEnd(src, end)},
 	}
-}
-
-// isortAction returns the word after "isort:" in a comment, such as "skip", or "".
-func isortAction(comment string) string {
-	_, rest, found := strings.Cut(comment, "isort:")
-	if words := strings.Fields(rest); found && len(words) > 0 {
-		return words[0]
-	}
-	return ""
-}
-
-// hasAction reports whether a comment within span asks isort for one of the actions.
-func hasAction(piece *syntax.Piece, span syntax.Span, actions ...string) bool {
-	return slices.ContainsFunc(commentsIn(piece, span), func(comment syntax.Span) bool {
-		return slices.Contains(actions, isortAction(piece.Text[comment.Start:comment.End]))
-	})
 }
 
 // blocksIn returns the runs of imports among a suite's statements, cut where isort's comments say so.

@@ -75,10 +75,11 @@ func configuredSection(module string, order *rule.ImportOrder) (section, bool) {
 		standardLibrary: order.StandardLibrary, thirdParty: order.ThirdParty, firstParty: order.FirstParty, localFolder: order.LocalFolder,
 	}
 	for ; module != ""; module = module[:max(0, strings.LastIndexByte(module, '.'))] {
-		for s, patterns := range slices.Backward(lists[:]) {
-			for _, pattern := range patterns {
+		// Ruff asks the lists in this order.
+		for _, s := range []section{firstParty, thirdParty, localFolder, standardLibrary} {
+			for _, pattern := range lists[s] {
 				if ok, _ := path.Match(pattern, module); ok {
-					return section(s), true
+					return s, true
 				}
 			}
 		}

@@ -17,19 +17,17 @@ var importSort = &rule.Rule{
 		Summary: "An import block out of isort's default order.",
 		Why: "One order makes imports easy to find and merges quiet. A block that Ruff accepts is never a finding: " +
 			"Ruff's and isort's first-party settings, skipped files and `isort:` comments are honoured, and the rule " +
-			"is silent where a project configures another order.",
+			"is silent where a project configures another order, has a setting that is not understood, or leaves `I001` out of Ruff's rules.",
 		Example: "import shutil\nimport csv\n",
 		Fix: "Orders statements and names, and separates sections; comments travel with their import, but those that open " +
-			"the file stay. It does not merge or re-wrap. There is no fix where the order decides what a name means. " +
+			"the file stay. It does not merge or re-wrap. No import crosses a comment such as `pylint: disable`, or moves under `fmt: off`. " +
+			"There is no fix where the order decides what a name means. " +
 			"It is `review` where the project's own modules change places, since they may import each other in a circle.",
 	},
 	Aliases: []string{"I001"},
 	Kinds:   []string{"module", "block"},
 	Check:   checkImports,
 }
-
-// isortComments is exported by a piece that turns isort off for more than itself.
-const isortComments = "isort "
 
 func checkImports(p *rule.Pass, suite syntax.Node) {
 	// A half-typed import has no place in the order yet.
@@ -72,35 +70,13 @@ func startsParagraph(src string, above syntax.Span) bool {
 
 func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
 
-// isSortingOff reports whether "isort: skip_file", or an "isort: off" above it, covers offset.
-func isSortingOff(p *rule.Pass, offset int) bool {
-	if p.Global(isortComments) == nil {
-		return false
-	}
-	spans, base := rule.FromFile(p, isortComments, func(file *syntax.File) (spans []syntax.Span) {
-		off := false
-		for _, comment := range file.Comments() {
-			switch action := isortAction(file.Text[comment.Start:comment.End]); {
-			case action == "skip_file":
-				return []syntax.Span{{End: len(file.Text)}}
-			case action == "off" && !off:
-				spans, off = append(spans, syntax.Span{Start: comment.Start, End: len(file.Text)}), true
-			case action == "on" && off:
-				spans[len(spans)-1].End, off = comment.Start, false
-			}
-		}
-		return spans
-	})
-	return syntax.Covers(spans, base+offset)
-}
-
 func sortBlock(p *rule.Pass, block []blockEntry) *rule.Fix {
 	block[0].above.Start = attachedComments(p.Piece, block[0].lines.Start, p.First)
 	sorted := slices.Clone(block)
 	slices.SortStableFunc(sorted, func(a, b blockEntry) int {
 		return cmp.Or(cmp.Compare(a.section, b.section), compareStatements(&a.importStatement, &b.importStatement))
 	})
-	if orderMatters(block, sorted) {
+	if commentsForbid(p, block, sorted) || orderMatters(block, sorted) {
 		return nil
 	}
 	var out strings.Builder
@@ -129,7 +105,7 @@ func attachedComments(piece *syntax.Piece, lineStart int, opensFile bool) int {
 	start := lineStart
 	for _, comment := range slices.Backward(commentsIn(piece, syntax.Span{End: lineStart})) {
 		indent, alone := indentOf(piece.Text, comment.Start)
-		if !alone || text.NextLine(piece.Text, comment.End) != start || isPragma(piece.Text[comment.Start:comment.End]) {
+		if !alone || text.NextLine(piece.Text, comment.End) != start || belongsToPlace(piece.Text[comment.Start:comment.End]) {
 			break
 		}
 		start = comment.Start - len(indent)
@@ -143,15 +119,6 @@ func attachedComments(piece *syntax.Piece, lineStart int, opensFile bool) int {
 func isCodeOrBlank(line string) bool {
 	line = strings.TrimPrefix(line, text.BOM)
 	return line != "" && !strings.HasPrefix(line, "#")
-}
-
-func isPragma(comment string) bool {
-	for _, mark := range []string{"#!", "coding:", "coding=", "isort:", "ruff:", "flake8:", "pylint:", "fmt:", "mypy:", "pyright:", "ignore-file", "ANCHOR:"} {
-		if strings.Contains(comment, mark) {
-			return true
-		}
-	}
-	return false
 }
 
 // orderMatters reports whether sorting could leave a name bound to something else.
@@ -178,10 +145,15 @@ func orderMatters(block, sorted []blockEntry) bool {
 
 // crossesStar reports whether a statement changes sides with a star import, which may bind any name.
 func crossesStar(block, sorted []blockEntry) bool {
+	return crosses(block, sorted, func(e blockEntry) bool { return len(e.names) > 0 && e.names[0].name == "*" })
+}
+
+// crosses reports whether sorting moves an entry that is fixed, or takes another past it.
+func crosses(block, sorted []blockEntry, isFixed func(blockEntry) bool) bool {
 	latest := 0 // the furthest start among the statements sorted so far
 	for i, e := range sorted {
 		latest = max(latest, e.lines.Start)
-		if len(e.names) > 0 && e.names[0].name == "*" && (e.node != block[i].node || latest != e.lines.Start) {
+		if (e.node != block[i].node || latest != e.lines.Start) && isFixed(e) {
 			return true
 		}
 	}
