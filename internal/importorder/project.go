@@ -81,9 +81,17 @@ func (r *Reader) orderFor(file string) analysis.ImportOrder {
 		return r.orderIn(ruff, file)
 	}
 	order := r.orderIn(isort, file)
-	if ruff.configured && !reflect.DeepEqual(order, r.orderIn(ruff, file)) {
-		order.Off = true
+	if !ruff.configured {
+		return order
 	}
+	// isort is often told of first-party modules that Ruff finds by itself.
+	order.FirstParty = slices.DeleteFunc(slices.Clone(order.FirstParty), func(module string) bool {
+		return module == order.Package || slices.Contains(order.Sources, module)
+	})
+	if len(order.FirstParty) == 0 {
+		order.FirstParty = nil
+	}
+	order.Off = order.Off || !reflect.DeepEqual(order, r.orderIn(ruff, file))
 	return order
 }
 

@@ -62,6 +62,10 @@ func TestFor(t *testing.T) {
 			map[string]string{"ruff.toml": "line-length = 99\n", ".isort.cfg": "[settings]\nknown_first_party = acme\n"},
 			order{Off: true, FirstParty: []string{"acme"}},
 		},
+		"isort names what Ruff finds": {
+			map[string]string{"ruff.toml": "line-length = 99\n", "acme.py": "", ".isort.cfg": "[settings]\nknown_first_party = acme\n"},
+			order{Sources: []string{"acme"}},
+		},
 		"a base file that is missing":          {map[string]string{"ruff.toml": "extend = 'base.toml'\n"}, order{Off: true}},
 		"a source folder from the environment": {map[string]string{"ruff.toml": "src = ['$LIB']\n"}, order{Off: true}},
 		"isort's Google profile":               {map[string]string{".isort.cfg": "[settings]\nprofile=google\n"}, order{Off: true}},

@@ -23,7 +23,7 @@ type Note struct {
 var (
 	tag = regexp.MustCompile(`^(TODO|FIXME)\b(\([^)]*\))?[:!-]*\s*`)
 	// A marker or a directive means something where it stands, and nothing elsewhere.
-	directive = regexp.MustCompile(`(?i)^=+ *ANCHOR:|^(fixpack|noqa|nosec|type|pylint|go|nolint)(:|$)|^(eslint-|@ts-|shellcheck )`)
+	directive = regexp.MustCompile(`(?i)^=+ *ANCHOR:|^(fixpack|noqa|nosec|ruff|flake8|type|pylint|go|gosec|nolint)(:|$)|^(eslint-|@ts-|shellcheck )`)
 )
 
 // At returns the comments that are selected from start up to end or, with nothing

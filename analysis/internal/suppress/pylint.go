@@ -10,7 +10,7 @@ import (
 var (
 	pylintComment = regexp.MustCompile(`\bpylint:\s*([^;#]+)`)
 	pylintAction  = regexp.MustCompile(`\b(?:skip-file|(disable-next|disable|enable)\s*=\s*((?:[\w-]+\s*,\s*)*[\w-]+))`)
-	definition    = regexp.MustCompile(`^\s*(?:async\s+def|def|class)\b`)
+	classHeader   = regexp.MustCompile(`^\s*class\b`)
 )
 
 // pylintMessages gives Pylint's codes and names for our rules, by the rules' Ruff codes.
@@ -59,8 +59,8 @@ func (s *source) pylintDirective(c comment, action string, names []string) direc
 		return directive{selects: selects, kind: rangeEnd, span: c.Span, pair: pair}
 	case s.isAlone(c) && !here.continues:
 		return s.restOfBlock(c.line, indent, selects, pair)
-	case definition.MatchString(s.before(c)):
-		// On the line of a "def" or "class", it speaks for the body too.
+	case classHeader.MatchString(s.before(c)):
+		// On the line of a "class" it speaks for the body too, unlike on that of a "def" or "if".
 		return s.restOfBlock(c.line, indent+1, selects, pair)
 	}
 	return s.onJoinedLines(c, selects, true)

@@ -47,6 +47,7 @@ func (s *source) python() []pythonLine {
 		}
 	}
 	s.pythonLines = lines
+	s.blocks = map[int]syntax.Span{}
 	return lines
 }
 
@@ -95,14 +96,24 @@ func (s *source) logicalEnd(line int) int {
 // restOfBlock returns the rangeStart that runs from line until a statement is indented less than indent.
 func (s *source) restOfBlock(line, indent int, selects selector, pair string) directive {
 	span := syntax.Span{Start: s.lines.LineStart(line), End: endOfFile}
-	lines := s.python()
-	for below := lines[line].nextCode; indent > 0 && below < len(lines); below = lines[below].nextCode {
-		if !lines[below].continues && lines[below].indent < indent {
-			span.End = s.lines.LineStart(below)
-			break
-		}
+	if known := s.blocks[indent]; known.Start <= span.Start && span.Start < known.End {
+		span.End = known.End
+	} else if indent > 0 {
+		span.End = s.dedentAfter(line, indent)
+		s.blocks[indent] = span
 	}
 	return directive{selects: selects, kind: rangeStart, span: span, pair: pair, indent: indent}
+}
+
+// dedentAfter returns the start of the first statement below line that is indented less than indent.
+func (s *source) dedentAfter(line, indent int) int {
+	lines := s.python()
+	for below := lines[line].nextCode; below < len(lines); below = lines[below].nextCode {
+		if !lines[below].continues && lines[below].indent < indent {
+			return s.lines.LineStart(below)
+		}
+	}
+	return endOfFile
 }
 
 // endOfBlock returns the end of a block that is still open at the end of parts[i].

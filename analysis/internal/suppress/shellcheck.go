@@ -20,6 +20,7 @@ var (
 // command, a function or loop too, and above the first command the whole file.
 func readShellCheck(s *source) []directive {
 	var found []directive
+	var next syntax.Span // the command below the last directive, which a run of them shares
 	for c := range s.commentsWith("shellcheck") {
 		var items []string
 		for _, key := range disableKey.FindAllStringSubmatch(shellCheckComment.FindString(c.text), -1) {
@@ -35,7 +36,10 @@ func readShellCheck(s *source) []directive {
 		case c.End <= s.Root().First().Start():
 			found = append(found, directive{selects: selects, kind: wholeFile})
 		case commandMayFollow.MatchString(s.before(c)):
-			found = append(found, directive{selects: selects, span: s.commandAfter(c)})
+			if next.Start < c.End {
+				next = s.commandAfter(c)
+			}
+			found = append(found, directive{selects: selects, span: next})
 		default:
 			// ShellCheck refuses a script with a directive after a command, but what was meant is plain.
 			found = append(found, s.onLine(c, selects, true))
@@ -72,7 +76,7 @@ func (s *source) commandAfter(c comment) syntax.Span {
 		line++
 	}
 	if line == s.lines.LineCount() {
-		return syntax.Span{}
+		return syntax.Span{Start: len(s.Text), End: len(s.Text)}
 	}
 	start := s.lines.LineEnd(line) - len(strings.TrimLeft(s.lines.LineText(line), " \t"))
 	command := s.Root().At(start)

@@ -18,6 +18,8 @@ type source struct {
 	reaches  map[syntax.Span]int
 
 	pythonLines []pythonLine // filled on first use
+	// blocks holds the last answer of restOfBlock for each indentation, so that a block is walked once.
+	blocks map[int]syntax.Span
 }
 
 // A comment is one comment with its marks, and its first line.

@@ -118,6 +118,7 @@ func (p Piece) Inside() *Set { return &Set{directives: p.inside} }
 // the file's. pieceAt returns what Read made of the part at an index.
 func Across(parts []syntax.Part, pieceAt func(int) Piece) *Set {
 	set := &Set{}
+	blockEnds := map[int]int{} // by indentation, so that a class is walked once
 	for i, part := range parts {
 		for _, d := range pieceAt(i).beyond {
 			d.span.Start += part.Offset
@@ -125,7 +126,10 @@ func Across(parts []syntax.Part, pieceAt func(int) Piece) *Set {
 			case d.span.End != endOfFile:
 				d.span.End += part.Offset
 			case d.indent > 0:
-				d.span.End = endOfBlock(parts, i, d.indent)
+				if blockEnds[d.indent] <= part.Offset {
+					blockEnds[d.indent] = endOfBlock(parts, i, d.indent)
+				}
+				d.span.End = blockEnds[d.indent]
 			}
 			set.directives = append(set.directives, d)
 		}
