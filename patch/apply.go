@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
+	"unicode/utf8"
 
 	"github.com/fixpack/fixpack/patch/internal/parse"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
@@ -28,6 +28,7 @@ func Apply(patch string, read func(path string) (string, error), opts Options) (
 			result.Warnings = append(result.Warnings, h.Warning)
 		}
 	}
+	result.Warnings = append(result.Warnings, t.warnings...)
 	return result, nil
 }
 
@@ -41,9 +42,13 @@ type transaction struct {
 
 	files  []*file
 	byPath map[string]*file
+	// unlinked holds, by the path of each symlink that the patch has deleted, what stands there since.
+	unlinked map[string]*file
 	// last is the file of the last section, which one with no path goes on with.
 	last  *file
 	hunks []Hunk
+	// warnings are those that concern no hunk.
+	warnings []string
 }
 
 // run returns only the errors of read. Refusals are in t.hunks.
@@ -52,29 +57,45 @@ func (t *transaction) run(patch string) error {
 		t.refuse(0, &Error{Code: TooLarge, Message: fmt.Sprintf("the patch is larger than %d MB: send it in parts", MaxSize>>20)})
 		return nil
 	}
-	sections, fault := parse.Patch(patch)
+	answer, fault := parse.Patch(patch)
 	if fault != nil {
 		t.refuse(fault.PatchLine, fromRefusal("", fault))
 		return nil
 	}
-	for _, s := range sections {
-		err := t.applySection(s)
+	t.warnings = answer.Warnings
+	t.byPath, t.unlinked = map[string]*file{}, map[string]*file{}
+	for sections := answer.Sections; len(sections) > 0; {
+		taken, err := t.applySection(sections[0], sections[1:])
 		if refused, ok := errors.AsType[*Error](err); ok {
-			t.refuse(s.PatchLine, refused)
+			t.refuse(sections[0].PatchLine, refused)
 		} else if err != nil {
 			return err
 		}
+		sections = sections[1+taken:]
 	}
 	for _, f := range t.files {
 		t.flush(f)
 	}
 	slices.SortStableFunc(t.hunks, func(a, b Hunk) int { return a.PatchLine - b.PatchLine })
-	if !t.AllowBroken && !slices.ContainsFunc(t.hunks, func(h Hunk) bool { return h.Refusal != nil }) {
+	t.checkResults(utf8.ValidString(patch))
+	return nil
+}
+
+// checkResults looks at the new texts of a patch whose hunks all have a place. The first
+// check that refuses is the last, since a placeholder may well break the syntax too.
+func (t *transaction) checkResults(patchIsUTF8 bool) {
+	checks := []func(*file){t.checkRewrite}
+	if !t.AllowBroken {
+		checks = append(checks, func(f *file) { t.checkEncoding(f, patchIsUTF8) }, t.checkSyntax)
+	}
+	for _, check := range checks {
+		if slices.ContainsFunc(t.hunks, func(h Hunk) bool { return h.Refusal != nil }) {
+			return
+		}
 		for _, f := range t.files {
-			t.checkSyntax(f)
+			check(f)
 		}
 	}
-	return nil
 }
 
 // refuse records a refusal that concerns a whole section, or the whole patch.
@@ -87,23 +108,25 @@ func (t *transaction) refuse(patchLine int, err *Error) {
 // refusal returns the first refusal, with the others appended to its message.
 func (t *transaction) refusal() *Error {
 	const mostTold = 5
-	var messages []string
-	var first Error
+	var all []*Error
 	for _, h := range t.hunks {
-		if h.Refusal == nil {
-			continue
-		}
-		if messages = append(messages, fmt.Sprintf("Also refused (%s): %s", h.Refusal.Code, h.Refusal.Message)); len(messages) == 1 {
-			first, messages[0] = *h.Refusal, h.Refusal.Message
+		if h.Refusal != nil {
+			all = append(all, h.Refusal)
 		}
 	}
-	if len(messages) == 0 {
+	if len(all) == 0 {
 		return nil
 	}
-	if len(messages) > mostTold {
-		messages = append(messages[:mostTold], fmt.Sprintf("And %d more.", len(messages)-mostTold))
+	first := *all[0]
+	if len(all) > 1 {
+		first.All = all
 	}
-	first.Message = strings.Join(messages, "\n")
+	for _, other := range all[1:min(len(all), mostTold)] {
+		first.Message += fmt.Sprintf("\nAlso refused (%s): %s", other.Code, other.Message)
+	}
+	if len(all) > mostTold {
+		first.Message += fmt.Sprintf("\nAnd %d more.", len(all)-mostTold)
+	}
 	return &first
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/parse"
 	"github.com/fixpack/fixpack/patch/internal/place"
 	"github.com/fixpack/fixpack/patch/internal/source"
 )
@@ -14,6 +15,10 @@ type batch struct {
 	pending []*place.Placement
 	// written holds, by tier, the lines that pending blocks add.
 	written map[writtenLine]bool
+	// taken holds the lines that pending V4A sections change or stand beside. It is nil in a batch of blocks.
+	taken map[int]bool
+	// newHash is the hash that a git diff gives for the result.
+	newHash string
 }
 
 type writtenLine struct {
@@ -22,11 +27,51 @@ type writtenLine struct {
 }
 
 // applyHunks applies the hunks of one section, and reports whether none was refused.
-func (t *transaction) applyHunks(f *file, hunks []*hunk.Hunk) bool {
-	for _, h := range hunks {
+func (t *transaction) applyHunks(f *file, s *parse.Section) bool {
+	weighNumbers(f, s)
+	for _, h := range s.Hunks {
 		f.pending = append(f.pending, t.search(f, h))
 	}
+	f.newHash = s.NewHash
 	return t.flush(f)
+}
+
+// joinsBatch adds a section to the file's batch, and reports whether it could. A section sees
+// what those before it wrote, but writing the text anew for each of thousands takes too long.
+// So it waits with them if it has one exact place, apart from theirs, and quotes none of their lines.
+func (t *transaction) joinsBatch(f *file, s *parse.Section) bool {
+	if s.Format != parse.V4A || s.Action != parse.Update || s.MoveTo != "" || len(f.pending) > 0 && f.taken == nil || checkEditable(f, s) != nil {
+		return false
+	}
+	placements := make([]*place.Placement, len(s.Hunks))
+	for i, h := range s.Hunks {
+		pl := t.search(f, h)
+		old, isSure := pl.OnlyPlace()
+		if !isSure || slices.ContainsFunc(h.Old(), f.wrote) {
+			return false
+		}
+		for line := old.Start; line <= old.End; line++ {
+			if f.taken[line] {
+				return false
+			}
+		}
+		placements[i] = pl
+	}
+	if f.taken == nil {
+		f.taken = map[int]bool{}
+	}
+	for _, pl := range placements {
+		f.add(pl)
+		changed := pl.Changed()
+		for line := changed.Start; line <= changed.End; line++ {
+			f.taken[line] = true
+		}
+	}
+	return true
+}
+
+func (b *batch) wrote(line string) bool {
+	return !hunk.IsBlank(line) && b.written[writtenLine{source.Exact, line}]
 }
 
 func (t *transaction) search(f *file, h *hunk.Hunk) *place.Placement {
@@ -38,20 +83,32 @@ func (t *transaction) search(f *file, h *hunk.Hunk) *place.Placement {
 
 // addBlock adds a SEARCH/REPLACE or compact block to the file's batch. One that matches
 // only what earlier blocks wrote, or matches that more strictly, starts a new batch.
-func (t *transaction) addBlock(f *file, h *hunk.Hunk) {
+func (t *transaction) addBlock(f *file, s *parse.Section) {
+	if f.taken != nil {
+		t.flush(f)
+	}
+	h := s.Hunks[0]
 	pl := t.search(f, h)
+	if pl.Refusal != nil && s.Fallback != nil {
+		h = s.Fallback
+		pl = t.search(f, h)
+	}
 	if (pl.Refusal != nil || pl.Tier > source.Exact) && f.mayBuildOn(pl) {
 		t.flush(f)
 		pl = t.search(f, h)
 	}
-	f.pending = append(f.pending, pl)
-	if f.written == nil {
-		f.written = map[writtenLine]bool{}
+	f.add(pl)
+}
+
+func (b *batch) add(pl *place.Placement) {
+	b.pending = append(b.pending, pl)
+	if b.written == nil {
+		b.written = map[writtenLine]bool{}
 	}
-	for _, line := range h.Lines {
+	for _, line := range pl.Hunk.Lines {
 		for _, tier := range source.Tiers {
 			if line.Op == hunk.Add && pl.Refusal == nil {
-				f.written[writtenLine{tier, tier.Key(line.Text)}] = true
+				b.written[writtenLine{tier, tier.Key(line.Text)}] = true
 			}
 		}
 	}
@@ -85,8 +142,13 @@ func (t *transaction) flush(f *file) bool {
 		return true
 	}
 	b.placer.Settle(b.pending)
+	after := b.placer.Text(b.pending)
+	f.isAsHashed = hasHash(b.newHash, after)
 	placed := true
 	for _, pl := range b.pending {
+		if line := findPlaceholder(f.path, pl.Lines()); line != nil && pl.Refusal == nil && !f.isAsHashed {
+			pl.Refusal = placeholderRefusal(line, pl.Hunk.PatchLine)
+		}
 		t.record(f, b.placer, pl)
 		placed = placed && pl.Refusal == nil
 		f.unverified = f.unverified || pl.Hunk.Block != nil && pl.Hunk.Block.Hash == ""
@@ -94,12 +156,15 @@ func (t *transaction) flush(f *file) bool {
 	if f.origin != nil && f.tree == nil && f.text == f.origin.before {
 		f.tree = b.placer.File.Parsed()
 	}
-	f.text = b.placer.Text(b.pending)
+	f.text = after
 	return placed
 }
 
 func (t *transaction) record(f *file, placer *place.Placer, pl *place.Placement) {
 	h := Hunk{File: f.path, PatchLine: pl.Hunk.PatchLine, PatchEndLine: pl.Hunk.PatchEndLine, Markers: pl.Hunk.Markers}
+	if pl.Hunk.Heading != "" {
+		h.Markers = []string{pl.Hunk.Heading}
+	}
 	if pl.Refusal != nil {
 		h.Refusal = fromRefusal(f.path, pl.Refusal)
 		t.hunks = append(t.hunks, h)

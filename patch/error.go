@@ -18,6 +18,8 @@ const (
 	Dirty          Code = "dirty"           // a block with no hash meets uncommitted changes
 	Binary         Code = "binary"          // the file holds a NUL byte
 	TooLarge       Code = "too-large"       // the patch or the file is past its limit
+	Placeholder    Code = "placeholder"     // a comment such as "... existing code ..." stands in for removed code
+	Encoding       Code = "encoding"        // the patch is not UTF-8, or a file would mix two encodings
 )
 
 // An Error is a refusal. Its message says why, and what would work.
@@ -30,6 +32,9 @@ type Error struct {
 	PatchLine int `json:"patch_line,omitempty"`
 	// Candidates are the places that an ambiguous hunk fits, or the nearest to one that fits nowhere.
 	Candidates []Candidate `json:"candidates,omitempty"`
+	// All has each refusal by itself, this one first, where a patch has several.
+	// Message then goes on with the next few of them.
+	All []*Error `json:"-"`
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -34,12 +34,16 @@ type Options struct {
 	FirstMatch bool
 	// Overwrite lets a new or moved file replace one that is there.
 	Overwrite bool
-	// AllowBroken lets a source file that parsed stop parsing.
+	// AllowBroken lets a file that parsed stop parsing, and lets one mix two encodings.
 	AllowBroken bool
 	// Resolve turns a path, as the patch spells it, into the one name by which the
 	// file is read and reported. An error refuses the patch as [Outside]. If it is nil,
 	// paths are cleaned, and must be relative and stay out of .git and .fixpack.
 	Resolve func(path string) (string, error)
+	// Symlink returns the name of the link itself if a path, as the patch spells it, ends
+	// on a symlink, and otherwise "". Resolve gives the name of its target. An edit goes
+	// to the target, but a deletion takes the link. If it is nil, there are no symlinks.
+	Symlink func(path string) string
 }
 
 // A Result is what a patch does.

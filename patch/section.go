@@ -10,10 +10,11 @@ import (
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
 
-func (t *transaction) applySection(s *parse.Section) error {
-	f, err := t.target(s)
+// applySection applies s, along with those of the later sections that only go on with it. It returns how many those are.
+func (t *transaction) applySection(s *parse.Section, later []*parse.Section) (taken int, err error) {
+	f, spelled, err := t.target(s)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	t.last = f
 	if len(s.Hunks) == 0 {
@@ -22,19 +23,33 @@ func (t *transaction) applySection(s *parse.Section) error {
 	// Blocks are separate sections, yet all were written against one text.
 	if isBlock := s.Format == parse.SearchReplace || s.Format == parse.Compact; isBlock && s.Action == parse.Update {
 		if err := checkEditable(f, s); err != nil {
-			return err
+			return 0, err
 		}
-		t.addBlock(f, s.Hunks[0])
-		return nil
+		t.addBlock(f, s)
+		return 0, nil
+	}
+	taken = t.goesOn(f, later)
+	for _, more := range later[:taken] {
+		s.Hunks = append(s.Hunks, more.Hunks...)
+	}
+	if t.joinsBatch(f, s) {
+		return taken, nil
 	}
 	t.flush(f)
+	link := t.link(spelled)
+	isLink := link != "" && t.unlinked[link] == nil && f.exists
 	switch {
 	case s.Action == parse.Create || !f.exists && startsFile(s):
-		return t.create(f, s)
+		return taken, t.create(f, s, spelled)
+	case s.Action == parse.Delete && isLink:
+		return taken, t.delete(t.unlink(link, f), s)
 	case s.Action == parse.Delete:
-		return t.delete(f, s)
+		return taken, t.delete(f, s)
+	case s.MoveTo != "" && !s.Copy && isLink:
+		return taken, &Error{Code: Outside, File: link, Message: fmt.Sprintf(
+			"%s is a symlink to %s, so it is not clear which of them is to go; name only %[2]s to move or delete the file", link, f.path)}
 	}
-	return t.update(f, s)
+	return taken, t.update(f, s)
 }
 
 // startsFile reports whether s is a diff against nothing, though it does not say /dev/null.
@@ -62,19 +77,24 @@ func checkEditable(f *file, s *parse.Section) error {
 	return nil
 }
 
-func (t *transaction) create(f *file, s *parse.Section) error {
+func (t *transaction) create(f *file, s *parse.Section, spelled string) error {
+	if err := checkNewName(f, s, spelled); err != nil && !f.exists {
+		return err
+	}
 	// An empty SEARCH is also the only way to fill an empty file.
 	fills := s.Format == parse.SearchReplace && f.exists && strings.TrimPrefix(f.text, text.BOM) == ""
 	switch {
 	case fills:
 	case f.exists && !t.Overwrite && s.Format == parse.SearchReplace:
-		return refuseFile(Exists, f, s, "an empty SEARCH creates a file, and this one is there: put the lines to change in SEARCH, or allow it with --overwrite")
+		return refuseFile(Exists, f, s, "an empty SEARCH creates a file, and this one is there: "+
+			"to append to it, put its last lines in SEARCH, and those lines and the new ones in REPLACE (--overwrite would discard its %s)",
+			text.Count(len(text.Lines(f.text)), "line"))
 	case f.exists && !t.Overwrite:
 		return refuseFile(Exists, f, s, "this file is already there: update it instead, or allow it with --overwrite")
 	default:
 		f.content = content{exists: true, mode: s.Mode}
 	}
-	t.applyHunks(f, s.Hunks)
+	t.applyHunks(f, s)
 	return nil
 }
 
@@ -82,7 +102,7 @@ func (t *transaction) delete(f *file, s *parse.Section) error {
 	if err := checkEditable(f, s); err != nil {
 		return err
 	}
-	if len(s.Hunks) > 0 && t.applyHunks(f, s.Hunks) && !hunk.IsBlank(strings.TrimPrefix(f.text, text.BOM)) {
+	if len(s.Hunks) > 0 && t.applyHunks(f, s) && !hunk.IsBlank(strings.TrimPrefix(f.text, text.BOM)) {
 		rest := strings.TrimSpace(f.text)
 		return refuseFile(NotFound, f, s, "the diff deletes this file, but the file has lines that the diff lacks, such as %s: read it again",
 			refusal.Quote(rest[:text.LineEnd(rest, 0)]))
@@ -94,7 +114,13 @@ func (t *transaction) delete(f *file, s *parse.Section) error {
 func (t *transaction) update(f *file, s *parse.Section) (err error) {
 	to := f
 	if s.MoveTo != "" {
+		if !s.IsExact {
+			s.MoveTo = t.respell(s.MoveTo)
+		}
 		if to, err = t.open(s.MoveTo); err != nil {
+			return err
+		}
+		if err := checkNewName(to, s, s.MoveTo); err != nil {
 			return err
 		}
 		t.flush(to)
@@ -109,7 +135,11 @@ func (t *transaction) update(f *file, s *parse.Section) (err error) {
 	if to != f && to.exists && !t.Overwrite {
 		return refuseFile(Exists, to, s, "%s cannot be moved onto this file, which is already there: choose another path, or allow it with --overwrite", refusal.Show(f.path))
 	}
-	if t.applyHunks(f, s.Hunks); s.Mode != 0 {
+	if to == f && s.OldHash != s.NewHash && len(s.Hunks) > 0 && !hasHash(s.OldHash, f.text) && hasHash(s.NewHash, f.text) {
+		return refuseFile(AlreadyApplied, f, s, "the file has the hash of this diff's result already: leave the diff out")
+	}
+	t.applyHunks(f, s)
+	if s.Mode != 0 {
 		f.mode = s.Mode
 	}
 	if to != f {

@@ -3,8 +3,10 @@ package server
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
@@ -67,6 +69,8 @@ func (c *client) canMake(p *proposal, change patch.Change) error {
 		return fmt.Errorf("%w: it does not %s files for a server", errBeyondEditor, operation)
 	case change.MovedFrom != "" && slices.ContainsFunc(p.run.Changes, func(other patch.Change) bool { return other.MovedFrom == change.Path }):
 		return fmt.Errorf("%w: %s moves onto a file that moves too", errBeyondEditor, path)
+	case change.Created && p.takesPlaceOfOtherKind(path):
+		return fmt.Errorf("%w: %s takes the place of a folder, a symlink or a file above it", errBeyondEditor, path)
 	case doc != nil || change.Deleted || change.Before == change.After:
 		return nil
 	case !utf8.ValidString(change.Before) || !utf8.ValidString(change.After):
@@ -76,6 +80,13 @@ func (c *client) canMake(p *proposal, change patch.Change) error {
 		return fmt.Errorf("%w: editors differ on whether the lone CR in %s ends a line", errBeyondEditor, path)
 	}
 	return nil
+}
+
+// takesPlaceOfOtherKind reports whether something on disk stands in the way of a new file until
+// the same edit deletes it. Editors check each new file against the disk as it was.
+func (p *proposal) takesPlaceOfOtherKind(path string) bool {
+	info, err := os.Lstat(p.abs(path))
+	return errors.Is(err, syscall.ENOTDIR) || err == nil && !info.Mode().IsRegular()
 }
 
 func fileOperation(change patch.Change) protocol.ResourceOperationKind {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/fixpack/fixpack/internal/pipeline"
 	"github.com/fixpack/fixpack/patch"
@@ -65,6 +67,8 @@ func (a *app) readPatch(args []string) (string, error) {
 	} else if isTerminal(in) {
 		fmt.Fprintln(a.stderr, "Paste the patch, then press Ctrl-D on a line of its own.")
 	}
+	// PowerShell's > writes UTF-16 with a byte order mark.
+	in = transform.NewReader(in, unicode.BOMOverride(transform.Nop))
 	data, err := io.ReadAll(io.LimitReader(in, patch.MaxSize+1))
 	if err != nil {
 		return "", fmt.Errorf("cannot read the patch: %w", err)

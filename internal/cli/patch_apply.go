@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,7 +44,7 @@ start at the root. All of its files change, or none does.`,
 		},
 	}
 	placementFlags(cmd, &opts.Options)
-	cmd.Flags().BoolVar(&opts.AllowBroken, "allow-broken", false, "let a source file that parses stop parsing")
+	cmd.Flags().BoolVar(&opts.AllowBroken, "allow-broken", false, "let a file stop parsing, or mix two encodings")
 	cmd.Flags().BoolVar(&opts.RequireClean, "require-clean", false, "refuse compact blocks with no hash in a file with uncommitted changes")
 	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "show the diff and write nothing")
 	cmd.Flags().BoolVar(&opts.json, "json", false, "print the outcome as JSON")
@@ -63,6 +64,7 @@ func (a *app) applyPatch(ctx context.Context, args []string, opts patchApplyOpti
 		result, id, err = project.ApplyPatch(ctx, src, opts.PatchOptions)
 	}
 	hintAtRoot(project, err)
+	warnOfNamesakes(project, result)
 	return result, id, err
 }
 
@@ -73,13 +75,34 @@ func hintAtRoot(project *pipeline.Project, err error) {
 	if !ok || e.Code != patch.Missing {
 		return
 	}
-	here, _ := filepath.Abs(e.File)
-	if info, err := os.Stat(here); err != nil || info.IsDir() {
+	if other := namesakeHere(project, e.File); other != "" {
+		e.Message += fmt.Sprintf("\nPaths in a patch start at the repository's root; the file in this folder is %s.", other)
+	}
+}
+
+// warnOfNamesakes tells of each path that names one file from the root and another from the working directory.
+func warnOfNamesakes(project *pipeline.Project, result *patch.Result) {
+	if result == nil {
 		return
 	}
-	if rel, err := project.Root().Resolve(here); err == nil && rel != e.File {
-		e.Message += fmt.Sprintf("\nPaths in a patch start at the repository's root; the file in this folder is %s.", rel)
+	for _, c := range result.Changes {
+		path := cmp.Or(c.MovedFrom, c.Path)
+		if other := namesakeHere(project, path); other != "" {
+			result.Warnings = append(result.Warnings, fmt.Sprintf("paths in a patch start at the repository's root, so this one is for %s, not for %s in this folder", path, other))
+		}
 	}
+}
+
+// namesakeHere returns the other file that a path from the root would name from the working directory, or "".
+func namesakeHere(project *pipeline.Project, path string) string {
+	here, _ := filepath.Abs(path)
+	if info, err := os.Stat(here); err != nil || info.IsDir() {
+		return ""
+	}
+	if rel, err := project.Root().ResolveEntry(here); err == nil && rel != path {
+		return rel
+	}
+	return ""
 }
 
 func (a *app) printPatchJSON(report pipeline.PatchReport, err error) error {

@@ -41,6 +41,7 @@ func (a *app) convertPatch(args []string, opts patch.Options, to patch.Format) e
 		hintAtRoot(project, err)
 		return err
 	}
+	warnOfNamesakes(project, result)
 	a.warnAll(result.Warnings)
 	converted, err := patch.Write(to, result.Changes...)
 	if errors.Is(err, patch.ErrInexpressible) {

@@ -16,18 +16,17 @@ import (
 )
 
 // patchFiles are the files as one patch sees them. The applier knows each file by
-// one name and nothing of folders or symlinks; what follows from those is added here.
+// one name and nothing of folders; what follows from those is added here.
 type patchFiles struct {
 	root    *workspace.Root // nil with no root
 	overlay Overlay
 
-	// By file: the names that the patch called it, as far as they lead through
-	// symlinks; and where those names themselves stand.
-	aliases, entries map[string][]string
+	// aliases holds, by file, the names that the patch called it, as far as they lead through symlinks.
+	aliases map[string][]string
 }
 
 func (p *Project) patchFiles(overlay Overlay) *patchFiles {
-	return &patchFiles{root: p.root, overlay: overlay, aliases: map[string][]string{}, entries: map[string][]string{}}
+	return &patchFiles{root: p.root, overlay: overlay, aliases: map[string][]string{}}
 }
 
 // PatchFiles returns the read function and the options with which package patch
@@ -39,7 +38,7 @@ func (p *Project) PatchFiles(opts PatchOptions) (read func(string) (string, erro
 
 func (f *patchFiles) options(opts patch.Options) patch.Options {
 	if f.root != nil {
-		opts.Resolve = f.resolve
+		opts.Resolve, opts.Symlink = f.resolve, f.symlink
 	}
 	return opts
 }
@@ -49,16 +48,16 @@ func (f *patchFiles) apply(src string, opts patch.Options) (*patch.Result, error
 	if err != nil || f.root == nil {
 		return result, err
 	}
+	// By path: true if the patch leaves a file there, and false if it takes one away.
 	filled := map[string]bool{}
 	for _, c := range result.Changes {
+		if c.MovedFrom != "" && !filled[c.MovedFrom] {
+			filled[c.MovedFrom] = false
+		}
 		filled[c.Path] = !c.Deleted
 	}
-	for i := range result.Changes {
-		c := &result.Changes[i]
-		if err := f.spareLinkTarget(c); err != nil {
-			return nil, err
-		}
-		if err := f.checkRoom(*c, filled); err != nil {
+	for _, c := range result.Changes {
+		if err := f.checkRoom(c, filled); err != nil {
 			return nil, err
 		}
 	}
@@ -86,6 +85,7 @@ func (f *patchFiles) withOverwritten(changes []patch.Change) []patch.Change {
 }
 
 func (f *patchFiles) resolve(name string) (string, error) {
+	name = f.root.StoredForm(name)
 	rel, err := f.root.Resolve(name)
 	if err != nil {
 		return "", err
@@ -93,9 +93,6 @@ func (f *patchFiles) resolve(name string) (string, error) {
 	entry, err := f.root.ResolveEntry(name)
 	if err != nil {
 		return "", err
-	}
-	if !slices.Contains(f.entries[rel], entry) {
-		f.entries[rel] = append(f.entries[rel], entry)
 	}
 	if filepath.IsAbs(name) {
 		name, _ = filepath.Rel(f.root.Dir(), name) // "" if there is no such path, which is not local
@@ -106,6 +103,18 @@ func (f *patchFiles) resolve(name string) (string, error) {
 		}
 	}
 	return rel, nil
+}
+
+// symlink returns the name of the link that a path ends on, or "".
+func (f *patchFiles) symlink(name string) string {
+	entry, err := f.root.ResolveEntry(f.root.StoredForm(name))
+	if err != nil {
+		return ""
+	}
+	if info, err := os.Lstat(f.root.Abs(entry)); err != nil || info.Mode().Type() != fs.ModeSymlink {
+		return ""
+	}
+	return entry
 }
 
 func (f *patchFiles) read(rel string) (string, error) {
@@ -124,26 +133,6 @@ func (f *patchFiles) read(rel string) (string, error) {
 	return src, err
 }
 
-// spareLinkTarget makes the deletion of a symlink delete the link, as rm does,
-// and not the file that it leads to.
-func (f *patchFiles) spareLinkTarget(c *patch.Change) error {
-	source := c.MovedFrom
-	if c.Deleted {
-		source = c.Path
-	}
-	entries := f.entries[source]
-	link := slices.IndexFunc(entries, func(entry string) bool { return entry != source })
-	switch {
-	case link < 0:
-		return nil
-	case c.Deleted && len(entries) == 1:
-		c.Path = entries[link]
-		return nil
-	}
-	return &patch.Error{Code: patch.Outside, File: entries[link], Message: fmt.Sprintf(
-		"%s is a symlink to %s, so it is not clear which of them is to go; name only %[2]s to move or delete the file", entries[link], source)}
-}
-
 // checkRoom refuses a change whose file could not be written where it is to be.
 func (f *patchFiles) checkRoom(c patch.Change, filled map[string]bool) error {
 	refuse := func(code patch.Code, format string, args ...any) error {
@@ -155,13 +144,31 @@ func (f *patchFiles) checkRoom(c patch.Change, filled map[string]bool) error {
 	if !c.Created && c.MovedFrom == "" {
 		return nil
 	}
-	if info, err := os.Lstat(f.root.Abs(c.Path)); err == nil && !info.Mode().IsRegular() {
+	// A symlink is at a change's own path only if the patch has deleted it.
+	if info, err := os.Lstat(f.root.Abs(c.Path)); err == nil && info.Mode().Type()&^fs.ModeSymlink != 0 && !f.isEmptied(c.Path, filled) {
 		return refuse(patch.Exists, "is a folder or a special file; choose another path")
 	}
 	for dir := path.Dir(c.Path); dir != "."; dir = path.Dir(dir) {
-		if info, err := os.Lstat(f.root.Abs(dir)); filled[dir] || err == nil && !info.IsDir() {
-			return refuse(patch.Exists, "needs the folder %s, which is a file; choose another path, or remove that file in a patch of its own", dir)
+		isFile, isChanged := filled[dir]
+		if info, err := os.Lstat(f.root.Abs(dir)); isFile || !isChanged && err == nil && !info.IsDir() {
+			return refuse(patch.Exists, "needs the folder %s, which is a file; choose another path, or delete that file too", dir)
 		}
 	}
 	return nil
+}
+
+// isEmptied reports whether dir is a folder, all of whose files the patch takes away.
+func (f *patchFiles) isEmptied(dir string, filled map[string]bool) bool {
+	removed := 0
+	err := fs.WalkDir(os.DirFS(f.root.Dir()), dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		if stays, isChanged := filled[name]; stays || !isChanged {
+			return fs.ErrExist
+		}
+		removed++
+		return nil
+	})
+	return err == nil && removed > 0
 }

@@ -32,6 +32,8 @@ type PatchReport struct {
 	// Journal is the run's ID, for whoever has one to set.
 	Journal string       `json:"journal,omitempty"`
 	Error   *patch.Error `json:"error,omitempty"`
+	// Errors has each refusal by itself, where Error tells of the first and names the next few.
+	Errors []*patch.Error `json:"errors,omitempty"`
 }
 
 // A FileChange says what happens to one file.
@@ -57,6 +59,10 @@ func NewPatchReport(result *patch.Result, err error, dryRun bool) PatchReport {
 	}
 	if err != nil {
 		r.Error = asPatchError(err)
+		r.Errors = r.Error.All
+		if r.Errors == nil {
+			r.Errors = []*patch.Error{r.Error}
+		}
 		r.Message, _, _ = strings.Cut(r.Error.Message, "\n")
 		return r
 	}

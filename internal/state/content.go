@@ -54,8 +54,8 @@ func (s *Store) current(name string) (*Content, error) {
 	}
 	info, err := os.Lstat(s.root.Abs(name))
 	switch {
-	case absent(err):
-		return nil, nil
+	case absent(err), err == nil && info.IsDir():
+		return nil, nil // a folder is no file, and gives way to one only when it is empty
 	case err != nil:
 		return nil, failed("read", name, err)
 	case info.Mode().Type() == fs.ModeSymlink:

@@ -79,7 +79,8 @@ func (w *Writer) rollBack(entry *Entry, made []Change) (kept []string, err error
 		}
 	}
 	// One file at a time needs the least room on a disk that has filled up.
-	for _, c := range made {
+	// The last is undone first, as it may stand where an earlier one was.
+	for _, c := range slices.Backward(made) {
 		now, err := w.store.current(c.Path)
 		if err != nil {
 			return nil, err

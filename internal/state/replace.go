@@ -17,10 +17,17 @@ const syncsAtOnce = 32
 // replace makes the changes, and returns how many of them it made. Every new
 // text is on the disk before the first file is touched, so that a full disk
 // stops the run while there is nothing to undo.
+//
+// Only files that are in the way go before that. They come first in changes.
 func (w *Writer) replace(id string, changes []Change) (done int, err error) {
+	for inTheWay := filesInTheWay(changes); done < len(inTheWay); done++ {
+		if err := w.swap(id, changes[done]); err != nil {
+			return done, err
+		}
+	}
 	for _, dir := range w.store.missingFolders(changes) {
 		if err := w.step("create", string(dir), func() error { return w.disk.Mkdir(string(dir), 0o777) }); err != nil {
-			return 0, err
+			return done, err
 		}
 	}
 	var staging errgroup.Group
@@ -31,15 +38,49 @@ func (w *Writer) replace(id string, changes []Change) (done int, err error) {
 		}
 	}
 	if err := staging.Wait(); err != nil {
-		return 0, err
+		return done, err
 	}
-	for i, c := range changes {
-		if err := w.swap(id, c); err != nil {
-			return i, err
+	for ; done < len(changes); done++ {
+		if err := w.swap(id, changes[done]); err != nil {
+			return done, err
 		}
 	}
 	w.syncFolders(changes)
-	return len(changes), nil
+	return done, nil
+}
+
+// filesInTheWay returns the paths of the deleted files whose place a folder takes, or whose folder a file does.
+func filesInTheWay(changes []Change) map[string]bool {
+	files, folders := map[string]bool{}, map[string]bool{}
+	for _, c := range changes {
+		files[c.Path] = c.After != nil
+		for dir := path.Dir(c.Path); c.After != nil && dir != "."; dir = path.Dir(dir) {
+			folders[dir] = true
+		}
+	}
+	inTheWay := map[string]bool{}
+	for _, c := range changes {
+		for dir := c.Path; c.After == nil && dir != "."; dir = path.Dir(dir) {
+			if folders[c.Path] || files[dir] {
+				inTheWay[c.Path] = true
+			}
+		}
+	}
+	return inTheWay
+}
+
+// inWritingOrder returns changes with those first that make room for others.
+func inWritingOrder(changes []Change) []Change {
+	inTheWay := filesInTheWay(changes)
+	var first, rest []Change
+	for _, c := range changes {
+		if inTheWay[c.Path] {
+			first = append(first, c)
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	return append(first, rest...)
 }
 
 // temporary names the file that is to become name. It lies in the same folder,
@@ -85,7 +126,24 @@ func (w *Writer) swap(id string, c Change) error {
 	if c.After == nil {
 		return w.remove(c.Path)
 	}
+	if err := w.removeEmptyFolder(c.Path); err != nil {
+		return err
+	}
 	return w.rename(temporary(id, c.Path), c.Path)
+}
+
+// removeEmptyFolder makes room for a file where a folder is. It fails if that holds anything but folders.
+func (w *Writer) removeEmptyFolder(name string) error {
+	if info, err := w.disk.Lstat(name); err != nil || !info.IsDir() {
+		return nil
+	}
+	entries, _ := fs.ReadDir(w.disk.FS(), name) // the removal reports what is wrong
+	for _, entry := range entries {
+		if err := w.removeEmptyFolder(path.Join(name, entry.Name())); err != nil {
+			return err
+		}
+	}
+	return w.remove(name)
 }
 
 func (w *Writer) syncFolders(changes []Change) {
@@ -105,7 +163,7 @@ func (s *Store) missingFolders(changes []Change) []Path {
 	for _, c := range changes {
 		for dir := path.Dir(c.Path); c.After != nil && !seen[dir]; dir = path.Dir(dir) {
 			seen[dir] = true
-			if _, err := os.Lstat(s.root.Abs(dir)); absent(err) {
+			if info, err := os.Lstat(s.root.Abs(dir)); absent(err) || err == nil && info.Mode().IsRegular() {
 				missing = append(missing, Path(dir))
 			}
 		}

@@ -23,7 +23,7 @@ type Run struct {
 // Write makes all of the run's changes or none, and returns its ID in the
 // journal. A file that is not its change's Before gives a [*ChangedError].
 func (w *Writer) Write(run Run) (id string, err error) {
-	if run.Changes, err = w.store.inspect(run.Changes); err != nil {
+	if run.Changes, err = w.store.inspect(inWritingOrder(run.Changes)); err != nil {
 		return "", err
 	}
 	entry, err := w.store.describe(run)

@@ -47,6 +47,9 @@ type Hunk struct {
 	PatchLine, PatchEndLine int
 	// Markers are the texts of its @@ lines, outermost first.
 	Markers []string
+	// Heading is the text after a diff's line numbers: the last line above the hunk that looked
+	// like a definition to the diff tool. The hunk need not lie inside that, so it is only a hint.
+	Heading string
 	// Unmarkable says that its format has no markers.
 	Unmarkable bool
 	Lines      []Line
@@ -64,7 +67,20 @@ type Hunk struct {
 }
 
 // Numbers say how many lines precede a hunk, before and after the patch.
-type Numbers struct{ Old, New int }
+type Numbers struct {
+	Old, New int
+	Trust    Trust
+}
+
+// Trust says what git's hash of the file tells about a diff's line numbers.
+type Trust int8
+
+// The degrees of trust.
+const (
+	Unchecked Trust = iota // the diff has no hash
+	Exact                  // the file is the one that the diff was made from
+	Stale                  // it is not
+)
 
 // A Block names the old lines of a compact block.
 type Block struct {
@@ -91,7 +107,7 @@ func (h *Hunk) without(op Op) []string {
 
 // Key is the same for two hunks if they differ only in where they stand in the patch.
 func (h *Hunk) Key() string {
-	key := fmt.Appendf(nil, "%q %v %v %v %v %v %v %v %#v", h.Markers, h.Unmarkable, h.Slack, h.AtEnd, h.PrefersEnd, h.FinalNewline, h.BOM, h.Numbers, h.Block)
+	key := fmt.Appendf(nil, "%q %q %v %v %v %v %v %v %v %#v", h.Markers, h.Heading, h.Unmarkable, h.Slack, h.AtEnd, h.PrefersEnd, h.FinalNewline, h.BOM, h.Numbers, h.Block)
 	for _, line := range h.Lines {
 		key = fmt.Appendf(key, "%c%d %s%q", line.Op, len(line.Text), line.Text, line.End)
 	}

@@ -12,20 +12,24 @@ const (
 
 // A Rule is one of the three lines that frame a SEARCH/REPLACE block.
 type Rule struct {
-	mark string
-	word string
+	// mark is aider's character, which is the one that we write, and otherMark is Cline's.
+	mark, otherMark string
+	word            string
 }
 
 // The rules.
 var (
-	Search  = Rule{"<", "SEARCH"}
-	Divider = Rule{"=", ""}
-	Replace = Rule{">", "REPLACE"}
+	Search  = Rule{"<", "-", "SEARCH"}
+	Divider = Rule{"=", "=", ""}
+	Replace = Rule{">", "+", "REPLACE"}
 )
 
 // Length returns how many marks line has if it is this rule, or else 0.
 func (r Rule) Length(line string) int {
 	rest := strings.TrimLeft(line, r.mark)
+	if rest == line {
+		rest = strings.TrimLeft(line, r.otherMark)
+	}
 	n := len(line) - len(rest)
 	if n < shortestRule || strings.TrimSuffix(strings.TrimSpace(rest), ">") != r.word {
 		return 0

@@ -97,7 +97,8 @@ type compactReader struct {
 }
 
 func (p *parser) readCompact() *refusal.Error {
-	open, name := p.at, p.nameAbove()
+	open := p.at
+	name, _, unclear := p.nameAbove()
 	rows := &rowReader{p: p, next: p.at, limit: p.size + len(p.rows)}
 	r := compactReader{p, rows, json.NewDecoder(rows)}
 	r.decoder.UseNumber()
@@ -111,11 +112,14 @@ func (p *parser) readCompact() *refusal.Error {
 		if err := p.addBlocks(value, name); err != nil {
 			return err
 		}
+		if p.sections[len(p.sections)-1].Path != name.Path {
+			unclear = nil // the object has a path of its own
+		}
 		// More may follow on the same row, after a comma or not.
 		buffered, _ := io.ReadAll(r.decoder.Buffered())
 		rest := strings.TrimLeft(string(buffered)+rows.pending, " \t,")
 		if rest == "" || rest[0] != '[' && rest[0] != '{' {
-			return nil
+			return unclear
 		}
 		rows.pending, r.decoder = rest, json.NewDecoder(rows)
 		r.decoder.UseNumber()
@@ -166,7 +170,7 @@ func (p *parser) addBlocks(v value, name Name) *refusal.Error {
 		}
 		return nil
 	}
-	h, err := readBlock(v)
+	h, err := readCompactBlock(v)
 	p.sections = append(p.sections, &Section{Format: Compact, PatchLine: v.row + 1, Name: name, Hunks: []*hunk.Hunk{h}})
 	return err
 }
@@ -186,7 +190,7 @@ func (p *parser) addObject(v value, name Name) *refusal.Error {
 	return p.addBlocks(blocks, name)
 }
 
-func readBlock(v value) (*hunk.Hunk, *refusal.Error) {
+func readCompactBlock(v value) (*hunk.Hunk, *refusal.Error) {
 	const countAt = 1
 	if len(v.items) != 4 && len(v.items) != 5 {
 		return nil, syntaxError(v.row, "a compact block has 4 elements, or 5 with a hash, not %d: %s", len(v.items), blockShape)

@@ -1,101 +1,132 @@
 package parse
 
 import (
-	"path"
+	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
 
-// nameAbove returns what the text above the next block, or its fence, says of its file.
-func (p *parser) nameAbove() Name {
-	name := readName(p.above)
-	if name.Path == "" && len(p.fences) > 0 {
-		// As in ```python title="a.py" and ```python:a.py.
-		for word := range strings.FieldsFuncSeq(p.fences[0].info, func(r rune) bool { return strings.ContainsRune(` :="'`, r) }) {
-			if looksLikePath(word) {
-				return Name{Path: word}
+// A Name is all that an answer says about the file of a section. It may say nothing.
+// Only the caller knows which files exist, so the last word is the caller's.
+type Name struct {
+	// Path is the file that a header, a title or a sentence names.
+	Path   string
+	Source Source
+	// IsExact says that Path is spelled with escapes, so that a backslash in it is no folder.
+	IsExact bool
+	// Alternatives are other ways to read a diff's header, such as with its prefix kept.
+	Alternatives []string
+	// Line is the line above the block, less its Markdown. If a file has that name, it is meant.
+	Line string
+	// Mentions are the words after Path, or after the last block, that might name some other file.
+	Mentions []Mention
+	// Inherits says that with no Path the file is that of the section before.
+	Inherits bool
+}
+
+// A Source is how firmly a path is given.
+type Source int
+
+// The sources.
+const (
+	// Stated is a path in a header, or alone on its line.
+	Stated Source = iota
+	// Introduced is a path after a few set words, as in "Now in a.py:".
+	Introduced
+	// Implied is a path that ends a sentence, as in "Raise the limit in a.py:". Such a
+	// sentence may also speak of another file: "Use the limit that is set in a.py:".
+	Implied
+)
+
+// A Mention is a word of prose.
+type Mention struct {
+	Word string
+	// IsName says that it reads as the name of a file even if there is no such file.
+	IsName bool
+}
+
+// nameAbove reads the gap for the file of a block that has no header. It also returns
+// the row of the line that gives the path, or else that of the block.
+func (p *parser) nameAbove() (name Name, row int, err *refusal.Error) {
+	lines := p.gap.lines
+	name.Inherits = !p.gap.newCall
+	if len(lines) == 0 {
+		return name, p.at, nil
+	}
+	last := lines[len(lines)-1]
+	if !last.isExample {
+		name.Line, _ = undecorate(last.text)
+	}
+	at, title := findTitle(lines)
+	if at < 0 {
+		name.Mentions = mentionsIn(lines)
+		return name, p.at, nil
+	}
+	name.Path, name.Source, name.Mentions = title.path, title.source, mentionsIn(lines[at+1:])
+	if at == 0 || lines[at-1].isExample || title.source != Stated {
+		return name, lines[at].row, nil
+	}
+	switch other := readTitle(lines[at-1].text); {
+	case !other.isFileName() || other.source == Implied || hasPathSuffix(title.path, other.path):
+	case hasPathSuffix(other.path, title.path):
+		name.Path, name.Line = other.path, "" // "src/a.py" above ```python title="a.py"
+		at--
+	case other.isItem == title.isItem:
+		err = syntaxError(lines[at].row, "both %s and %s stand above this block: leave only the path of its file", refusal.Quote(other.path), refusal.Quote(title.path))
+	}
+	return name, lines[at].row, err
+}
+
+// findTitle returns the last of lines that names a file for what follows it, or -1.
+// Right above a block less will do than further up, where an item may be one of a list of files.
+func findTitle(lines []proseLine) (int, title) {
+	for i, line := range slices.Backward(lines) {
+		t, isLast := readTitle(line.text), i == len(lines)-1
+		switch {
+		case line.isExample || t.path == "":
+		case isLast || t.isFileName() && t.source != Implied && !endsList(lines[:i+1]):
+			return i, t
+		}
+	}
+	return -1, title{}
+}
+
+// endsList reports whether the last of lines is a bullet, or a numbered item right after another.
+func endsList(lines []proseLine) bool {
+	n := len(lines) - 1
+	if !readTitle(lines[n].text).isItem {
+		return false
+	}
+	return !isNumbered(lines[n].text) || n > 0 && isNumbered(lines[n-1].text)
+}
+
+func isNumbered(line string) bool { return listNumber.MatchString(line) }
+
+// hasPathSuffix reports whether name is short, or short inside some folders.
+func hasPathSuffix(name, short string) bool {
+	return name == short || strings.HasSuffix(name, "/"+short)
+}
+
+// MayMean reports whether a word of prose could be the file at path, with or without its folders.
+func MayMean(word, path string) bool {
+	return hasPathSuffix(path, strings.TrimPrefix(strings.ReplaceAll(word, `\`, "/"), "./"))
+}
+
+// mentionsIn returns each word of lines once.
+func mentionsIn(lines []proseLine) (mentions []Mention) {
+	seen := map[Mention]bool{}
+	for i, line := range lines {
+		// A lone word above a block, as in "### deploy", is a name unless it is one of the usual links.
+		bare, _ := undecorate(line.text)
+		isLoneWord := i == len(lines)-1 && !line.isExample && plainWord.MatchString(bare) && !isLeadIn(bare)
+		for _, word := range pathWords(line.text) {
+			m := Mention{Word: word, IsName: isFileName(word) || isLoneWord && word == bare}
+			if !seen[m] {
+				seen[m] = true
+				mentions = append(mentions, m)
 			}
 		}
 	}
-	return name
+	return mentions
 }
-
-// readName reads a line that may be a path, a decorated path, or prose.
-func readName(line string) Name {
-	const longestPath = 1024
-	if line == "" || len(line) > longestPath {
-		return Name{}
-	}
-	bare, quoted := undecorate(line)
-	switch {
-	case bare == "":
-		return Name{}
-	case quoted && (line[0] == '`' && !strings.HasSuffix(line, ":") || looksLikePath(bare)):
-		return Name{Path: bare}
-	case looksLikePath(bare) && !strings.Contains(bare, " "):
-		return Name{Path: bare}
-	}
-	// "Makefile" and "my notes.txt" are paths, but "Next" and "Change a.py" are not.
-	name := Name{Guesses: []string{bare}, Mentions: mentions(line)}
-	if n := len(name.Mentions); n > 0 {
-		name.Introduced = strings.HasSuffix(strings.TrimRight(line, "`*\"'):"), name.Mentions[n-1])
-	}
-	isPunctuated := strings.HasSuffix(line, ":") || line[0] == '#' || isNotWordRune(rune(bare[len(bare)-1]))
-	firstWord, _, spaced := strings.Cut(bare, " ")
-	name.MayBeNew = !isPunctuated && (!spaced || looksLikePath(bare) && strings.Contains(firstWord, "/"))
-	return name
-}
-
-// undecorate takes off what Markdown, a comment or a label puts around a path.
-func undecorate(line string) (bare string, quoted bool) {
-	for before := ""; before != line; {
-		before = line
-		if inner, ok := cutAround(line, "`"); ok && !strings.Contains(inner, "`") {
-			return inner, true
-		}
-		for _, wrapper := range []string{"**", "*", `"`, "'"} {
-			line, _ = cutAround(line, wrapper)
-		}
-		line = strings.TrimSuffix(strings.TrimSuffix(line, ":"), " -->")
-		if label, rest, ok := strings.Cut(line, " "); ok && isLabel(label) {
-			line = strings.TrimSpace(rest)
-		}
-	}
-	return line, false
-}
-
-func cutAround(s, wrapper string) (string, bool) {
-	if len(s) > 2*len(wrapper) && strings.HasPrefix(s, wrapper) && strings.HasSuffix(s, wrapper) {
-		return s[len(wrapper) : len(s)-len(wrapper)], true
-	}
-	return s, false
-}
-
-func isLabel(word string) bool {
-	switch strings.ToLower(strings.Trim(word, "*")) {
-	case "file:", "path:", "filename:", "filepath:", "//", "-", "--", "<!--", "":
-		return true
-	}
-	return strings.Trim(word, "#") == "" || strings.TrimLeft(word, "0123456789") == "."
-}
-
-func looksLikePath(word string) bool {
-	extension := strings.TrimPrefix(path.Ext(word), ".")
-	if extension != "" {
-		return !strings.ContainsFunc(extension, func(r rune) bool { return isNotWordRune(r) && r != '-' && r != '+' }) &&
-			strings.ContainsFunc(word, unicode.IsLetter)
-	}
-	return strings.Contains(word, "/") && !strings.ContainsAny(word, "<>") && !isNotWordRune(rune(word[len(word)-1]))
-}
-
-// mentions returns the words of a sentence that look like paths.
-func mentions(line string) (paths []string) {
-	for word := range strings.FieldsSeq(line) {
-		if word = strings.TrimLeft(strings.TrimRight(word, "`*\"'),.:;"), "`*\"'("); looksLikePath(word) {
-			paths = append(paths, word)
-		}
-	}
-	return paths
-}
-
-func isNotWordRune(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }

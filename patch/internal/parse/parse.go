@@ -1,9 +1,10 @@
-// Package parse finds the patches in a text and reads them into sections and hunks.
+// Package parse finds the patches in an answer and reads them into sections and hunks.
 //
-// One pass walks the text. Prose and fences are passed over; a line that opens a block
-// of some format hands over to that format's reader, which takes the block's own indent
-// off every line. Whatever might be the remains of a block is refused, never passed
-// over, since that would apply half of a patch.
+// One pass accounts for every line. A line that opens a block of some format hands over to
+// that format's reader, which takes the block's own indent off every line. Any other line
+// must pass as prose (remains.go): one that looks like part of an edit refuses the whole
+// answer, since passing over it would apply half of a patch. Prose is kept until the next
+// block, because it may name that block's file (name.go).
 package parse
 
 import (
@@ -43,19 +44,23 @@ type Section struct {
 	MoveTo string
 	Copy   bool
 	Mode   fs.FileMode
-	Hunks  []*hunk.Hunk
+	// OldHash and NewHash are the starts of git's hashes of the file, from an index line.
+	OldHash, NewHash string
+	Hunks            []*hunk.Hunk
+	// Fallback is a second reading of a block, for when its lines as written match nothing.
+	Fallback *hunk.Hunk
+	// IsHeadless says that the section has no header, so that its hunks may go on with those before.
+	IsHeadless bool
+
+	// prefixes are the folders that a diff's two names start with, where those are not a and b.
+	prefixes [2]string
 }
 
-// A Name is what a patch says about the path of a file. It may say nothing.
-type Name struct {
-	// Guesses come first, but only one that names an existing file counts.
-	Guesses []string
-	Path    string
-	// Mentions are paths in the prose above, for when nothing else names a file.
-	Mentions []string
-	// Introduced says that the prose ends on its last mention, and MayBeNew that
-	// the one guess has the look of a path even if there is no such file.
-	Introduced, MayBeNew bool
+// An Answer is what was read from a text.
+type Answer struct {
+	Sections []*Section
+	// Warnings name the commands beside the patch, which are not run.
+	Warnings []string
 }
 
 // A Span is the bytes of one patch in a text, and the line, from 1, where they begin.
@@ -77,8 +82,18 @@ type parser struct {
 	size int
 	// indent is that of the block being read.
 	indent string
-	prose
+	// tail is filled in by the reader of that block, and command is the one that it is given to.
+	tail    tail
+	command *command
+
+	// fences are open: a Markdown fence, a here-document, or the one in the other.
+	fences      []fence
+	gap         gap
+	shell       shell
+	inReasoning bool
+
 	sections []*Section
+	warnings []string
 	spans    []Span
 }
 
@@ -99,28 +114,33 @@ func newParser(src string) *parser {
 }
 
 // Patch returns the sections of all the blocks in src, in order.
-func Patch(src string) ([]*Section, *refusal.Error) {
+func Patch(src string) (Answer, *refusal.Error) {
 	p := newParser(src)
-	for p.more() {
-		if err := p.step(); err != nil {
-			return nil, err
-		}
+	err := p.skipReasoning()
+	for err == nil && p.more() {
+		err = p.step()
 	}
-	if err := p.finish(); err != nil {
-		return nil, err
+	if err == nil {
+		err = p.finish()
 	}
 	switch {
+	case err != nil:
+		return Answer{}, err
 	case len(p.sections) > 0:
-		return p.sections, nil
+		settlePrefixes(p.sections)
+		return Answer{p.sections, p.warnings}, nil
 	case hunk.IsBlank(src):
-		return nil, syntaxError(0, "the patch is empty")
+		return Answer{}, syntaxError(0, "the patch is empty")
+	case text.IsBinary(src):
+		return Answer{}, refusal.New(refusal.Encoding, 1, "the patch holds NUL bytes: save it as UTF-8, or as UTF-16 with a byte order mark")
 	}
-	return nil, syntaxError(0, "no patch found: expected *** Begin Patch, @@ markers, a unified diff, <<<<<<< SEARCH or a compact block")
+	return Answer{}, syntaxError(0, "no patch found: expected *** Begin Patch, @@ markers, a unified diff, <<<<<<< SEARCH or a compact block")
 }
 
 // readLeniently reads all of src, and goes on past the parts that do not parse.
 func readLeniently(src string) *parser {
 	p := newParser(src)
+	_ = p.skipReasoning() // reasoning that never ends leaves nothing to read
 	for p.more() {
 		if from := p.at; p.step() != nil {
 			p.skipBroken(from)
@@ -146,10 +166,30 @@ func (p *parser) step() *refusal.Error {
 		return p.readProse()
 	}
 	p.beginSpan(format)
-	err := read()
+	err := p.readBlock(read)
 	p.extendSpan(p.at)
 	p.endBlock(format)
 	return err
+}
+
+// readBlock runs a reader, and applies to its sections what the command around them says.
+func (p *parser) readBlock(read func() *refusal.Error) *refusal.Error {
+	row, first := p.at, len(p.sections)
+	p.command = p.commandOfBlock()
+	switch err := read(); {
+	case err != nil:
+		return err
+	case p.inReasoning:
+		return syntaxError(row, "this block stands between reasoning tags in the middle of the answer, so it may be only a draft: move it out of them, or leave it out")
+	case p.command == nil:
+		return nil
+	case p.command.problem != "":
+		return syntaxError(row, "this patch is given to a command, and %s", p.command.problem)
+	}
+	for _, s := range p.sections[first:] {
+		s.moveInto(p.command.dir)
+	}
+	return nil
 }
 
 // reader returns the reader of the block that opens at the next row, if one does.
@@ -202,12 +242,15 @@ func (p *parser) addSection(format string, name Name) *Section {
 	return s
 }
 
-// lastSection returns the latest section if it has that format and takes hunks.
-func (p *parser) lastSection(format string) *Section {
-	if n := len(p.sections) - 1; n >= 0 && p.sections[n].Format == format && p.sections[n].Action == Update {
-		return p.sections[n]
-	}
-	return nil
+// addHeadless adds a section for hunks with no header, whose file the text above must name.
+// They can go on only with a section of their own format that takes hunks.
+func (p *parser) addHeadless(format string) (*Section, *refusal.Error) {
+	name, _, err := p.nameAbove()
+	last := len(p.sections) - 1
+	name.Inherits = name.Inherits && last >= 0 && p.sections[last].Format == format && p.sections[last].Action == Update
+	s := p.addSection(format, name)
+	s.IsHeadless = true
+	return s, err
 }
 
 // syntaxError refuses the row of that index.

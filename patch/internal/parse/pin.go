@@ -33,16 +33,19 @@ func (p *parser) pin(src string, s *Section, h *hunk.Hunk, markers []string) str
 	}
 	eol := text.EOL(src[p.offset(first):])
 	var lines strings.Builder
-	for i, marker := range markers {
-		opener := "@@ "
-		if i == 0 && s.Format == Unified {
-			// The numbers stay, as their counts say where the hunk ends.
-			opener = "@@ ... @@ "
-			if numbers, _, closed := strings.Cut(p.lineAt(first)[len("@@"):], "@@"); closed && isPlaceholder(numbers) {
-				opener = "@@" + numbers + "@@ "
-			}
+	if s.Format == Unified {
+		// The numbers stay, as their counts say where the hunk ends. Text right after them
+		// would be only a hint, so the markers go on lines of their own.
+		numbers, _, _ := strings.Cut(p.lineAt(first)[len("@@"):], "@@")
+		if readNumbers(numbers) != nil {
+			lines.WriteString(p.indent + "@@ " + strings.TrimSpace(numbers) + " @@" + eol)
+		} else {
+			lines.WriteString(p.indent + "@@ ... @@ " + markers[0] + eol)
+			markers = markers[1:]
 		}
-		lines.WriteString(p.indent + opener + marker + eol)
+	}
+	for _, marker := range markers {
+		lines.WriteString(p.indent + "@@ " + marker + eol)
 	}
 	return src[:p.offset(first)] + lines.String() + src[p.offset(end):]
 }

@@ -1,39 +1,97 @@
 package parse
 
 import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/patch/internal/hunk"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
 
 func (p *parser) readSearchReplace() *refusal.Error {
-	s := p.addSection(SearchReplace, p.nameAbove())
+	name, _, unclear := p.nameAbove()
+	s := p.addSection(SearchReplace, name)
 	open := p.at
 	divider, err := p.findRules()
 	if err != nil {
 		return err
 	}
-	before, after := p.linesBetween(open, divider), p.linesBetween(divider, p.at)
+	top, startLine := p.skipRooHeader(open, divider)
+	before, after := p.linesBetween(top, divider), p.linesBetween(divider, p.at)
+	if top > open {
+		before, after = unescapeRules(before), unescapeRules(after)
+	}
+	if rooLine.MatchString(p.lineAt(divider + 1)) {
+		return syntaxError(divider+1, "%s belongs under SEARCH alone: leave it out here", refusal.Quote(p.lineAt(divider+1)))
+	}
 	p.at++
+	h := p.blockHunk(open, top, before, after)
+	for h.ReadNote(p.line()) {
+		p.at++
+	}
+	h.PatchEndLine, s.Hunks = p.at, []*hunk.Hunk{h}
+	switch {
+	case len(before) == 0:
+		s.Action = Create
+	case startLine > 0:
+		h.Numbers = &hunk.Numbers{Old: startLine - 1, New: startLine - 1}
+	case len(before) > 1 && before[0] == rooRule && !slices.Contains(after, rooRule):
+		// With no :start_line: above it, Roo's rule may as well be a line of the file.
+		s.Fallback = p.blockHunk(open, top+1, before[1:], after)
+		s.Fallback.PatchEndLine = p.at
+	}
+	return unclear
+}
+
+// blockHunk returns the hunk of the block that opens at a row, and whose old lines follow the row top.
+func (p *parser) blockHunk(open, top int, before, after []string) *hunk.Hunk {
 	h := &hunk.Hunk{PatchLine: open + 1, Unmarkable: true, Lines: hunk.Between(before, after)}
 	if hunk.IsEndsNote(p.line()) {
 		h.Lines = hunk.Append(hunk.Append(nil, hunk.Remove, before), hunk.Add, after)
 	}
-	oldRow := open + 1
+	oldRow := top + 1
 	for i := range h.Lines {
 		if h.Lines[i].Op != hunk.Add {
 			oldRow++
 		}
 		h.Lines[i].PatchLine = oldRow
 	}
-	for h.ReadNote(p.line()) {
-		p.at++
+	return h
+}
+
+// Roo Code has models put ":start_line:12" and a rule of dashes under SEARCH.
+const rooRule = "-------"
+
+var rooLine = regexp.MustCompile(`^:(start|end)_line: ?(\d{1,9})\s*$`)
+
+// skipRooHeader returns the last row before a block's old lines, and the line number that the block gives, or 0.
+func (p *parser) skipRooHeader(open, divider int) (top, startLine int) {
+	for top = open; top+1 < divider; top++ {
+		match := rooLine.FindStringSubmatch(p.lineAt(top + 1))
+		if match == nil {
+			break
+		}
+		if match[1] == "start" {
+			startLine, _ = strconv.Atoi(match[2])
+		}
 	}
-	h.PatchEndLine, s.Hunks = p.at, []*hunk.Hunk{h}
-	if len(before) == 0 {
-		s.Action = Create
+	if top > open && strings.TrimSpace(p.lineAt(top+1)) == rooRule {
+		top++
 	}
-	return nil
+	return top, startLine
+}
+
+// escapedRule matches a line of the file that looks like a rule, which Roo's blocks start with a backslash.
+var escapedRule = regexp.MustCompile(`^\\(<{7}|={7}|>{7}|-{7})`)
+
+func unescapeRules(lines []string) []string {
+	for i, line := range lines {
+		lines[i] = escapedRule.ReplaceAllString(line, "$1")
+	}
+	return lines
 }
 
 // findRules moves to the REPLACE rule of the block that opens at the next row, and returns its divider's row.

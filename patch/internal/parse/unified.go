@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,17 +68,14 @@ func (p *parser) continuesDiff() bool {
 }
 
 func (p *parser) readMoreDiff() *refusal.Error {
-	s, name := p.lastSection(Unified), p.nameAbove()
-	if s == nil || name.Path != "" && name.Path != s.Path {
-		s = p.addSection(Unified, name)
-	}
-	return p.readDiffHunks(s)
+	s, unclear := p.addHeadless(Unified)
+	return cmp.Or(p.readDiffHunks(s), unclear)
 }
 
 func (p *parser) readDiffHunks(s *Section) *refusal.Error {
 	for next := p.skipBlanks(p.at); isMarker(p.lineAt(next)); next = p.skipBlanks(p.at) {
 		p.at = next
-		h, err := p.readDiffHunk()
+		h, err := p.readDiffHunk(s.Action)
 		if err != nil {
 			return err
 		}
@@ -86,23 +84,10 @@ func (p *parser) readDiffHunks(s *Section) *refusal.Error {
 	return nil
 }
 
-func (p *parser) readDiffHunk() (*hunk.Hunk, *refusal.Error) {
+func (p *parser) readDiffHunk(action Action) (*hunk.Hunk, *refusal.Error) {
 	header := p.at
 	b := p.newBody()
-	numbers, marker := readRange(p.line())
-	for p.at++; ; p.at++ {
-		if marker != "" {
-			b.Markers = append(b.Markers, marker)
-		}
-		// Markers may be stacked under the header, as in V4A. A second header is another hunk.
-		if !isMarker(p.line()) {
-			break
-		}
-		var more *lineRange
-		if more, marker = readRange(p.line()); more != nil {
-			break
-		}
-	}
+	numbers := p.readHunkHeader(b)
 	end, counted := p.countedEnd(numbers)
 	if !counted {
 		end = p.apparentEnd()
@@ -111,6 +96,13 @@ func (p *parser) readDiffHunk() (*hunk.Hunk, *refusal.Error) {
 		if err := p.take(b); err != nil {
 			return nil, err
 		}
+	}
+	if action == Create || action == Delete || numbers != nil && numbers.oldStart == 0 && numbers.oldCount == 0 {
+		b.readEmptyLines(action, counted)
+	}
+	p.tail = tail{isOpen: !counted}
+	if numbers != nil {
+		p.tail.owedOld, p.tail.owedNew = numbers.oldCount-len(b.Old()), numbers.newCount-len(b.New())
 	}
 	if len(b.Lines) == 0 {
 		return nil, syntaxError(header, "this hunk has no lines, so the answer may be cut off: send all of it")
@@ -121,11 +113,53 @@ func (p *parser) readDiffHunk() (*hunk.Hunk, *refusal.Error) {
 	// With no old lines the number alone places the hunk, so its count must bear it out.
 	if numbers != nil && (numbers.oldCount == 0 || len(b.Old()) > 0) {
 		b.Numbers = &hunk.Numbers{Old: linesBefore(numbers.oldStart, numbers.oldCount), New: linesBefore(numbers.newStart, numbers.newCount)}
+	} else if b.Heading != "" {
+		// No tool wrote these numbers, so the heading is its author's choice, and all that there is to go by.
+		b.Markers, b.Heading = []string{b.Heading}, ""
 	}
 	if counted && p.lineAt(end) == "-- " {
 		p.skipSignature()
 	}
 	return p.readBytes(b, header), nil
+}
+
+// readHunkHeader reads the @@ line of a hunk, and any markers that are stacked under it as in V4A.
+func (p *parser) readHunkHeader(b *body) *lineRange {
+	numbers, heading := readRange(p.line())
+	for p.at++; isMarker(p.line()); p.at++ {
+		more, marker := readRange(p.line())
+		if more != nil {
+			break // another hunk
+		}
+		if marker != "" {
+			b.Markers = append(b.Markers, marker)
+		}
+	}
+	// After numbers, the text is what a diff tool found above the hunk. Otherwise someone chose it.
+	if numbers != nil && len(b.Markers) == 0 {
+		b.Heading = heading
+	} else if heading != "" {
+		b.Markers = slices.Insert(b.Markers, 0, heading)
+	}
+	return numbers
+}
+
+// readEmptyLines takes empty lines for added ones in a new file, and for removed ones in a
+// deleted file, as neither can have context. Only the counts can vouch for those at the end.
+func (b *body) readEmptyLines(action Action, counted bool) {
+	op := hunk.Add
+	if action == Delete {
+		op = hunk.Remove
+	}
+	for i, line := range b.Lines {
+		if line.Op == hunk.Keep && line.Text == "" {
+			b.Lines[i].Op = op
+		}
+	}
+	for ; counted && b.Slack > 0; b.Slack-- {
+		b.PatchEndLine++
+		b.Lines = append(b.Lines, hunk.Line{Op: op, PatchLine: b.PatchEndLine})
+	}
 }
 
 func linesBefore(start, count int) int {
@@ -147,10 +181,11 @@ func (p *parser) countedEnd(r *lineRange) (end int, ok bool) {
 		if end >= len(p.rows) || line != "" && !isBodyLine(line) {
 			return 0, false
 		}
-		if line == "" || line[0] == ' ' || line[0] == '-' {
+		// An empty line is on each side that has lines at all.
+		if line == "" && r.oldStart+r.oldCount > 0 || line != "" && (line[0] == ' ' || line[0] == '-') {
 			before--
 		}
-		if line == "" || line[0] == ' ' || line[0] == '+' {
+		if line == "" && r.newStart+r.newCount > 0 || line != "" && (line[0] == ' ' || line[0] == '+') {
 			after--
 		}
 	}
@@ -159,7 +194,7 @@ func (p *parser) countedEnd(r *lineRange) (end int, ok bool) {
 		next++ // past the counts, a line of spaces is no context
 	}
 	line := p.lineAt(next)
-	isProse := next > end && len(p.fences) == 0 && (isBullet(line) || line == "---")
+	isProse := next > end && len(p.fences) == 0 && (isBullet(line) && line[0] == '-' || line == "---")
 	return end, before == 0 && after == 0 && (!isBodyLine(line) || isProse || p.isNamePair(next) || line == "-- " && !isBodyLine(p.lineAt(next+1)))
 }
 

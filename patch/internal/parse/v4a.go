@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/fixpack/fixpack/patch/internal/hunk"
@@ -42,7 +43,7 @@ func (p *parser) readEnvelope() *refusal.Error {
 		case isFileHeader(line):
 			err = p.readSection(true)
 		case strings.HasPrefix(line, "@@") && len(p.sections) == sections:
-			err = p.readHunks(p.addSection(V4A, Name{}), true)
+			err = p.readHeadlessEnvelope()
 		case line == beginPatch || p.closesFence(line) && !p.findsEndPatch():
 			return cutOff(begin, "this patch", endPatch)
 		default:
@@ -55,6 +56,14 @@ func (p *parser) readEnvelope() *refusal.Error {
 		}
 	}
 	return cutOff(begin, "this patch", endPatch)
+}
+
+// readHeadlessEnvelope reads hunks that come right after Begin Patch. An envelope stands alone,
+// so they do not go on with the file before it.
+func (p *parser) readHeadlessEnvelope() *refusal.Error {
+	s, unclear := p.addHeadless(V4A)
+	s.Inherits = false
+	return cmp.Or(p.readHunks(s, true), unclear)
 }
 
 func (p *parser) findsEndPatch() bool {
@@ -84,11 +93,8 @@ func (p *parser) readBareSection() *refusal.Error { return p.readSection(false) 
 
 // readMoreBare reads hunks with no header above them. They belong to the last header, if any.
 func (p *parser) readMoreBare() *refusal.Error {
-	s, name := p.lastSection(V4A), p.nameAbove()
-	if s == nil || name.Path != "" && name.Path != s.Path {
-		s = p.addSection(V4A, name)
-	}
-	return p.readHunks(s, false)
+	s, unclear := p.addHeadless(V4A)
+	return cmp.Or(p.readHunks(s, false), unclear)
 }
 
 func (p *parser) readSection(enveloped bool) *refusal.Error {
@@ -116,7 +122,13 @@ func (p *parser) readSection(enveloped bool) *refusal.Error {
 }
 
 func headerPath(s string) string {
-	path, _ := cutAround(strings.TrimSpace(s), "`")
+	path := strings.TrimSuffix(strings.TrimSpace(s), " ***")
+	if inner, ok := cutAround(path, "`"); ok {
+		return inner
+	}
+	for _, wrapper := range []string{"**", `"`, "'"} {
+		path, _ = cutAround(path, wrapper)
+	}
 	return path
 }
 
@@ -130,8 +142,10 @@ func (p *parser) readNewFile(s *Section, enveloped bool) *refusal.Error {
 			return err
 		}
 	}
+	p.tail.isOpen = !enveloped
 	if strings.TrimSpace(p.line()) == endOfFile {
 		p.at++
+		p.tail.isOpen = false
 	}
 	for i := range b.Lines {
 		b.Lines[i].Op = hunk.Add
@@ -198,6 +212,7 @@ func (p *parser) readHunk(enveloped bool) (*hunk.Hunk, *refusal.Error) {
 		p.at++
 		b.AtEnd, b.PatchEndLine = true, p.at
 	}
+	p.tail.isOpen = !enveloped && !b.AtEnd
 	h := b.done()
 	switch {
 	case h.BOM != hunk.AsItIs:

@@ -91,7 +91,7 @@ func (p *Placer) selector(h *hunk.Hunk, at int, s shape) []string {
 			continue // too common to select one place, and slow to try
 		}
 		trial := *h
-		trial.Markers, trial.Numbers = markers, nil
+		trial.Markers, trial.Heading, trial.Numbers = markers, "", nil
 		if pl := quiet.Search(&trial); pl.Refusal == nil && pl.Warning == "" && slices.Equal(pl.candidates, []int{at}) {
 			return markers
 		}

@@ -50,7 +50,19 @@ func (p *Placer) searchGap(pl *Placement) *refusal.Error {
 func (p *Placer) searchNumberedGap(pl *Placement, regions []source.Region) *refusal.Error {
 	h, f := pl.Hunk, p.File
 	at := f.AfterLFs(h.Numbers.Old)
-	inReach := len(regions) == 0 || slices.ContainsFunc(regions, func(r source.Region) bool { return r.Header < at && at <= f.Reach(r) })
+	if h.Numbers.Trust == hunk.Exact && at <= f.Len() {
+		pl.candidates = []int{at}
+		return nil
+	}
+	if h.Numbers.Trust == hunk.Stale {
+		return refusal.New(refusal.Ambiguous, h.PatchLine, "the file has changed since this diff was made, and only a line number places these lines: add context lines around them")
+	}
+	if h.Heading != "" {
+		regions = f.Select([]string{h.Heading}).Regions
+	}
+	inReach := len(regions) == 0 || slices.ContainsFunc(regions, func(r source.Region) bool {
+		return r.Header < at && at <= max(f.Reach(r), f.NextHeading(r.Header))
+	})
 	if at > f.Len() || !inReach {
 		return refusal.New(refusal.NotFound, h.PatchLine, "line %d is not in the file or not under the hunk's heading, and nothing else places these lines: add context lines around them", h.Numbers.Old)
 	}

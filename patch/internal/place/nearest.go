@@ -102,7 +102,8 @@ func (s *search) showDifference(err *refusal.Error, at int) {
 		err.Add("but that would be past the edge of the file.")
 	} else {
 		err.Add("but line %d has", line+1)
-		err.Add("  %s", refusal.Quote(f.Line(line)))
+		// The author must copy this line, so it is not cut short.
+		err.Add("  %s", refusal.QuoteWhole(f.Line(line)))
 		if isText(wanted) && strings.Contains(f.Line(line), strings.TrimSpace(wanted)) {
 			err.Add("A hunk matches whole lines, not parts of them.")
 		}

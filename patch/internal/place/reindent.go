@@ -46,7 +46,8 @@ type indenter struct {
 
 // reindent shifts added lines by as much as the old lines differ from the file's.
 func (p *Placer) reindent(pl *Placement) *refusal.Error {
-	in, differs := p.newIndenter(pl)
+	literal := p.literalLines(pl)
+	in, differs := p.newIndenter(pl, literal)
 	if !differs || len(in.added) == 0 {
 		return nil
 	}
@@ -54,10 +55,14 @@ func (p *Placer) reindent(pl *Placement) *refusal.Error {
 	if !ok && p.File.IndentationMatters() {
 		return in.refuse(pl.Hunk, m)
 	}
+	if err := p.checkShiftIsNeeded(pl, m, literal); err != nil {
+		return err
+	}
 	old := -1
 	for i := range pl.lines {
 		line := &pl.lines[i]
 		switch {
+		case literal[i]:
 		case line.Op == hunk.Add && hunk.IsBlank(line.Text):
 			line.Text = ""
 		case line.Op == hunk.Add:
@@ -65,7 +70,7 @@ func (p *Placer) reindent(pl *Placement) *refusal.Error {
 			if !ok {
 				m = m.through(in.nearest(indent, max(old, 0)))
 			}
-			line.Text = in.spell(max(0, m.apply(indent)), m.tabWidth) + line.Text[len(indent):]
+			line.Text = in.shift(indent, m) + line.Text[len(indent):]
 		case pl.vouchesFor(i):
 			old++
 		}
@@ -78,7 +83,7 @@ func (pl *Placement) vouchesFor(i int) bool {
 	return pl.lines[i].Op != hunk.Add && !hunk.IsBlank(pl.lines[i].Text) && (pl.Hunk.Block == nil || i == 0 || i == pl.shape.length-1)
 }
 
-func (p *Placer) newIndenter(pl *Placement) (in indenter, differs bool) {
+func (p *Placer) newIndenter(pl *Placement, literal map[int]bool) (in indenter, differs bool) {
 	at, tabs, spaces := pl.At, false, false
 	for i, line := range pl.lines {
 		if pl.vouchesFor(i) {
@@ -88,7 +93,7 @@ func (p *Placer) newIndenter(pl *Placement) (in indenter, differs bool) {
 		}
 		if line.Op != hunk.Add {
 			at++
-		} else if !hunk.IsBlank(line.Text) {
+		} else if !hunk.IsBlank(line.Text) && !literal[i] {
 			in.added = append(in.added, text.Indent(line.Text))
 		}
 	}
@@ -212,11 +217,58 @@ func (in indenter) nearest(indent string, above int) indentPair {
 	return in.pairs[above]
 }
 
-func (in indenter) spell(width, tabWidth int) string {
-	if in.Tabs {
-		return strings.Repeat("\t", width/tabWidth) + strings.Repeat(" ", width%tabWidth)
+// shift returns the indent that the file is to have for one of the hunk's.
+func (in indenter) shift(indent string, m mapping) string {
+	if !in.Tabs {
+		return strings.Repeat(" ", max(0, m.apply(indent)))
 	}
-	return strings.Repeat(" ", width)
+	// Where the hunk too indents with tabs, the spaces after them align, and stay spaces.
+	alignment := ""
+	if in.hunkHasTabs() {
+		alignment = indent[len(strings.TrimRight(indent, " ")):]
+	}
+	width := max(0, m.apply(strings.TrimSuffix(indent, alignment)))
+	return strings.Repeat("\t", width/m.tabWidth) + strings.Repeat(" ", width%m.tabWidth) + alignment
+}
+
+func (in indenter) hunkHasTabs() bool {
+	startsWithTab := func(indent string) bool { return strings.HasPrefix(indent, "\t") }
+	return slices.ContainsFunc(in.pairs, func(pair indentPair) bool { return startsWithTab(pair.inHunk) }) ||
+		slices.ContainsFunc(in.added, startsWithTab) && !slices.ContainsFunc(in.pairs, func(pair indentPair) bool { return pair.inHunk != "" })
+}
+
+// checkShiftIsNeeded refuses a hunk whose old lines lost their indentation while a new one may have
+// kept it. That shows where the new line, as written, is level with the line that it replaces or
+// stands beside in the file, and the shift would take it away from there.
+func (p *Placer) checkShiftIsNeeded(pl *Placement, m mapping, literal map[int]bool) *refusal.Error {
+	at, reference := pl.At, -1 // reference is the index of the old line to compare with
+	var neighbours []int
+	for i, line := range pl.lines {
+		switch {
+		case line.Op != hunk.Add:
+			if pl.vouchesFor(i) && (line.Op == hunk.Keep || i == 0 || pl.lines[i-1].Op != hunk.Remove) {
+				reference, neighbours = i, []int{at}
+			}
+			at++
+		case reference >= 0 && !hunk.IsBlank(line.Text) && !literal[i]:
+			if pl.lines[reference].Op == hunk.Keep && at < p.File.Len() && !p.File.IsBlank(at) {
+				neighbours = append(neighbours, at)
+			}
+			indent := text.Indent(line.Text)
+			written, shifted := source.Width(indent, m.tabWidth), m.apply(indent)
+			hasDepth := func(depth int) bool {
+				return slices.ContainsFunc(neighbours, func(n int) bool { return source.Width(text.Indent(p.File.Line(n)), m.tabWidth) == depth })
+			}
+			step := written - source.Width(text.Indent(pl.lines[reference].Text), m.tabWidth)
+			opensBlock := pl.lines[reference].Op == hunk.Keep && len(neighbours) == 1 && source.OpensBlock(p.File.Line(neighbours[0]))
+			if step*(shifted-written) > 0 && hasDepth(written) && !hasDepth(shifted) && !opensBlock {
+				return refusal.New(refusal.NotFound, pl.Hunk.PatchLine, "this hunk matches at line %d but for its indentation, and its new line %s "+
+					"fits there as it is, so it is unclear whether to shift it: copy the file's indentation", pl.At+1, refusal.Quote(line.Text))
+			}
+			reference = -1
+		}
+	}
+	return nil
 }
 
 func (in indenter) refuse(h *hunk.Hunk, m mapping) *refusal.Error {

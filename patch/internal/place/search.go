@@ -3,8 +3,6 @@ package place
 import (
 	"slices"
 	"sort"
-	"strings"
-	"unicode"
 
 	"github.com/fixpack/fixpack/patch/internal/hunk"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
@@ -57,7 +55,10 @@ func (p *Placer) searchLines(pl *Placement) *refusal.Error {
 	case len(s.Unmatched) > 0:
 		s.Warning = forgiven(s.Unmatched[0], s.candidates[0])
 	}
-	return s.checkNumberedPlace()
+	if err := s.checkNumberedPlace(); err != nil {
+		return err
+	}
+	return s.heedHeading()
 }
 
 // checkNumberedPlace refuses a unified hunk whose context stands right at its line number,
@@ -77,7 +78,7 @@ func (s *search) checkNumberedPlace() *refusal.Error {
 			return nil
 		case !same:
 			differs = true
-		case line.Op == hunk.Keep && strings.ContainsFunc(line.Text, unicode.IsLetter):
+		case line.Op == hunk.Keep && hasWord(line.Text):
 			agreeing++
 		}
 		offset++
@@ -115,22 +116,6 @@ func (s *search) zones() (inside, reach zone) {
 	}
 	s.windows = source.Union(s.windows)
 	return append(zone{}, source.Union(inside)...), source.Union(reach)
-}
-
-// byNumber settles a unified hunk that stands exactly at its line number, before or after the change.
-func (s *search) byNumber(reach zone) (settled bool, err *refusal.Error) {
-	if s.Hunk.Numbers == nil {
-		return false, nil
-	}
-	at, newAt := s.File.AfterLFs(s.Hunk.Numbers.Old), s.File.AfterLFs(s.Hunk.Numbers.New)
-	fits := reach.holds(at) && s.File.Matches(s.before, source.Exact, at)
-	if s.differs() && (!fits || s.grows()) && s.leavesEvidence() && reach.holds(newAt) && s.File.Matches(s.after, source.Exact, newAt) {
-		return false, s.alreadyApplied(s.Hunk, newAt)
-	}
-	if fits {
-		s.candidates = []int{at}
-	}
-	return fits, nil
 }
 
 // inZone sets the candidates from the strictest tier that has any in z.

@@ -9,7 +9,12 @@ import (
 
 // Settle gives each hunk that is not yet refused its one place, or refuses it.
 func (p *Placer) Settle(placements []*Placement) {
-	live := slices.DeleteFunc(slices.Clone(placements), func(pl *Placement) bool { return pl.Refusal != nil })
+	for _, pl := range placements {
+		if pl.Refusal == nil {
+			pl.At = pl.candidates[0]
+		}
+	}
+	live := slices.DeleteFunc(slices.Clone(placements), func(pl *Placement) bool { return pl.Refusal != nil || isIdleBlock(pl) })
 	// Lines are appended wherever their hunk stands, so it says nothing of the others' order.
 	slices.SortStableFunc(live, func(a, b *Placement) int { return appends(a) - appends(b) })
 	if !p.inOrder(live, false) && !p.inOrder(live, true) {
@@ -22,6 +27,10 @@ func (p *Placer) Settle(placements []*Placement) {
 		}
 	}
 }
+
+// isIdleBlock reports whether pl is a SEARCH/REPLACE block that changes nothing. Unlike a hunk
+// of context, which aims the next one, it says nothing about the others' places.
+func isIdleBlock(pl *Placement) bool { return pl.Hunk.Unmarkable && !pl.Hunk.Changes() }
 
 func appends(pl *Placement) int {
 	if pl.Hunk.AtEnd && pl.shape.length == 0 {

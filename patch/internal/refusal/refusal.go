@@ -16,6 +16,7 @@ const (
 	AlreadyApplied = "already-applied"
 	Overlap        = "overlap"
 	Binary         = "binary"
+	Encoding       = "encoding"
 )
 
 // An Error is a refusal that does not yet know its file.
@@ -45,13 +46,17 @@ func (e *Error) Add(format string, args ...any) {
 }
 
 // Show returns a line of the user's text, short enough and safe for a message.
-func Show(line string) string {
-	const longest = 200
+func Show(line string) string { return shorten(line, 200) }
+
+// Quote is Show in quotation marks. Nothing is escaped, so that it can be copied.
+func Quote(line string) string { return `"` + Show(line) + `"` }
+
+// QuoteWhole is like Quote, but cuts only a line that nobody could copy, as in minified code.
+func QuoteWhole(line string) string { return `"` + shorten(line, 10_000) + `"` }
+
+func shorten(line string, longest int) string {
 	if len(line) > longest {
 		line = strings.ToValidUTF8(line[:longest], "") + "…"
 	}
 	return text.OneLine(line)
 }
-
-// Quote is Show in quotation marks. Nothing is escaped, so that it can be copied.
-func Quote(line string) string { return `"` + Show(line) + `"` }

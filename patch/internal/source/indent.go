@@ -2,6 +2,7 @@ package source
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/text"
@@ -31,7 +32,7 @@ func (f *File) blockEnd(header int) int {
 		case content == "{" && line == end, isKey && strings.HasPrefix(content, "- "):
 			end = line + 1 // a brace on a line of its own, or a YAML list, which needs no indent
 		case end > header+1 && (content == "end" || strings.IndexByte(")]}", content[0]) >= 0):
-			if end = line + 1; !opensBlock(content) && content != ")" {
+			if end = line + 1; !OpensBlock(content) && content != ")" {
 				return end
 			}
 		case end == header+1 || content[0] != '#':
@@ -41,7 +42,9 @@ func (f *File) blockEnd(header int) int {
 	return end
 }
 
-func opensBlock(content string) bool {
+// OpensBlock reports whether the lines after a line are indented under it.
+func OpensBlock(line string) bool {
+	content := TrailingSpace.Key(line)
 	return strings.HasSuffix(content, "{") || strings.HasSuffix(content, ":")
 }
 
@@ -58,7 +61,7 @@ func (f *File) signatureEnd(header int) int {
 	case open > 0:
 	case last+1 < f.Len() && Indentation.Key(f.Line(last+1)) == "{":
 		return last + 2
-	case opensBlock(Indentation.Key(f.Line(last))):
+	case OpensBlock(Indentation.Key(f.Line(last))):
 		return last + 1
 	}
 	return header + 1
@@ -124,11 +127,22 @@ func (f *File) Style() Style {
 	return *f.style
 }
 
-// IndentationMatters reports whether the file's meaning depends on its indentation.
+// IndentationMatters reports whether the file's meaning may depend on its indentation.
+// It is known not to only where brackets or tags give the structure.
 func (f *File) IndentationMatters() bool {
-	if f.Language != nil {
-		return f.Language.Name == "python" || f.Language.Name == "yaml"
+	if f.Language.HasScopes() {
+		return f.Language.Name == "python"
 	}
-	name := strings.ToLower(path.Base(f.Path))
-	return strings.HasPrefix(name, "makefile") || name == "gnumakefile" || path.Ext(name) == ".mk"
+	bracketed := []string{".json", ".css", ".scss", ".less", ".cs", ".kt", ".swift", ".php", ".dart", ".sql", ".xml", ".html", ".vue", ".svelte"}
+	return !slices.Contains(bracketed, strings.ToLower(path.Ext(f.Path)))
+}
+
+// NextHeading returns the first line after a line that git would take for a hunk's heading, or Len.
+func (f *File) NextHeading(after int) int {
+	for line := after + 1; line < f.Len(); line++ {
+		if first := f.Body[f.Offset(line)]; first == '_' || first == '$' || 'a' <= first|0x20 && first|0x20 <= 'z' {
+			return line
+		}
+	}
+	return f.Len()
 }

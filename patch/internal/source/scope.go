@@ -61,6 +61,15 @@ func (f *File) spansAt(offset int) (comment, literal bool) {
 	return syntax.Covers(part.Comments, offset-part.Offset), syntax.Covers(part.Strings, offset-part.Offset)
 }
 
+// StartsInString reports whether a line begins inside a string that an earlier line opened.
+func (f *File) StartsInString(line int) bool {
+	if line == 0 {
+		return false
+	}
+	_, literal := f.spansAt(f.Offset(line) - 1)
+	return literal
+}
+
 // scopeRegion returns the lines of a scope, with the comments that belong to it.
 func (f *File) scopeRegion(i int) Region {
 	s := f.scopes()[i]

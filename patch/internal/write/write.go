@@ -52,13 +52,13 @@ func (f Format) Section(c Change) (string, bool) {
 func isSamePath(read, meant string) bool { return read == meant || read == "./"+meant }
 
 func (d *draft) isMadeBy(patch string) bool {
-	sections, err := parse.Patch(patch)
+	answer, err := parse.Patch(patch)
 	if err != nil {
 		return false
 	}
 	var hunks []*hunk.Hunk
-	for _, s := range sections {
-		if !isSamePath(s.Path, d.From) || len(s.Guesses) > 0 || d.To != d.From && !isSamePath(s.MoveTo, d.To) {
+	for _, s := range answer.Sections {
+		if !isSamePath(s.Path, d.From) || len(s.Alternatives) > 0 || d.To != d.From && !isSamePath(s.MoveTo, d.To) {
 			return false
 		}
 		hunks = append(hunks, s.Hunks...)

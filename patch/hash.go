@@ -1,0 +1,51 @@
+package patch
+
+import (
+	"crypto/sha1"
+	"crypto/sha256"
+	"fmt"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/parse"
+)
+
+// The index line of a git diff has the hashes of the file before and after. They tell whether
+// the diff's line numbers still hold, and that no model made its lines up.
+
+// isBlob reports whether hash starts git's hash of a text, in a SHA-1 or a SHA-256 repository.
+func isBlob(hash, content string) bool {
+	const shortest = 4 // git's limit for core.abbrev
+	if len(hash) < shortest {
+		return false
+	}
+	blob := fmt.Appendf(nil, "blob %d\x00%s", len(content), content)
+	return strings.HasPrefix(fmt.Sprintf("%x", sha1.Sum(blob)), hash) || strings.HasPrefix(fmt.Sprintf("%x", sha256.Sum256(blob)), hash)
+}
+
+// hasHash is like isBlob, but allows for what leaves the lines as they are: git may store
+// CRLF as LF, and an editor hides the BOM.
+func hasHash(hash, content string) bool {
+	if hash == "" {
+		return false
+	}
+	stored := strings.ReplaceAll(content, "\r\n", "\n")
+	return isBlob(hash, content) || isBlob(hash, stored) || isBlob(hash, text.BOM+content) || isBlob(hash, text.BOM+stored)
+}
+
+// weighNumbers tells the hunks of a git diff how far to trust their line numbers.
+func weighNumbers(f *file, s *parse.Section) {
+	if s.OldHash == "" {
+		return
+	}
+	trust := hunk.Stale
+	if hasHash(s.OldHash, f.text) {
+		trust = hunk.Exact
+	}
+	for _, h := range s.Hunks {
+		if h.Numbers != nil {
+			h.Numbers.Trust = trust
+		}
+	}
+}

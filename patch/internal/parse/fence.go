@@ -1,0 +1,134 @@
+package parse
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/patch/internal/refusal"
+)
+
+// A fence is a Markdown fence, a pair of tags such as <source>, or a shell's here-document.
+type fence struct {
+	row    int
+	closer string
+	// info is what follows the opening marks: a language, and sometimes a path.
+	info string
+	// command is the one that a here-document is fed to, and nil for other fences.
+	command    *command
+	holdsPatch bool
+	// gapStart is how many lines the gap had when the fence opened.
+	gapStart int
+}
+
+// fenceTag matches the tags that aider and Cline have models put around a block.
+var fenceTag = regexp.MustCompile(`^<(source|sourcecode|code|codeblock|pre|diff)>([\w+#-]*)$`)
+
+func (f fence) language() string {
+	language, _, _ := strings.Cut(strings.ToLower(f.info), " ")
+	return language
+}
+
+func (f fence) isShell() bool {
+	return slices.Contains([]string{"sh", "bash", "shell", "zsh", "fish", "console", "powershell", "pwsh", "cmd", "bat"}, f.language())
+}
+
+func (f fence) isTag() bool { return strings.HasPrefix(f.closer, "</") }
+
+// innermost returns the fence that the next row lies in, or nil.
+func (p *parser) innermost() *fence {
+	if len(p.fences) == 0 {
+		return nil
+	}
+	return &p.fences[len(p.fences)-1]
+}
+
+// opensFence returns the Markdown or tag fence that line opens. Inside a Markdown fence
+// the same marks are text, but a tag may hold a Markdown fence, as in <diff> and ```diff.
+func (p *parser) opensFence(line string) (opened fence, ok bool) {
+	if tag := fenceTag.FindStringSubmatch(line); tag != nil && len(p.fences) == 0 {
+		return fence{row: p.at, closer: "</" + tag[1] + ">", info: tag[2]}, true
+	}
+	line = strings.TrimLeft(line, "-*0123456789. ") // a fence may open a list item
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return fence{}, false
+	}
+	if outer := p.innermost(); outer != nil && (!outer.isTag() || len(p.gap.lines) > outer.gapStart) {
+		return fence{}, false
+	}
+	info := strings.TrimLeft(line, line[:1])
+	return fence{row: p.at, closer: line[:len(line)-len(info)], info: strings.TrimSpace(info)}, !strings.Contains(info, "`")
+}
+
+func (p *parser) closesFence(line string) bool {
+	f := p.innermost()
+	if f == nil {
+		return false
+	}
+	rest, ok := strings.CutPrefix(strings.TrimSpace(line), f.closer)
+	switch {
+	case f.command != nil:
+		return ok && strings.Trim(rest, `'")]`) == ""
+	case f.isTag():
+		return ok
+	}
+	return ok && strings.Trim(rest, f.closer[:1]) == ""
+}
+
+func (p *parser) openFence(f fence) {
+	if path := pathInInfo(f.info); path != "" {
+		p.gap.lines = append(p.gap.lines, proseLine{text: "`" + path + "`", row: p.at})
+	}
+	if len(p.fences) == 0 {
+		p.shell.crossFence()
+	}
+	f.gapStart = len(p.gap.lines)
+	p.fences = append(p.fences, f)
+	p.gap.tail = nil
+}
+
+// closeFence ends the innermost fence. If that held no patch, its lines were an example,
+// a path, or an edit in a form that is not read.
+func (p *parser) closeFence() *refusal.Error {
+	f := *p.innermost()
+	if p.fences[0].holdsPatch {
+		p.extendSpan(p.at + 1)
+	}
+	p.fences = p.fences[:len(p.fences)-1]
+	p.gap.tail = nil
+	if len(p.fences) == 0 {
+		p.shell.crossFence()
+	}
+	if f.holdsPatch {
+		return nil
+	}
+	above, inside := p.gap.lines[:f.gapStart], p.gap.lines[f.gapStart:]
+	if len(inside) == 1 && readTitle(inside[0].text).isFileName() {
+		return nil // a path in a fence of its own
+	}
+	for i := range inside {
+		inside[i].isExample = true
+	}
+	return checkExample(f, above, inside)
+}
+
+// infoWord matches a word of a fence's info, which may be in quotes.
+var infoWord = regexp.MustCompile(`"([^"]+)"|'([^']+)'|([^\s:="'{},]+)`)
+
+// pathInInfo finds the path in ```python title="a.py", ```python:a.py and ```a.py.
+func pathInInfo(info string) string {
+	words := infoWord.FindAllStringSubmatch(info, -1)
+	for i, match := range words {
+		word := match[1] + match[2] + match[3]
+		// The first word may be a language, such as "Dockerfile" or "text/html".
+		isPath := i > 0 && isFileName(word) || hasKnownExtension(word) || i > 0 && looksLikePath(word)
+		if !isPath {
+			continue
+		}
+		if match[3] != "" && i > 1 && !strings.Contains(info, "=") {
+			return strings.TrimSpace(info[len(words[0][0])+1:]) // ```md User Guide.md
+		}
+		return word
+	}
+	return ""
+}

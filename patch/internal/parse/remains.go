@@ -1,0 +1,183 @@
+package parse
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/refusal"
+)
+
+// The checks in this file decide that a line outside every block is prose. A line that
+// looks like part of an edit refuses the whole answer, or only half of it would be applied.
+
+const (
+	writeBlock = "write the block as <<<<<<< SEARCH, ======= and >>>>>>> REPLACE, each alone on its line"
+	writeDiff  = "write it as a unified diff, with --- and +++ lines and each hunk under an @@ line, none of them quoted"
+	writeAny   = "write this edit in the same format as the others, or leave it out"
+)
+
+// editMarks are the marks of edits that no reader took: other dialects, and ours when quoted or misspelt.
+var editMarks = []struct {
+	pattern *regexp.Regexp
+	remedy  string
+}{
+	{regexp.MustCompile(`(?i)^(?:<{2,}|>{2,}|\+{3,}|(?:&[lg]t;){3,})\s*(?:search|replace|find|original|updated|head|old|new|before|after)\b`), writeBlock},
+	{regexp.MustCompile(`^(?:[-=]{3,}|\[|<)/?\s*(?:SEARCH|REPLACE|FIND|ORIGINAL|UPDATED)\b|^\**(?:SEARCH|REPLACE|FIND)(?: WITH)?\**:?\**$`), writeBlock},
+	{regexp.MustCompile(`(?i)^-{3,}\s*(?:search|replace)$|^(?:<{4,}|>{4,})(?:\s|$)|^:start_line:`), writeBlock},
+	{regexp.MustCompile("(?:^|[^`\"'])(?:<{5,}|-{5,}) ?SEARCH$"), writeBlock},
+	{regexp.MustCompile(`^@@(?:@|\s|-\d|\w+[ (])|^\+\+\+ \S|^--- (?:a/|/dev/null)|^diff --(?:git|cc|combined) `), writeDiff},
+	{regexp.MustCompile(`^\*\*\* \d+(?:,\d+)? \*\*\*\*$|^\d+(?:,\d+)?[acd]\d+(?:,\d+)?$`), writeDiff}, // context and plain diffs
+	{regexp.MustCompile(`(?i)^\*{2,} ?(?:(?:update|add|delete) file: *[^\s*]|begin patch\b)|^\*{3} (?:\w+ file|(?:move|rename) \w+):`),
+		"write *** Update File: PATH, *** Add File: PATH or *** Delete File: PATH at the start of a line, and *** Move to: PATH right under an Update"},
+	{regexp.MustCompile(`^<(?:write_to_file|insert_content|search_and_replace|edit_file|create_file|str_replace\w*|search|replace|(?:old|new)_(?:str|string|text|code))[ >]`), writeAny},
+	{regexp.MustCompile(`(?i)(?:^|[{,] ?)"(?:old_?(?:str|string|text))" ?:|<parameter name="(?:old|new)_str`), writeAny},
+}
+
+// quoting matches what a Markdown quotation or list puts before a line.
+var quoting = regexp.MustCompile(`^(?:> |[-*] |\d+\. )+`)
+
+// checkMarks refuses a line that has the marks of an edit.
+func (p *parser) checkMarks(line string) *refusal.Error {
+	if hunk.Replace.Length(line) > 0 {
+		return syntaxError(p.at, "this block has no start: put <<<<<<< SEARCH on a line of its own above it")
+	}
+	unquoted := line[len(quoting.FindString(line)):]
+	for _, marks := range editMarks {
+		if marks.pattern.MatchString(unquoted) {
+			return syntaxError(p.at, "%s looks like part of an edit, but cannot be read as one: %s", refusal.Quote(line), marks.remedy)
+		}
+	}
+	return nil
+}
+
+// checkStrayChange refuses an added or removed line that is in no hunk.
+func (p *parser) checkStrayChange(line string) *refusal.Error {
+	afterHunk := p.follows(V4A) || p.follows(Unified)
+	switch {
+	case !p.isChange(line, afterHunk):
+		return nil
+	case !afterHunk:
+		return syntaxError(p.at, "this change comes before any @@ marker: put one above it")
+	case len(p.gap.lines) > 0:
+		return syntaxError(p.gap.lines[len(p.gap.lines)-1].row, "this line breaks a hunk in two: start each line of a hunk with a space, - or +, and each hunk with @@")
+	}
+	return syntaxError(p.at, "this change follows a blank line, which ends a hunk: put an @@ marker above it, or start the blank line with a space")
+}
+
+// addedLine matches a line that starts with + and is neither an item of a list nor a sum.
+var addedLine = regexp.MustCompile(`^\+(?:[\pL_@#/<"'}\t]|  )`)
+
+// isChange reports whether the next row, which is line, adds or removes a line.
+func (p *parser) isChange(line string, afterHunk bool) bool {
+	if line[0] != '+' && line[0] != '-' || strings.Trim(line, "-") == "" && len(line) > 1 {
+		return false
+	}
+	next := p.lineAt(p.at + 1)
+	if addedLine.MatchString(line) || line[0] == '-' && strings.HasPrefix(next, "+") {
+		return true
+	}
+	if f := p.innermost(); f != nil {
+		// With no hunk yet, the fence must claim to hold a diff, or a YAML list would count.
+		return afterHunk || f.language() == "diff" || f.language() == "patch"
+	}
+	if !afterHunk {
+		return !isBullet(line) && p.leadsToMarker()
+	}
+	if len(p.gap.lines) == 0 && (p.at == p.gap.tail.end || p.gap.tail.isOpen || line[0] == '+') {
+		return true
+	}
+	return !isBullet(line) && !strings.HasPrefix(line, "--")
+}
+
+// leadsToMarker reports whether the next row is the last change above an @@ line.
+func (p *parser) leadsToMarker() bool {
+	i := p.at + 1
+	for i < len(p.rows) && (p.lineAt(i) == "" || p.lineAt(i)[0] == ' ') {
+		i++
+	}
+	return isMarker(p.lineAt(i))
+}
+
+// isBullet reports whether line could be an item of a Markdown list.
+func isBullet(line string) bool {
+	return len(line) > 2 && (line[0] == '-' || line[0] == '+') && line[1] == ' ' && line[2] != ' '
+}
+
+var (
+	// diffChatter matches what diff tools and apply_patch write between and after files.
+	diffChatter = regexp.MustCompile(`^(?:diff -|Index: |={20}|Only in |Common subdirectories: |commit [0-9a-f]{7}|From [0-9a-f]{40} |\*\*\* End Patch|["')]+$)`)
+	// code matches what a statement has and a sentence lacks.
+	code = regexp.MustCompile("^[^`]*(?:[{};]$|^[\\w.\\[\\]]+ ?[-+:]?= ?\\S|^[a-z_][\\w. ]*\\w\\(.*\\):?$)|^(?:import|from|return|class|def|func|package|#include) [^ ]+(?:$| import )")
+)
+
+// checkTail looks at the first line of text after a block, which may be a line of that
+// block that lost its + or strayed past its closing mark.
+func (p *parser) checkTail(line string) *refusal.Error {
+	t, f := p.gap.tail, p.innermost()
+	if diffChatter.MatchString(line) || p.introducesBlock(line) {
+		return nil
+	}
+	isFenced := f != nil && (!f.isShell() || f.command != nil)
+	adjoins := p.at == t.end
+	var belongs bool
+	switch {
+	case t.isOpen:
+		belongs = adjoins || isFenced || code.MatchString(line) || p.paysOwedLines(t)
+	case t.format == Unified:
+		belongs = adjoins && isFenced || (adjoins || isFenced) && code.MatchString(line)
+	case isFenced && code.MatchString(line):
+		return syntaxError(p.at, "%s stands in the fence of a block, but after its end: put it inside the block, or leave it out", refusal.Quote(line))
+	}
+	if belongs {
+		return syntaxError(p.at, "%s follows a hunk, and may be a line of it that lost its prefix: start it with a space, - or +, or else put the patch in a fence of its own", refusal.Quote(line))
+	}
+	return nil
+}
+
+// introducesBlock reports whether line is a path, or the dots that stand for skipped lines, above another block.
+func (p *parser) introducesBlock(line string) bool {
+	next := strings.TrimSpace(p.lineAt(p.skipBlanks(p.at + 1)))
+	if line == "..." {
+		return isMarker(next)
+	}
+	opens := isMarker(next) || isFileHeader(next) || hunk.Search.Length(next) > 0 || strings.HasPrefix(next, "--- ") || strings.HasPrefix(next, gitHeader)
+	return opens && readTitle(line).isFileName()
+}
+
+// paysOwedLines reports whether the text from the end of a short hunk up to some blank line
+// is just as long as what the header's counts lack.
+func (p *parser) paysOwedLines(t *tail) bool {
+	if t.owedOld == t.owedNew {
+		return false // models often leave out the last lines of context
+	}
+	end := t.end + max(t.owedOld, t.owedNew)
+	return p.at < end && end <= len(p.rows) && p.lineAt(end-1) != "" && (p.lineAt(end) == "" || isMarker(p.lineAt(end)) || p.isNamePair(end))
+}
+
+// writesFile matches a sentence that asks for a file to be written whole.
+var writesFile = regexp.MustCompile(`(?i)\b(?:creat(?:e|ing)|new file|save (?:it|this) (?:as|to|in)|(?:add|append|put) (?:this|these|the following)|replace the (?:contents?|whole|entire))\b`)
+
+// checkExample refuses a fence with no patch in it, if its code is given as that of a file.
+// Models write new and short files that way, among the blocks for others.
+func checkExample(f fence, above, inside []proseLine) *refusal.Error {
+	if len(inside) == 0 || f.command != nil {
+		return nil
+	}
+	path := ""
+	if first := readTitle(inside[0].text); first.isFileName() && first.path != inside[0].text && !first.isItem {
+		path = first.path // in a comment
+	}
+	if n := len(above) - 1; n >= 0 && !above[n].isExample {
+		line := above[n].text
+		if title := readTitle(line); title.isFileName() && (!title.hasLeadIn || !f.isShell()) {
+			path = title.path
+		} else if names := fileNames(line); len(names) > 0 && strings.HasSuffix(line, ":") && writesFile.MatchString(line) && !f.isShell() {
+			path = names[0]
+		}
+	}
+	if path == "" {
+		return nil
+	}
+	return syntaxError(f.row, "this fence has code for %s, but no patch: write it as one (an empty SEARCH or *** Add File: makes a new file), or leave it out", refusal.Show(path))
+}

@@ -1,0 +1,170 @@
+package parse
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A title is a line that names the file of what follows it. Its path is "" for any other line.
+type title struct {
+	path   string
+	source Source
+	// isItem says that the line is an item of a list, and hasLeadIn that words come before the path.
+	isItem, hasLeadIn bool
+}
+
+func (t title) isFileName() bool { return isFileName(t.path) }
+
+var (
+	listNumber = regexp.MustCompile(`^\d+[.)] `)
+	// decoration matches one thing that Markdown, a comment or a label puts before a path.
+	decoration = regexp.MustCompile(`(?i)^(?:#+|//|/\*|<!--|--|[-*•]|\d+[.)]|\**(?:step \d+|file \d+|file|path|filename|filepath|file name|file path)\**:\**|\p{So}\x{FE0F}?)\s+`)
+	// pathTag matches the path in a tool call: <path>a.py</path>, or <file path="a.py">.
+	pathTag = regexp.MustCompile(`<(?:path|file_?path|file_?name|parameter name="(?:file_)?path")>\s*([^<>]+?)\s*</|^<\w+ (?:path|file|filename)="([^"]+)"`)
+	link    = regexp.MustCompile(`^\[([^\]]+)\]\([^)]*\)$`)
+	// remark matches what follows a path to say why: "a.py (the limit)", "a.py: the limit", "a.py - the limit".
+	remark = regexp.MustCompile(`(?: \(|:\** | [-–—] |, )`)
+	// lineNumber matches the end of "a.py:12" and of "a.py#L12-L15".
+	lineNumber = regexp.MustCompile(`(?::|#L)\d+(?:[-:]L?\d+)?$`)
+	// endsOnPath matches the last words of "Raise the limit in `a.py`:".
+	endsOnPath = regexp.MustCompile("(?i)\\b(?:in|to|of|for|into|file|update|modify|edit|change|create|called|named) (?:the )?(`[^`]+`|\\*\\*[^*]+\\*\\*|\\S+?)(?: file)?(?: as follows| as well| accordingly| too)?[:.]$")
+	plainWord  = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
+)
+
+// readTitle reads a line that may be a path, a decorated path, a sentence that brings one in, or prose.
+func readTitle(line string) title {
+	const longestTitle = 1024
+	if line == "" || len(line) > longestTitle {
+		return title{}
+	}
+	if tag := pathTag.FindStringSubmatch(line); tag != nil {
+		return title{path: tag[1] + tag[2]}
+	}
+	t := title{isItem: isBullet(line) || strings.HasPrefix(line, "* ") || isNumbered(line)}
+	if t.path = pathAlone(line); t.path != "" {
+		return t
+	}
+	bare, _ := undecorate(line)
+	head, rest := bare, ""
+	if at := remark.FindStringIndex(bare); at != nil {
+		head, rest = bare[:at[0]], bare[at[0]:]
+	}
+	if path := pathAlone(head); isFileName(path) && len(fileNames(rest)) == 0 && !strings.HasPrefix(rest, ",") {
+		t.path = path
+		return t
+	}
+	t.hasLeadIn = true
+	for _, clause := range []string{bare, head} {
+		if path := pathAfterLeadIn(clause); path != "" && (clause == bare || startsWithIn(head) || len(fileNames(rest)) == 0) {
+			t.path, t.source = path, Introduced
+			return t
+		}
+	}
+	if end := endsOnPath.FindStringSubmatch(line); end != nil && len(fileNames(line)) == 1 {
+		if path, _ := undecorate(end[1]); isFileName(path) {
+			t.path, t.source = path, Implied
+			return t
+		}
+	}
+	return title{}
+}
+
+func startsWithIn(s string) bool { return strings.HasPrefix(strings.ToLower(s), "in ") }
+
+// pathAlone returns the path that is all of line but for its decoration, or "".
+func pathAlone(line string) string {
+	bare, isQuoted := undecorate(line)
+	switch {
+	case isQuoted && (line == "`"+bare+"`" || looksLikePath(bare)):
+		return bare
+	case !strings.Contains(bare, " "):
+		// "Makefile" is a path, but neither "Then" nor "Summary:" is.
+		if looksLikePath(bare) || isFileName(bare) || bare == line && plainWord.MatchString(bare) && !isLeadIn(bare) {
+			return bare
+		}
+	case isSpacedName(bare) && !(strings.HasSuffix(line, ":") && isLeadIn(strings.Fields(bare)[0])):
+		return bare
+	}
+	return ""
+}
+
+// isSpacedName reports whether words read as one file's name, as "User Guide.md", "my notes.txt"
+// and "docs/first steps.md" do, and not as a sentence, as "Change a.py" does.
+func isSpacedName(s string) bool {
+	const mostWords = 6
+	words := strings.Fields(s)
+	if len(words) > mostWords || !looksLikePath(s) || strings.ContainsAny(s, "`*\":;,=<>") || slices.ContainsFunc(words[:len(words)-1], hasKnownExtension) {
+		return false
+	}
+	switch {
+	case strings.ContainsAny(words[0], `/\`):
+		return true
+	case isCapitalized(words[0]):
+		last := words[len(words)-1]
+		// "Update README.md" is a sentence, though "Patch Notes.md" is a name.
+		isShouted := isLeadIn(words[0]) && len(last) > 1 && unicode.IsUpper(rune(last[1]))
+		return !isShouted && !startsWithIn(s) && !slices.ContainsFunc(words, isLowerCase)
+	}
+	return !slices.ContainsFunc(words[:len(words)-1], isLeadIn)
+}
+
+func isCapitalized(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first)
+}
+
+func isLowerCase(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsLower(first)
+}
+
+// pathAfterLeadIn returns the path in "Now update `a.py`", where only set words come before it.
+func pathAfterLeadIn(clause string) string {
+	rest := clause
+	for {
+		word, after, found := strings.Cut(rest, " ")
+		if !found || !isLeadIn(strings.TrimRight(word, ",:")) {
+			break
+		}
+		rest = after
+	}
+	if path := pathAlone(strings.TrimSuffix(rest, " file")); rest != clause && isFileName(path) {
+		return path
+	}
+	return ""
+}
+
+// undecorate takes off what Markdown, a comment or a label puts around a path, and reports
+// whether the path was in backticks, which keep it as it is.
+func undecorate(line string) (bare string, isQuoted bool) {
+	for before := ""; before != line; {
+		before = line
+		if inner, ok := cutAround(line, "`"); ok && !strings.Contains(inner, "`") {
+			return lineNumber.ReplaceAllString(inner, ""), true
+		}
+		for _, wrapper := range []string{"**", "*", `"`, "'"} {
+			if inner, ok := cutAround(line, wrapper); ok && !strings.Contains(inner, wrapper) {
+				line = inner
+			}
+		}
+		line = link.ReplaceAllString(line, "$1")
+		for _, suffix := range []string{":", "：", " -->", " */"} {
+			line = strings.TrimSuffix(line, suffix)
+		}
+		line = line[len(decoration.FindString(line)):]
+	}
+	if short := lineNumber.ReplaceAllString(line, ""); looksLikePath(short) {
+		return short, false
+	}
+	return line, false
+}
+
+func cutAround(s, wrapper string) (string, bool) {
+	if len(s) > 2*len(wrapper) && strings.HasPrefix(s, wrapper) && strings.HasSuffix(s, wrapper) {
+		return s[len(wrapper) : len(s)-len(wrapper)], true
+	}
+	return s, false
+}

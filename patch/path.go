@@ -1,0 +1,92 @@
+package patch
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/fixpack/fixpack/patch/internal/parse"
+	"github.com/fixpack/fixpack/patch/internal/refusal"
+)
+
+// respell turns a file URL or a Windows path into a path with slashes. A backslash stays
+// only if a file has just that name.
+func (t *transaction) respell(spelled string) string {
+	if u, err := url.Parse(spelled); err == nil && u.Scheme == "file" && u.Host == "" && u.Path != "" {
+		if drive.MatchString(u.Path[1:]) {
+			return u.Path[1:] // file:///C:/a.py
+		}
+		return u.Path
+	}
+	if !strings.Contains(spelled, `\`) {
+		return spelled
+	}
+	if f, err := t.open(spelled); err == nil && f.exists {
+		return spelled
+	}
+	return strings.ReplaceAll(spelled, `\`, "/")
+}
+
+var (
+	drive = regexp.MustCompile(`^[A-Za-z]:[/\\]`)
+	// elsewhere matches a path that starts at a home folder, a variable or a URL's scheme.
+	elsewhere = regexp.MustCompile(`^(?:~|\$\{?[A-Z_]+\}?|%\w+%|[a-z][a-z0-9+.-]+:/)/`)
+	// nameWithRemark matches "a.py (new file)" and "a.py # the limits".
+	nameWithRemark = regexp.MustCompile(`\.\w+\s+(?:\(.*\)|(?:#|//|-|–|—) .*[^\w]|(?:#|//|-|–|—) [^.]*)$`)
+)
+
+// resolve returns the one name of the file that a patch spells so.
+func (t *transaction) resolve(spelled string, resolver func(string) (string, error)) (string, error) {
+	var name string
+	var err error
+	switch {
+	case elsewhere.MatchString(spelled) || drive.MatchString(spelled) && !filepath.IsAbs(spelled):
+		err = fmt.Errorf("%s is outside the root", spelled)
+	case resolver == nil:
+		name, err = confine(spelled)
+	default:
+		name, err = resolver(spelled)
+	}
+	if refused, ok := errors.AsType[*Error](err); ok {
+		return "", refused
+	} else if err != nil {
+		return "", &Error{Code: Outside, File: spelled, Message: refusal.Show(err.Error()) + ": name a file of the project, by its path from the root"}
+	}
+	return name, nil
+}
+
+// confine cleans a path by its spelling alone.
+func confine(spelled string) (string, error) {
+	name := path.Clean(spelled)
+	slashed := path.Clean(strings.ReplaceAll(spelled, `\`, "/"))
+	if slashed == "." || slashed == ".." || strings.HasPrefix(slashed, "../") || path.IsAbs(slashed) || strings.IndexByte(slashed, ':') == 1 || strings.Contains(name, "\x00") {
+		return "", fmt.Errorf("%s is outside the root", spelled)
+	}
+	for part := range strings.SplitSeq(slashed, "/") {
+		if folder := strings.ToLower(strings.TrimRight(part, ". ")); folder == ".git" || folder == ".fixpack" {
+			return "", fmt.Errorf("%s is in %s, which is not for editing", spelled, folder)
+		}
+	}
+	return name, nil
+}
+
+// checkNewName refuses a name for a new file that its author cannot have meant as it stands.
+// Git's own names are taken as they are.
+func checkNewName(f *file, s *parse.Section, spelled string) error {
+	switch {
+	case s.IsExact || s.NewHash != "":
+		return nil
+	case !utf8.ValidString(spelled):
+		return refuseFile(Encoding, f, s, "this name is not UTF-8: save the patch as UTF-8")
+	case strings.HasSuffix(spelled, "/"):
+		return refuseFile(Syntax, f, s, "this path ends in a slash, so it names a folder: give the path of a file")
+	case nameWithRemark.MatchString(spelled):
+		return refuseFile(Syntax, f, s, "the new file's name would include the words after its extension: give the path alone")
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package patch
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/refusal"
+)
+
+// Models shorten what they mean to keep to a comment such as "# ... existing code ...".
+// Written as it stands, that comment would take the place of the code.
+
+const (
+	dots = `(?:\.\.\.+|…)`
+	// kept are the words for code that is there already, and codeWord those for code itself.
+	kept     = `(?:existing|original|previous|remaining|other|unchanged|same|rest of(?: the| your)?)`
+	codeWord = `(?:code|implementation|logic|methods?|functions?|class(?:es)?|imports?|contents?|lines|body|fields|properties|file|config(?:uration)?|styles|tests|routes|cases|handlers|component|module|script)`
+	// staysSo is how a sentence ends that says so.
+	staysSo = `(?:(?:remains?|stays?|is|are|kept) )?(?:unchanged|the same|as (?:is|before|it was|they were)|omitted|untouched)`
+)
+
+var (
+	// comment matches a comment at the start of a line or after code, and captures its text.
+	comment = regexp.MustCompile(`(?:^|[\s({\[,])(?:#+|//+|/\*+|<!--|\{#|--|;+|%+)\s*(.*?)\s*(?:\*/.*|-->.*|#\}.*)?$`)
+	// elision matches the text of a comment that stands for other text.
+	elision = regexp.MustCompile(`(?i)^[\[(<]?\s*(?:` + strings.Join([]string{
+		dots + `\s*[\])>]?$`,
+		dots + `.*(?:\b(?:` + kept + `|` + staysSo + `|code|more|keep|snip|etc)\b|기존|나머지|생략|现有|其余|其他|省略|不变|既存)`,
+		`(?:(?:the|all|your|keep(?: the| all)?) )?` + kept + `(?: \w+){0,4}\s*` + dots,
+		`(?:(?:the|all|your|keep(?: the| all)?) )?` + kept + ` (?:\w+ ){0,2}` + codeWord + `(?: (?:goes )?here| continues| follows| above| below| ` + staysSo + `)?\W*$`,
+		`(?:(?:the|all|your) )?(?:` + kept + `|everything else)(?: \S+){0,5} ` + staysSo + `\W*$`,
+		`(?:(?:` + codeWord + `|rest) )?(?:unchanged|omitted|same as (?:before|above)|no changes?(?: here| needed)?|(?:remains?|stays?) (?:the same|unchanged))\W*$`,
+		`.*\b(?:omitted|truncated|skipped) for brevity`,
+		`(?:기존|나머지) (?:코드|로직|내용)`,
+	}, "|") + `)`)
+	// bareElision matches such words with no comment mark, as in a document: "[... rest of the file ...]".
+	bareElision = regexp.MustCompile(`^[\[(]?\s*` + dots + `\s.*(?:` + dots + `|[\])])$|^[\[(].*[\])]$`)
+	// stubHead matches a line under which Python's "..." is a whole body, and no elision.
+	stubHead = regexp.MustCompile(`(?::|"""|''')\s*(?:#.*)?$`)
+)
+
+// findPlaceholder returns an added line that stands in for removed ones, or nil.
+func findPlaceholder(path string, lines []hunk.Line) *hunk.Line {
+	if !slices.ContainsFunc(lines, removesCode) {
+		return nil
+	}
+	above := ""
+	for i, line := range lines {
+		content := strings.TrimSpace(line.Text)
+		isDots := content == "..." && strings.HasSuffix(path, ".py") && !stubHead.MatchString(above) && (above != "" || len(lines) > i+1)
+		if line.Op == hunk.Add && (isDots || isPlaceholder(content)) && !hadLine(lines, content) {
+			return &lines[i]
+		}
+		if line.Op != hunk.Remove && content != "" {
+			above = content
+		}
+	}
+	return nil
+}
+
+func removesCode(line hunk.Line) bool {
+	content := strings.TrimSpace(line.Text)
+	isComment := strings.HasPrefix(content, "# ") || strings.HasPrefix(content, "//")
+	return line.Op == hunk.Remove && content != "" && !isComment
+}
+
+// hadLine reports whether the hunk only moves or indents a line.
+func hadLine(lines []hunk.Line, content string) bool {
+	return slices.ContainsFunc(lines, func(line hunk.Line) bool { return line.Op == hunk.Remove && strings.TrimSpace(line.Text) == content })
+}
+
+func isPlaceholder(line string) bool {
+	if bareElision.MatchString(line) && elision.MatchString(line) && strings.Contains(line, " ") {
+		return true
+	}
+	at := comment.FindStringSubmatchIndex(line)
+	if at == nil {
+		return false
+	}
+	code, text := line[:at[0]], line[at[2]:at[3]]
+	inString := strings.Count(code, `"`)%2 == 1 || strings.Count(code, "'")%2 == 1
+	// After code, a comment such as "# unchanged" describes that code, unless it has dots.
+	describes := code != "" && code != "pass" && !strings.Contains(text, "...") && !strings.Contains(text, "…") && !strings.Contains(line, "/*")
+	return !inString && !describes && elision.MatchString(text)
+}
+
+func placeholderRefusal(line *hunk.Line, patchLine int) *refusal.Error {
+	return refusal.New(string(Placeholder), patchLine,
+		"the new line %s stands in for code that the patch removes, which would be lost: write those lines out in full, or leave them out of the old lines too",
+		refusal.Quote(strings.TrimSpace(line.Text)))
+}
+
+// checkRewrite refuses a placeholder in a file that the patch replaces outright, and so without naming its old lines.
+func (t *transaction) checkRewrite(f *file) {
+	if !f.existed || !f.exists || f.origin != nil || f.isAsHashed {
+		return
+	}
+	lines := hunk.Between(strings.Split(f.before, "\n"), strings.Split(f.text, "\n"))
+	if line := findPlaceholder(f.path, lines); line != nil {
+		h := t.nearestHunk(f, f, 0)
+		h.Place = Candidate{}
+		h.Refusal = fromRefusal(f.path, placeholderRefusal(line, h.PatchLine))
+	}
+}

@@ -1,0 +1,142 @@
+package patch
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/parse"
+	"github.com/fixpack/fixpack/patch/internal/refusal"
+)
+
+// target returns the file that a section is about, and its path as the patch spells it.
+// It never guesses: where the answer could mean two files, the section is refused.
+func (t *transaction) target(s *parse.Section) (f *file, spelled string, err error) {
+	if f := t.existing(s.Line); f != nil {
+		return f, s.Line, nil
+	}
+	switch {
+	case s.Path != "":
+		f, spelled, err = t.named(s)
+	case s.Inherits && t.last != nil && (s.Action != parse.Create || t.File == ""):
+		f, spelled = t.last, t.last.path
+	case t.File != "":
+		spelled = t.File
+		f, err = t.open(spelled)
+	default:
+		remedy := "put its path on the line above"
+		if s.Format == parse.V4A {
+			remedy = `put "*** Update File: PATH" above it`
+		}
+		err = unclear(s, "nothing says which file this is for: %s, or give one with --file", remedy)
+	}
+	if err != nil {
+		return nil, "", err
+	}
+	if other := t.otherMentioned(s, f); other != "" {
+		return nil, "", eitherFile(s, f.path, other)
+	}
+	return f, spelled, nil
+}
+
+// named returns the file of a section that has a path.
+func (t *transaction) named(s *parse.Section) (f *file, spelled string, err error) {
+	spelled = s.Path
+	if !s.IsExact {
+		spelled = t.respell(spelled)
+	}
+	f, err = t.open(spelled)
+	for _, name := range s.Alternatives {
+		switch other := t.existing(name); {
+		case other == nil || other == f || s.Action == parse.Create:
+		case err != nil || !f.exists:
+			return other, name, nil
+		default:
+			return nil, "", unclear(s, "this diff's names could mean %s or %s: write them as a/PATH and b/PATH, from the project's root", refusal.Show(f.path), refusal.Show(other.path))
+		}
+	}
+	if err != nil || s.Source == parse.Stated {
+		return f, spelled, err
+	}
+	// A sentence may call the file before by its last name alone, or speak of some other file.
+	before := t.last
+	if before == nil {
+		before = t.existing(t.File)
+	}
+	switch {
+	case before == nil || before == f || s.Action == parse.Create:
+	case !f.exists && parse.MayMean(s.Path, before.path):
+		return before, before.path, nil
+	case s.Source == parse.Implied && t.fits(s, before):
+		return nil, "", eitherFile(s, f.path, before.path)
+	}
+	return f, spelled, nil
+}
+
+// otherMentioned returns a word above a block that could name another file than f, or "".
+func (t *transaction) otherMentioned(s *parse.Section, f *file) string {
+	for _, m := range s.Mentions {
+		other := t.existing(m.Word)
+		if other == nil && s.Path == "" && !m.IsName {
+			// "Now the worker:" may mean worker.py.
+			other = t.existing(path.Join(path.Dir(f.path), m.Word+path.Ext(f.path)))
+		}
+		switch {
+		case other == f || other == nil && (!m.IsName || parse.MayMean(m.Word, f.path)):
+		case s.Path == "" && t.last != nil:
+			return m.Word
+		case other != nil && t.fits(s, other):
+			// A title or --file outweighs a passing mention, unless the block would do for both.
+			return m.Word
+		}
+	}
+	return ""
+}
+
+// fits reports whether the old lines of a section's first hunk are in f.
+func (t *transaction) fits(s *parse.Section, f *file) bool {
+	if s.Action != parse.Update || len(s.Hunks) == 0 || checkEditable(f, s) != nil {
+		return false
+	}
+	refused := t.search(f, s.Hunks[0]).Refusal
+	return refused == nil && (s.Hunks[0].Block != nil || s.Hunks[0].HasText(hunk.Keep) || s.Hunks[0].HasText(hunk.Remove)) ||
+		refused != nil && refused.Code == refusal.Ambiguous
+}
+
+// existing returns the file that a word names, or nil if there is none. A word that cannot be read as a file is prose.
+func (t *transaction) existing(word string) *file {
+	if word == "" {
+		return nil
+	}
+	if f, err := t.open(t.respell(word)); err == nil && f.exists {
+		return f
+	}
+	return nil
+}
+
+// goesOn returns how many of the sections are hunks with no header for the same file as the
+// section before them. They are placed with its hunks, as all were written against one text.
+func (t *transaction) goesOn(f *file, sections []*parse.Section) int {
+	n := slices.IndexFunc(sections, func(s *parse.Section) bool {
+		if !s.IsHeadless || !s.Inherits {
+			return true
+		}
+		target, _, err := t.target(s)
+		return err != nil || target != f
+	})
+	if n < 0 {
+		return len(sections)
+	}
+	return n
+}
+
+func unclear(s *parse.Section, format string, args ...any) *Error {
+	return &Error{Code: Syntax, Message: locate("", s.PatchLine) + fmt.Sprintf(format, args...)}
+}
+
+func eitherFile(s *parse.Section, one, other string) *Error {
+	return unclear(s, "by the text above it, this could be for %s or for %s: put its path alone on the line above",
+		refusal.Show(one), refusal.Quote(strings.TrimSpace(other)))
+}
