@@ -28,6 +28,9 @@ type writtenLine struct {
 
 // applyHunks applies the hunks of one section, and reports whether none was refused.
 func (t *transaction) applyHunks(f *file, s *parse.Section) bool {
+	if t.applyVerbatim(f, s) {
+		return true
+	}
 	weighNumbers(f, s)
 	for _, h := range s.Hunks {
 		f.pending = append(f.pending, t.search(f, h))

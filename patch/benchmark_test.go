@@ -99,3 +99,21 @@ func BenchmarkCompactSize(b *testing.B) {
 		})
 	}
 }
+
+// Each section sees what those before it wrote, yet the time must follow their number.
+func BenchmarkSectionsOfOneFile(b *testing.B) {
+	for _, n := range []int{500, 2000} {
+		var file, sections strings.Builder
+		for i := range n {
+			fmt.Fprintf(&file, "def f%d():\n    return %[1]d\n\n\n", i)
+			fmt.Fprintf(&sections, "*** Update File: a.py\n@@ def f%d\n-    return %[1]d\n+    return %[1]d + 1\n", i)
+		}
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			cold(b, func() {
+				if _, err := (tree{"a.py": file.String()}).apply(sections.String(), patch.Options{}); err != nil {
+					b.Fatal(err)
+				}
+			})
+		})
+	}
+}

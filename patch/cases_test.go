@@ -63,16 +63,19 @@ type patchCase struct {
 
 func loadCases(t testing.TB) (cases []patchCase) {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("testdata", "acceptance.toml"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var file struct{ Case []patchCase }
-	if err := toml.Unmarshal(data, &file); err != nil {
-		t.Fatal(err)
+	for _, name := range []string{"acceptance.toml", "reading.toml"} {
+		data, err := os.ReadFile(filepath.Join("testdata", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var file struct{ Case []patchCase }
+		if err := toml.Unmarshal(data, &file); err != nil {
+			t.Fatal(err)
+		}
+		cases = append(cases, file.Case...)
 	}
 	// Symlinks, git, the policy and dry runs are the pipeline's business.
-	return slices.DeleteFunc(file.Case, func(c patchCase) bool {
+	return slices.DeleteFunc(cases, func(c patchCase) bool {
 		return c.Links != nil || c.Committed != nil || c.Refuse == "constraint" || slices.Contains(c.Args, "--dry-run")
 	})
 }
@@ -143,7 +146,9 @@ func pastings(text string) map[string]string {
 		"indented": indented,
 		"prose":    "Here is the change:\n\n- it is small\n- it is safe\n\n" + ended + "\nThat should do it.\n\n- run the tests\n",
 	}
-	if !strings.Contains(text, "```") && !strings.Contains(text, "<<'EOF'") {
+	if strings.HasPrefix(text, "<think>") {
+		delete(forms, "prose") // the reasoning would no longer open the answer
+	} else if !strings.Contains(text, "```") && !strings.Contains(text, "<<'EOF'") {
 		forms["fenced"] = "Try this.\n\n```\n" + ended + "```\n- then run the tests\n"
 		forms["heredoc"] = "```sh\napply_patch <<\"END\"\n" + ended + "END\n```\n"
 	}

@@ -1,6 +1,7 @@
 package patch_test
 
 import (
+	"crypto/sha1"
 	"encoding/json"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/fixpack/fixpack/internal/syntax"
@@ -102,13 +104,19 @@ func randomEdit(r *rand.Rand, s source, most int) edit {
 	}
 }
 
-// A draft is an edit as a model might write it. It shares no code with [patch.Write].
+// gitDiff is a unified diff as git writes it, with the file's hash and a heading. A model's has neither.
+const gitDiff patch.Format = "git diff"
+
+var draftFormats = append(slices.Clone(formats), gitDiff)
+
+// A draft is an edit as a model or git might write it. It shares no code with [patch.Write].
 type draft struct {
 	format         patch.Format
 	markers        []string
 	above, below   []string
 	removed, added []string
 	firstLine      int
+	index, heading string
 }
 
 func draftOf(s source, e edit, format patch.Format, context int) draft {
@@ -116,10 +124,28 @@ func draftOf(s source, e edit, format patch.Format, context int) draft {
 		format: format, removed: s.lines[e.from:e.to], added: e.added, firstLine: max(0, e.from-context),
 		above: s.lines[max(0, e.from-context):e.from], below: s.lines[e.to:min(len(s.lines), e.to+context)],
 	}
-	if format == patch.V4A {
+	switch format {
+	case patch.V4A:
 		d.markers = e.markers
+	case gitDiff:
+		d.index = fmt.Sprintf("index %s..%s\n", blobHash(s.lines), blobHash(slices.Concat(s.lines[:e.from], e.added, s.lines[e.to:])))
+		d.heading = headingAbove(s.lines, d.firstLine)
 	}
 	return d
+}
+
+func headingAbove(lines []string, at int) string {
+	for _, line := range slices.Backward(lines[:at]) {
+		if line != "" && (line[0] == '_' || unicode.IsLetter(rune(line[0]))) {
+			return " " + line[:min(len(line), 80)]
+		}
+	}
+	return ""
+}
+
+func blobHash(lines []string) string {
+	content := signed("", lines)
+	return fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(content), content)))[:7]
 }
 
 func (d draft) old() []string { return slices.Concat(d.above, d.removed, d.below) }
@@ -154,8 +180,8 @@ func (d draft) text(path string) string {
 	switch d.format {
 	case patch.V4A:
 		return "*** Begin Patch\n*** Update File: " + path + "\n" + signed("@@ ", d.markers) + body + "*** End Patch\n"
-	case patch.Unified:
-		return fmt.Sprintf("--- a/%s\n+++ b/%[1]s\n@@ -%d,%d +%[2]d,%[4]d @@\n%s", path, d.firstLine+1, len(old), len(d.new()), body)
+	case patch.Unified, gitDiff:
+		return fmt.Sprintf("diff --git a/%s b/%[1]s\n%s--- a/%[1]s\n+++ b/%[1]s\n@@ -%[3]d,%d +%[3]d,%[5]d @@%s\n%s", path, d.index, d.firstLine+1, len(old), len(d.new()), d.heading, body)
 	case patch.SearchReplace:
 		return path + "\n<<<<<<< SEARCH\n" + signed("", old) + "=======\n" + signed("", d.new()) + ">>>>>>> REPLACE\n"
 	}
@@ -163,13 +189,16 @@ func (d draft) text(path string) string {
 	return path + "\n" + string(block) + "\n"
 }
 
-// places counts where in lines the draft could go, going only by what it says.
-func (d draft) places(lines []string, from, to int, same func(a, b string) bool) (n int) {
+// A place is the lines from start up to end.
+type place struct{ start, end int }
+
+// places returns where in lines the draft could go, going only by its own lines.
+func (d draft) places(lines []string, from, to int, same func(a, b string) bool) (found []place) {
 	old := d.old()
 	for at := max(0, from-len(d.above)); at+len(old) <= min(len(lines), to+len(d.below)); at++ {
 		if d.format != patch.Compact {
 			if slices.EqualFunc(lines[at:at+len(old)], old, same) {
-				n++
+				found = append(found, place{at, at + len(old)})
 			}
 			continue
 		}
@@ -177,11 +206,11 @@ func (d draft) places(lines []string, from, to int, same func(a, b string) bool)
 		count := max(len(old)-2, 2-len(old))
 		for _, size := range []int{count, count + 2} {
 			if size > 0 && at+size <= len(lines) && same(lines[at], old[0]) && same(lines[at+size-1], old[len(old)-1]) {
-				n++
+				found = append(found, place{at, at + size})
 			}
 		}
 	}
-	return n
+	return found
 }
 
 // A meeting is a draft and the file that it meets, in which the edit has moved.
@@ -234,72 +263,114 @@ var troubles = map[string]func(r *rand.Rand, m *meeting, s source){
 	},
 }
 
-// A score counts outcomes. A draft is unfair if, by all that it says, it fits another
-// place at least as well as its own and nothing can show that: no applier could know.
-type score struct{ right, answerable, refused, wrong, unfair int }
+// A score counts outcomes. An edit that went elsewhere is wrong, unless it was written whole at the
+// one place that the patch's text can mean: the only one that its lines fit (onlyFit) or, with a
+// warning, the one of several that a diff with no hash gives the number of (byNumber).
+type score struct{ edits, answerable, right, refused, wrong, onlyFit, byNumber int }
+
+// mostElsewhere bounds, in percent of a format's edits, those that may go to a look-alike in that way.
+func mostElsewhere(trouble string, format patch.Format) int {
+	switch {
+	case trouble == "changed target" && format == patch.V4A:
+		return 5
+	case trouble == "changed target" && format == gitDiff:
+		return 35
+	case trouble == "changed target":
+		return 80 // an exact copy is all that is left, and nothing in these formats tells it from the target
+	case trouble == "decoy function" && format == patch.Unified:
+		return 50 // a decoy above the target takes its line number
+	case trouble == "decoy function":
+		return 8 // a decoy beside the target may part it from its context
+	case trouble == "CRLF":
+		return 0
+	}
+	return 3
+}
+
+// isWrittenAt reports whether got is the file with the draft's new lines at p, and nothing else changed.
+func (m meeting) isWrittenAt(p place, got string, same func(a, b string) bool) bool {
+	lines := strings.Split(strings.TrimSuffix(got, m.eol), m.eol)
+	end := p.start + len(m.new())
+	return end <= len(lines) && slices.Equal(lines[:p.start], m.lines[:p.start]) &&
+		slices.EqualFunc(lines[p.start:end], m.new(), same) && slices.Equal(lines[end:], m.lines[p.end:])
+}
 
 func (m meeting) judge(t *testing.T, path string, s *score) {
 	join := func(lines []string) string { return strings.Join(lines, m.eol) + m.eol }
 	e, written := m.edit, m.text(path)
 	want := join(slices.Concat(m.lines[:e.from], e.added, m.lines[e.to:]))
-	got, err := tree{path: join(m.lines)}.apply(written, patch.Options{AllowBroken: true})
+	result, err := patch.Apply(written, tree{path: join(m.lines)}.read, patch.Options{AllowBroken: true})
 
 	from, to := 0, len(m.lines)
 	if m.markers != nil {
 		from, to = e.start, e.end+1 // with the blank line after it
 	}
-	own := e.from - len(m.above)
-	intact, alike := m.standsAt(own, loosely), m.places(m.lines, from, to, loosely)
-	answerable := intact && alike == 1
+	intact, alike := m.standsAt(e.from-len(m.above), loosely), m.places(m.lines, from, to, loosely)
+	answerable := intact && len(alike) == 1
+	s.edits++
 	if answerable {
 		s.answerable++
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		s.refused++
-	case intact && got[path] == want:
+		return
+	}
+	// An exact match outranks one that differs in its indentation.
+	fits, same := m.places(m.lines, from, to, exactly), exactly
+	if len(fits) == 0 {
+		fits, same = alike, loosely
+	}
+	// A heading is part of the patch's text too.
+	headed := slices.DeleteFunc(slices.Clone(fits), func(p place) bool { return headingAbove(m.lines, p.start) != m.heading })
+	if m.heading != "" && len(headed) > 0 {
+		fits = headed
+	}
+	numbered := place{m.firstLine, m.firstLine + len(m.old())}
+	switch got := result.Changes[0].After; {
+	case intact && got == want:
 		if answerable {
 			s.right++
 		}
-	case !intact && alike > 0, // only a copy is left, or a block's unseen middle has changed
-		!m.standsAt(own, exactly) && m.places(m.lines, from, to, exactly) > 0,               // without its indent, it is a copy of other lines
-		m.format == patch.Unified && m.firstLine != own && m.standsAt(m.firstLine, exactly): // a copy has taken its line number
-		s.unfair++
+	case len(fits) == 1 && m.isWrittenAt(fits[0], got, same):
+		s.onlyFit++
+	case m.format == patch.Unified && slices.Contains(fits, numbered) && m.isWrittenAt(numbered, got, exactly) && len(result.Warnings) > 0:
+		s.byNumber++
 	default:
 		s.wrong++
-		t.Errorf("landed in the wrong place:\n%s\n%s", written, text.Unified("want", "got", want, got[path]))
+		t.Errorf("landed in the wrong place:\n%s\n%s", written, text.Unified("want", "got", want, got))
 	}
 }
 
 // Edits to real files, written as models write them, meet files that are no longer the same.
 func TestDriftedEditsAreRightOrRefused(t *testing.T) {
-	for extension, library := range libraries(t) {
-		t.Run(extension, func(t *testing.T) {
-			t.Parallel()
-			r := rand.New(rand.NewPCG(3, 3))
-			names := slices.Sorted(maps.Keys(troubles))
-			scores := make([][4]score, len(names))
-			for _, s := range sample(t, r, library, extension, rounds(12)) {
-				for i := range 60 {
-					e, format, context := randomEdit(r, s, 3), formats[i%4], []int{3, 1, 0}[i%3]
-					if context == 0 && e.from == e.to {
-						continue // nothing would say where the lines go
-					}
-					m := meeting{draft: draftOf(s, e, format, context), lines: s.lines, edit: e, eol: "\n"}
-					troubles[names[i%5]](r, &m, s)
-					m.judge(t, s.path, &scores[i%5][i%4])
+	names := slices.Sorted(maps.Keys(troubles))
+	scores := make([][5]score, len(names))
+	for _, extension := range []string{".go", ".py"} {
+		r := rand.New(rand.NewPCG(3, 3))
+		for _, s := range sample(t, r, libraries(t)[extension], extension, rounds(12)) {
+			for i := range 75 {
+				trouble, format, context := i%5, i/5%5, []int{3, 1, 0}[i/25]
+				e := randomEdit(r, s, 3)
+				if context == 0 && e.from == e.to {
+					continue // nothing would say where the lines go
 				}
+				m := meeting{draft: draftOf(s, e, draftFormats[format], context), lines: s.lines, edit: e, eol: "\n"}
+				troubles[names[trouble]](r, &m, s)
+				m.judge(t, s.path, &scores[trouble][format])
 			}
-			for i, byFormat := range scores {
-				right, answerable := 0, 0
-				for f, s := range byFormat {
-					t.Logf("%-16s %-14s %+v", names[i], formats[f], s)
-					right, answerable = right+s.right, answerable+s.answerable
-				}
-				if 100*right < 97*answerable || answerable == 0 && names[i] != "changed target" {
-					t.Errorf("%s: %d right of %d that have one answer", names[i], right, answerable)
-				}
+		}
+	}
+	for i, byFormat := range scores {
+		right, answerable := 0, 0
+		for f, s := range byFormat {
+			t.Logf("%-16s %-14s %+v", names[i], draftFormats[f], s)
+			right, answerable = right+s.right, answerable+s.answerable
+			if most := mostElsewhere(names[i], draftFormats[f]); 100*(s.onlyFit+s.byNumber) > most*s.edits {
+				t.Errorf("%s, %s: more than %d%% went to a look-alike", names[i], draftFormats[f], most)
 			}
-		})
+		}
+		if 100*right < 97*answerable || answerable == 0 && names[i] != "changed target" {
+			t.Errorf("%s: %d right of %d that have one answer", names[i], right, answerable)
+		}
 	}
 }

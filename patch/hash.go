@@ -4,11 +4,14 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/patch/internal/hunk"
 	"github.com/fixpack/fixpack/patch/internal/parse"
+	"github.com/fixpack/fixpack/patch/internal/place"
+	"github.com/fixpack/fixpack/patch/internal/source"
 )
 
 // The index line of a git diff has the hashes of the file before and after. They tell whether
@@ -48,4 +51,39 @@ func weighNumbers(f *file, s *parse.Section) {
 			h.Numbers.Trust = trust
 		}
 	}
+}
+
+// applyVerbatim applies a git diff as git does, byte for byte at its line numbers. It reports
+// false and does nothing unless the file has the diff's hashes both before and after, which
+// proves the result. The usual way forgives much, and so cannot say every byte.
+func (t *transaction) applyVerbatim(f *file, s *parse.Section) bool {
+	if s.NewHash == "" || s.Action != parse.Create && !isBlob(s.OldHash, f.text) {
+		return false
+	}
+	lines := slices.Collect(strings.Lines(f.text))
+	var after strings.Builder
+	next := 0
+	for _, h := range s.Hunks {
+		if h.Numbers == nil || h.Numbers.Old < next || h.Numbers.Old > len(lines) {
+			return false
+		}
+		after.WriteString(strings.Join(lines[next:h.Numbers.Old], "") + h.NewBytes)
+		next = h.Numbers.Old
+		for line := range strings.Lines(h.OldBytes) {
+			if next == len(lines) || lines[next] != line {
+				return false
+			}
+			next++
+		}
+	}
+	after.WriteString(strings.Join(lines[next:], ""))
+	if s.Action != parse.Delete && !isBlob(s.NewHash, after.String()) {
+		return false
+	}
+	placer := &place.Placer{File: source.New(f.path, f.text)}
+	for _, h := range s.Hunks {
+		t.record(f, placer, placer.AtNumber(h))
+	}
+	f.text, f.isAsHashed = after.String(), true
+	return true
 }

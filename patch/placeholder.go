@@ -79,7 +79,7 @@ func isPlaceholder(line string) bool {
 	if at == nil {
 		return false
 	}
-	code, text := line[:at[0]], line[at[2]:at[3]]
+	code, text := strings.TrimSpace(line[:at[0]]), line[at[2]:at[3]]
 	inString := strings.Count(code, `"`)%2 == 1 || strings.Count(code, "'")%2 == 1
 	// After code, a comment such as "# unchanged" describes that code, unless it has dots.
 	describes := code != "" && code != "pass" && !strings.Contains(text, "...") && !strings.Contains(text, "…") && !strings.Contains(line, "/*")

@@ -12,8 +12,11 @@ import (
 	"github.com/fixpack/fixpack/patch"
 )
 
-func TestPlacement(t *testing.T) {
-	archive, err := txtar.ParseFile("testdata/placement.txtar")
+func TestPlacement(t *testing.T) { runCases(t, "testdata/placement.txtar") }
+func TestAnswers(t *testing.T)   { runCases(t, "testdata/answers.txtar") }
+
+func runCases(t *testing.T, file string) {
+	archive, err := txtar.ParseFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +38,7 @@ func checkPlacement(t *testing.T, files tree) {
 	for path, content := range files {
 		if path, isAfter := strings.CutPrefix(path, "after/"); isAfter {
 			want[path] = content
-		} else if path != "patch" && path != "refusal" {
+		} else if path != "patch" && path != "refusal" && path != "warning" {
 			before[path] = content
 		}
 	}
@@ -47,6 +50,12 @@ func checkPlacement(t *testing.T, files tree) {
 	for part := range strings.Lines(parts) {
 		if !strings.Contains(err.Error(), strings.TrimSpace(part)) {
 			t.Errorf("the refusal lacks %q:\n%v", part, err)
+		}
+	}
+	if warning := strings.TrimSpace(files["warning"]); warning != "" && err == nil {
+		result, _ := patch.Apply(files["patch"], before.read, patch.Options{})
+		if all := strings.Join(result.Warnings, "\n"); !strings.Contains(all, warning) {
+			t.Errorf("the warnings lack %q:\n%s", warning, all)
 		}
 	}
 	if diff := cmp.Diff(want, got); err == nil && diff != "" {

@@ -85,24 +85,28 @@ func (t *transaction) otherMentioned(s *parse.Section, f *file) string {
 		}
 		switch {
 		case other == f || other == nil && (!m.IsName || parse.MayMean(m.Word, f.path)):
-		case s.Path == "" && t.last != nil:
+		case s.Path == "" && t.last != nil, s.Path != "" && s.Source != parse.Implied && other != nil:
 			return m.Word
 		case other != nil && t.fits(s, other):
-			// A title or --file outweighs a passing mention, unless the block would do for both.
+			// The last sentence or --file outweighs an earlier mention, unless the block would do for both.
 			return m.Word
 		}
 	}
 	return ""
 }
 
-// fits reports whether the old lines of a section's first hunk are in f.
+// fits reports whether a section's first hunk could be meant for f, as its lines or its result are there.
 func (t *transaction) fits(s *parse.Section, f *file) bool {
 	if s.Action != parse.Update || len(s.Hunks) == 0 || checkEditable(f, s) != nil {
 		return false
 	}
-	refused := t.search(f, s.Hunks[0]).Refusal
-	return refused == nil && (s.Hunks[0].Block != nil || s.Hunks[0].HasText(hunk.Keep) || s.Hunks[0].HasText(hunk.Remove)) ||
-		refused != nil && refused.Code == refusal.Ambiguous
+	return slices.ContainsFunc([]*hunk.Hunk{s.Hunks[0], s.Fallback}, func(h *hunk.Hunk) bool {
+		if h == nil {
+			return false
+		}
+		refused := t.search(f, h).Refusal
+		return refused == nil || refused.Code != refusal.NotFound
+	})
 }
 
 // existing returns the file that a word names, or nil if there is none. A word that cannot be read as a file is prose.

@@ -111,6 +111,7 @@ func revert(t testing.TB, s *Store, id string) error {
 func mixedStore(t testing.TB) *Store {
 	s := newStore(t, map[string]string{
 		"a.py": "one\r\ntwo \xe9\r\n", "private.txt": "secret\n", "gone.txt": "bye\n", "bin/run.sh": "echo\n", "tool": "x\n",
+		"notes": "a file\n", "plans/old/a.txt": "in a folder\n",
 	})
 	check(t, os.Chmod(s.root.Abs("private.txt"), 0o600))
 	check(t, os.Chmod(s.root.Abs("bin/run.sh"), 0o775))
@@ -130,6 +131,10 @@ func mixedRun() Run {
 			{Path: "new/run.sh", MovedFrom: "bin/run.sh", After: &Content{Text: "echo hi\n"}},
 			{Path: "link", Before: &Content{Text: "a.py", Symlink: true}},
 			{Path: "tool", Before: &Content{Text: "x\n"}, After: &Content{Text: "x\n", Mode: 0o755}},
+			{Path: "notes/today.txt", After: &Content{Text: "in a folder\n"}},
+			{Path: "notes", Before: &Content{Text: "a file\n"}},
+			{Path: "plans", After: &Content{Text: "a file\n"}},
+			{Path: "plans/old/a.txt", Before: &Content{Text: "in a folder\n"}},
 			edit("private.txt", "secret\n", "more secret\n"),
 		},
 		Receipts: []Receipt{{PlanID: "pack-1", PackID: "abc123def456", Recipe: "PY_STYLE", Context: "a.py", ReceiptFile: ReceiptFile{File: "a.py"}}},

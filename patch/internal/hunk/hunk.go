@@ -62,6 +62,8 @@ type Hunk struct {
 	FinalNewline, BOM Wish
 	// Numbers are a unified diff's, where it has them.
 	Numbers *Numbers
+	// OldBytes and NewBytes are the two sides of a unified hunk as its rows have them, line ends and all.
+	OldBytes, NewBytes string
 	// Block is set for a compact block, whose Lines are the replacement alone.
 	Block *Block
 }

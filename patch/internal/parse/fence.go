@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fixpack/fixpack/patch/internal/hunk"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
 
@@ -103,13 +104,22 @@ func (p *parser) closeFence() *refusal.Error {
 		return nil
 	}
 	above, inside := p.gap.lines[:f.gapStart], p.gap.lines[f.gapStart:]
-	if len(inside) == 1 && readTitle(inside[0].text).isFileName() {
-		return nil // a path in a fence of its own
-	}
 	for i := range inside {
 		inside[i].isExample = true
 	}
+	if len(inside) == 1 && p.opensFenceOrBlock(p.skipBlanks(p.at+1)) {
+		if t := readTitle(inside[0].text); t.source == Stated && (t.isFileName() || looksLikePath(t.path)) {
+			inside[0].isExample = false // a path in a fence of its own
+			return nil
+		}
+	}
 	return checkExample(f, above, inside)
+}
+
+// opensFenceOrBlock reports whether a row is the first of a fence, or of a block with no header.
+func (p *parser) opensFenceOrBlock(row int) bool {
+	line := strings.TrimSpace(p.lineAt(row))
+	return line != "" && strings.IndexByte("`~<[@", line[0]) >= 0 && (line[0] != '`' || strings.HasPrefix(line, "```")) || hunk.Search.Length(line) > 0
 }
 
 // infoWord matches a word of a fence's info, which may be in quotes.

@@ -83,4 +83,3 @@ func (s *Section) readGitLine(line string) bool {
 	}
 	return true
 }
-

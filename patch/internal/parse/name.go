@@ -64,18 +64,28 @@ func (p *parser) nameAbove() (name Name, row int, err *refusal.Error) {
 		return name, p.at, nil
 	}
 	name.Path, name.Source, name.Mentions = title.path, title.source, mentionsIn(lines[at+1:])
-	if at == 0 || lines[at-1].isExample || title.source != Stated {
-		return name, lines[at].row, nil
-	}
-	switch other := readTitle(lines[at-1].text); {
-	case !other.isFileName() || other.source == Implied || hasPathSuffix(title.path, other.path):
-	case hasPathSuffix(other.path, title.path):
-		name.Path, name.Line = other.path, "" // "src/a.py" above ```python title="a.py"
-		at--
-	case other.isItem == title.isItem:
-		err = syntaxError(lines[at].row, "both %s and %s stand above this block: leave only the path of its file", refusal.Quote(other.path), refusal.Quote(title.path))
+	rivalAt, rival := findTitle(lines[:at])
+	isAdjacent := rivalAt >= 0 && rivalAt == at-1 && rival.source != Implied
+	switch {
+	case title.source == Implied:
+		name.Mentions = mentionsIn(lines)
+		if rival.isFileName() && !hasPathSuffix(rival.path, title.path) {
+			err = bothStandAbove(lines[at].row, rival, title)
+		}
+	case title.source == Introduced || !isAdjacent || rival.path == title.path:
+	case title.isItem && rival.isItem:
+		err = bothStandAbove(lines[at].row, rival, title)
+	case hasPathSuffix(rival.path, title.path):
+		name.Path, name.Line = rival.path, "" // "src/a.py" above ```python title="a.py"
+		at = rivalAt
+	case rival.isFileName() && !rival.isItem && !hasPathSuffix(title.path, rival.path):
+		err = bothStandAbove(lines[at].row, rival, title)
 	}
 	return name, lines[at].row, err
+}
+
+func bothStandAbove(row int, a, b title) *refusal.Error {
+	return syntaxError(row, "both %s and %s stand above this block: leave only the path of its file", refusal.Quote(a.path), refusal.Quote(b.path))
 }
 
 // findTitle returns the last of lines that names a file for what follows it, or -1.
@@ -115,16 +125,25 @@ func MayMean(word, path string) bool {
 
 // mentionsIn returns each word of lines once.
 func mentionsIn(lines []proseLine) (mentions []Mention) {
+	const mostWordsBefore = 3
 	seen := map[Mention]bool{}
+	add := func(m Mention) {
+		if !seen[m] {
+			seen[m] = true
+			mentions = append(mentions, m)
+		}
+	}
 	for i, line := range lines {
 		// A lone word above a block, as in "### deploy", is a name unless it is one of the usual links.
 		bare, _ := undecorate(line.text)
 		isLoneWord := i == len(lines)-1 && !line.isExample && plainWord.MatchString(bare) && !isLeadIn(bare)
-		for _, word := range pathWords(line.text) {
-			m := Mention{Word: word, IsName: isFileName(word) || isLoneWord && word == bare}
-			if !seen[m] {
-				seen[m] = true
-				mentions = append(mentions, m)
+		words := pathWords(line.text)
+		for n, word := range words {
+			add(Mention{Word: word, IsName: isFileName(word) || isLoneWord && word == bare})
+			// "Notes.md" may be only the end of "Release Notes.md".
+			for first := n - 1; first >= max(0, n-mostWordsBefore) && hasKnownExtension(word); first-- {
+				name := strings.Join(words[first:n+1], " ")
+				add(Mention{Word: name, IsName: first > 0 && isCapitalized(name) && isSpacedName(name)})
 			}
 		}
 	}

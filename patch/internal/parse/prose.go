@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/patch/internal/hunk"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
@@ -56,6 +55,7 @@ func (p *parser) readProse() *refusal.Error {
 		err = p.closeFence()
 	case opens:
 		p.openFence(opened)
+		err = p.checkMarks(line)
 	case len(p.fences) == 0 && reasoningTag.MatchString(line):
 		p.readReasoningTag(line)
 		return nil
@@ -131,8 +131,8 @@ func (p *parser) finish() *refusal.Error {
 	if strings.HasPrefix(last.text, "--- ") && !strings.HasSuffix(last.text, "---") && p.follows(Unified) {
 		return syntaxError(last.row, "the answer is cut off in a file header: send all of it")
 	}
-	if title := readTitle(last.text); len(p.gap.lines) == 1 && len(p.sections) > 0 && title.isFileName() && !title.isItem && text.Indent(p.rows[last.row].text) == p.indent {
-		return syntaxError(last.row, "the answer ends on the path %s with no block under it, so it may be cut off: send all of it", refusal.Quote(title.path))
+	if path := pathAlone(last.text); len(p.gap.lines) == 1 && len(p.sections) > 0 && isFileName(path) && !isBullet(last.text) {
+		return syntaxError(last.row, "the answer ends on the path %s with no block under it, so it may be cut off: send all of it", refusal.Quote(path))
 	}
 	return nil
 }

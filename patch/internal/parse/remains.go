@@ -32,19 +32,36 @@ var editMarks = []struct {
 		"write *** Update File: PATH, *** Add File: PATH or *** Delete File: PATH at the start of a line, and *** Move to: PATH right under an Update"},
 	{regexp.MustCompile(`^<(?:write_to_file|insert_content|search_and_replace|edit_file|create_file|str_replace\w*|search|replace|(?:old|new)_(?:str|string|text|code))[ >]`), writeAny},
 	{regexp.MustCompile(`(?i)(?:^|[{,] ?)"(?:old_?(?:str|string|text))" ?:|<parameter name="(?:old|new)_str`), writeAny},
+	{regexp.MustCompile(`\[".*", ?\d+, ?".*", ?".*"\]`), "start a compact block on a line of its own"},
 }
 
-// quoting matches what a Markdown quotation or list puts before a line.
-var quoting = regexp.MustCompile(`^(?:> |[-*] |\d+\. )+`)
+var (
+	// quoting matches what a quotation or a fence puts before the first line of an edit.
+	quoting    = regexp.MustCompile("^(?:> |```+\\w* |<(?:source|code|pre|diff|content)>)+")
+	listMarker = regexp.MustCompile(`^(?:[-*]|\d+\.) `)
+)
+
+// unquoted returns line without the marks that may hide an edit in it.
+func unquoted(line string) string {
+	line = line[len(quoting.FindString(line)):]
+	if strings.Count(line, "`") == 1 {
+		return strings.Trim(line, "`") // a code span of several lines
+	}
+	return line
+}
 
 // checkMarks refuses a line that has the marks of an edit.
 func (p *parser) checkMarks(line string) *refusal.Error {
 	if hunk.Replace.Length(line) > 0 {
 		return syntaxError(p.at, "this block has no start: put <<<<<<< SEARCH on a line of its own above it")
 	}
-	unquoted := line[len(quoting.FindString(line)):]
+	line = unquoted(line)
+	if !p.follows(V4A) && !p.follows(Unified) && strings.HasPrefix(line, "-") && strings.HasPrefix(unquoted(p.lineAt(p.at+1)), "+") {
+		return syntaxError(p.at, "this change comes before any @@ marker: put one above it")
+	}
+	line = line[len(listMarker.FindString(line)):]
 	for _, marks := range editMarks {
-		if marks.pattern.MatchString(unquoted) {
+		if marks.pattern.MatchString(line) {
 			return syntaxError(p.at, "%s looks like part of an edit, but cannot be read as one: %s", refusal.Quote(line), marks.remedy)
 		}
 	}
@@ -170,7 +187,7 @@ func checkExample(f fence, above, inside []proseLine) *refusal.Error {
 	}
 	if n := len(above) - 1; n >= 0 && !above[n].isExample {
 		line := above[n].text
-		if title := readTitle(line); title.isFileName() && (!title.hasLeadIn || !f.isShell()) {
+		if title := readTitle(line); title.isFileName() && title.source != Implied && (title.source == Stated || !f.isShell()) {
 			path = title.path
 		} else if names := fileNames(line); len(names) > 0 && strings.HasSuffix(line, ":") && writesFile.MatchString(line) && !f.isShell() {
 			path = names[0]

@@ -12,8 +12,8 @@ import (
 type title struct {
 	path   string
 	source Source
-	// isItem says that the line is an item of a list, and hasLeadIn that words come before the path.
-	isItem, hasLeadIn bool
+	// isItem says that the line is an item of a list.
+	isItem bool
 }
 
 func (t title) isFileName() bool { return isFileName(t.path) }
@@ -31,6 +31,8 @@ var (
 	lineNumber = regexp.MustCompile(`(?::|#L)\d+(?:[-:]L?\d+)?$`)
 	// endsOnPath matches the last words of "Raise the limit in `a.py`:".
 	endsOnPath = regexp.MustCompile("(?i)\\b(?:in|to|of|for|into|file|update|modify|edit|change|create|called|named) (?:the )?(`[^`]+`|\\*\\*[^*]+\\*\\*|\\S+?)(?: file)?(?: as follows| as well| accordingly| too)?[:.]$")
+	// comparison matches the words of a sentence that only refers to a file: "as in a.py", "the limit that is set in a.py".
+	comparison = regexp.MustCompile(`(?i)\b(?:as (?:in|for|we|it)|like|unlike|similar|that|which|defined|declared|used|mirror|match)\b`)
 	plainWord  = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
 )
 
@@ -56,14 +58,13 @@ func readTitle(line string) title {
 		t.path = path
 		return t
 	}
-	t.hasLeadIn = true
 	for _, clause := range []string{bare, head} {
 		if path := pathAfterLeadIn(clause); path != "" && (clause == bare || startsWithIn(head) || len(fileNames(rest)) == 0) {
 			t.path, t.source = path, Introduced
 			return t
 		}
 	}
-	if end := endsOnPath.FindStringSubmatch(line); end != nil && len(fileNames(line)) == 1 {
+	if end := endsOnPath.FindStringSubmatch(line); end != nil && len(fileNames(line)) == 1 && !comparison.MatchString(line) {
 		if path, _ := undecorate(end[1]); isFileName(path) {
 			t.path, t.source = path, Implied
 			return t

@@ -92,6 +92,7 @@ func (p *parser) readDiffHunk(action Action) (*hunk.Hunk, *refusal.Error) {
 	if !counted {
 		end = p.apparentEnd()
 	}
+	b.OldBytes, b.NewBytes = p.sideOf(end, hunk.Remove), p.sideOf(end, hunk.Add)
 	for p.at < end {
 		if err := p.take(b); err != nil {
 			return nil, err
@@ -142,6 +143,25 @@ func (p *parser) readHunkHeader(b *body) *lineRange {
 		b.Markers = slices.Insert(b.Markers, 0, heading)
 	}
 	return numbers
+}
+
+// sideOf returns the bytes of the context lines and the lines of op, from the next row up to end.
+func (p *parser) sideOf(end int, op hunk.Op) string {
+	var side strings.Builder
+	for row := p.at; row < end; row++ {
+		line := p.lineAt(row)
+		if line == "" || line[0] != byte(op) && line[0] != byte(hunk.Keep) {
+			continue
+		}
+		side.WriteString(line[1:])
+		if p.rows[row].crlf {
+			side.WriteByte('\r')
+		}
+		if !strings.HasPrefix(p.lineAt(row+1), `\ `) {
+			side.WriteByte('\n')
+		}
+	}
+	return side.String()
 }
 
 // readEmptyLines takes empty lines for added ones in a new file, and for removed ones in a

@@ -15,6 +15,11 @@ import (
 // the numbers. Neither confines the hunk. They choose between places that its lines fit, and
 // they show when the lines fit only a look-alike.
 
+// AtNumber returns a hunk as settled at its line number, for a caller that has proof of that place.
+func (p *Placer) AtNumber(h *hunk.Hunk) *Placement {
+	return &Placement{Hunk: h, At: p.File.AfterLFs(h.Numbers.Old), lines: h.Lines, shape: shapeOf(h.Lines)}
+}
+
 // byNumber settles a hunk that stands exactly at its line number, before or after the change.
 func (s *search) byNumber(reach zone) (settled bool, err *refusal.Error) {
 	numbers := s.Hunk.Numbers
@@ -23,9 +28,11 @@ func (s *search) byNumber(reach zone) (settled bool, err *refusal.Error) {
 	}
 	at, newAt := s.File.AfterLFs(numbers.Old), s.File.AfterLFs(numbers.New)
 	fits := reach.holds(at) && s.File.Matches(s.before, source.Exact, at)
-	if fits && numbers.Trust == hunk.Exact {
-		s.candidates = []int{at}
-		return true, nil
+	for _, tier := range source.Tiers {
+		if numbers.Trust == hunk.Exact && reach.holds(at) && s.File.Matches(s.before, tier, at) {
+			s.candidates, s.Tier = []int{at}, tier
+			return true, nil
+		}
 	}
 	if s.differs() && (!fits || s.grows()) && s.leavesEvidence() && reach.holds(newAt) && s.File.Matches(s.after, source.Exact, newAt) {
 		return false, s.alreadyApplied(s.Hunk, newAt)
@@ -51,7 +58,8 @@ func (s *search) byNumber(reach zone) (settled bool, err *refusal.Error) {
 // Git takes the last line above the hunk that starts with a letter. Diff drivers and models name
 // the definition around the hunk instead, so both count.
 func (s *search) headingZone() zone {
-	if s.Hunk.Heading == "" {
+	// A hunk that shows a heading of its own above its change does not lie under the one before.
+	if s.Hunk.Heading == "" || slices.ContainsFunc(s.before[:s.shape.from], source.IsHeading) {
 		return nil
 	}
 	var ranges []source.Range

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -137,12 +139,16 @@ func (f *File) IndentationMatters() bool {
 	return !slices.Contains(bracketed, strings.ToLower(path.Ext(f.Path)))
 }
 
-// NextHeading returns the first line after a line that git would take for a hunk's heading, or Len.
+// IsHeading reports whether git would take a line for the heading of the hunks below it.
+func IsHeading(line string) bool {
+	return line != "" && (line[0] == '_' || line[0] == '$' || line[0] < utf8.RuneSelf && unicode.IsLetter(rune(line[0])))
+}
+
+// NextHeading returns the first such line after a line, or Len.
 func (f *File) NextHeading(after int) int {
-	for line := after + 1; line < f.Len(); line++ {
-		if first := f.Body[f.Offset(line)]; first == '_' || first == '$' || 'a' <= first|0x20 && first|0x20 <= 'z' {
-			return line
-		}
+	line := after + 1
+	for line < f.Len() && !IsHeading(f.Line(line)) {
+		line++
 	}
-	return f.Len()
+	return line
 }
