@@ -86,7 +86,7 @@ func pathAlone(line string) string {
 		if looksLikePath(bare) || isFileName(bare) || bare == line && plainWord.MatchString(bare) && !isLeadIn(bare) {
 			return bare
 		}
-	case isSpacedName(bare) && !(strings.HasSuffix(line, ":") && isLeadIn(strings.Fields(bare)[0])):
+	case isSpacedName(bare) && (!strings.HasSuffix(line, ":") || !isLeadIn(strings.Fields(bare)[0])):
 		return bare
 	}
 	return ""
