@@ -88,7 +88,8 @@ func isPlaceholder(line string) bool {
 
 func placeholderRefusal(line *hunk.Line, patchLine int) *refusal.Error {
 	return refusal.New(string(Placeholder), patchLine,
-		"the new line %s stands in for code that the patch removes, which would be lost: write those lines out in full, or leave them out of the old lines too",
+		"the new line %s stands in for code that the patch removes, which would be lost: write those lines out in full, or leave them out of the old lines too"+
+			"\nIf the line is meant as it stands, add it in a hunk that removes nothing.",
 		refusal.Quote(strings.TrimSpace(line.Text)))
 }
 

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"io/fs"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -20,6 +21,35 @@ func (p *parser) isNamePair(row int) bool {
 
 func isBinaryNotice(line string) bool {
 	return line == "GIT binary patch" || strings.HasPrefix(line, "Binary files ") && strings.HasSuffix(line, " differ")
+}
+
+var (
+	mailStart   = regexp.MustCompile(`^From [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001$`)
+	commitStart = regexp.MustCompile(`^commit [0-9a-f]{7,64}\b`)
+	commitField = regexp.MustCompile(`^(?:Author|Date|Merge|AuthorDate|Commit|CommitDate): `)
+)
+
+// skipCommitMessage moves past the message that git format-patch or git show puts at the next row,
+// and reports whether there is one. Git's format says that it is no edit, whatever it quotes.
+func (p *parser) skipCommitMessage() bool {
+	end := p.at + 1
+	switch line := p.line(); {
+	case mailStart.MatchString(line):
+		for end < len(p.rows) && !strings.HasPrefix(p.lineAt(end), gitHeader) && !mailStart.MatchString(p.lineAt(end)) {
+			end++
+		}
+		if end == len(p.rows) {
+			return false
+		}
+	case commitStart.MatchString(line) && commitField.MatchString(p.lineAt(end)):
+		for end < len(p.rows) && (commitField.MatchString(p.lineAt(end)) || p.lineAt(end) == "" || strings.HasPrefix(p.lineAt(end), "    ")) {
+			end++
+		}
+	default:
+		return false
+	}
+	p.at, p.gap.tail = end, nil
+	return true
 }
 
 // readDiff reads the header and the hunks of one file.

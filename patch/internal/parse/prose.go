@@ -56,6 +56,8 @@ func (p *parser) readProse() *refusal.Error {
 	case opens:
 		p.openFence(opened)
 		err = p.checkMarks(line)
+	case p.skipCommitMessage():
+		return nil
 	case len(p.fences) == 0 && reasoningTag.MatchString(line):
 		p.readReasoningTag(line)
 		return nil

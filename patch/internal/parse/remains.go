@@ -123,7 +123,7 @@ func isBullet(line string) bool {
 
 var (
 	// diffChatter matches what diff tools and apply_patch write between and after files.
-	diffChatter = regexp.MustCompile(`^(?:diff -|Index: |={20}|Only in |Common subdirectories: |commit [0-9a-f]{7}|From [0-9a-f]{40} |\*\*\* End Patch|["')]+$)`)
+	diffChatter = regexp.MustCompile(`^(?:diff -|Index: |={20}|Only in |Common subdirectories: |\*\*\* End Patch|["')]+$)`)
 	// code matches what a statement has and a sentence lacks.
 	code = regexp.MustCompile("^[^`]*(?:[{};]$|^[\\w.\\[\\]]+ ?[-+:]?= ?\\S|^[a-z_][\\w. ]*\\w\\(.*\\):?$)|^(?:import|from|return|class|def|func|package|#include) [^ ]+(?:$| import )")
 )
