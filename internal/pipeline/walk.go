@@ -116,7 +116,7 @@ func (t *testData) skipsFolder(dir string) bool {
 // outermost path between the two that is named as test data is, or "".
 func (t *testData) find(rel string, isDir bool) (top, start string) {
 	for !t.chosen[rel] {
-		if workspace.IsTestData(rel, isDir) {
+		if t.settings.project.root.IsTestData(rel, isDir) {
 			top = rel
 		}
 		rel = path.Dir(rel)

@@ -11,13 +11,13 @@ var (
 	// testDataFolders hold test data wherever they stand, also as the last words
 	// of a longer name (parser_fixtures) and between underscores (__fixtures__).
 	// "snapshots" needs the underscores, since a program may well have a package of that name.
-	testDataFolders = []string{
-		"testdata", "test_data", "testfiles", "test_files", "fixtures", "fixture",
-		"golden", "goldens", "golden_files", "snapshots__",
-	}
+	testDataFolders = []string{"testdata", "test_data", "testfiles", "test_files", "golden_files", "snapshots__"}
+	// fixtureFolders are like testDataFolders, but programs use these words too.
+	fixtureFolders = []string{"fixtures", "fixture", "golden", "goldens"}
 	// dataFolders are ordinary words, which mean test data only near a folder of tests.
 	dataFolders = []string{
 		"resources", "snapshots", "baselines", "expected", "corpus", "cassettes", "samples", "inputs", "outputs",
+		"input", "output", "files", "assets", "cases",
 	}
 	testFolders = []string{"test", "tests", "__tests__", "testing", "spec", "specs", "e2e"}
 	// testDataMarks stand before a file's extension, as in report.golden.md.
@@ -27,7 +27,7 @@ var (
 // IsTestData reports whether the file or folder at rel is named as test data is:
 // the inputs and expected outputs of tests, whose bytes must stay as they are.
 // It judges the last name in rel, so it is false for testdata/a.py.
-func IsTestData(rel string, isDir bool) bool {
+func (r *Root) IsTestData(rel string, isDir bool) bool {
 	name := plainName(rel)
 	if !isDir {
 		return slices.Contains(testDataMarks, path.Ext(strings.TrimSuffix(name, path.Ext(name))))
@@ -37,7 +37,22 @@ func IsTestData(rel string, isDir bool) bool {
 	if holdsData && isNearTests(rel) {
 		return true
 	}
-	return slices.ContainsFunc(testDataFolders, func(ending string) bool {
+	return endsInWord(name, testDataFolders) || endsInWord(name, fixtureFolders) && !r.isProgramPackage(rel)
+}
+
+// isProgramPackage reports whether dir is a Python package outside any tests, such as a Django app.
+func (r *Root) isProgramPackage(dir string) bool {
+	for above := path.Dir(dir); above != "." && above != "/"; above = path.Dir(above) {
+		if slices.Contains(testFolders, plainName(above)) {
+			return false
+		}
+	}
+	return exists(r.Abs(path.Join(dir, "__init__.py")))
+}
+
+// endsInWord reports whether the last words of name are one of the endings.
+func endsInWord(name string, endings []string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool {
 		before, ok := strings.CutSuffix(name, ending)
 		if !ok {
 			before, ok = strings.CutSuffix(name, ending+"__")
