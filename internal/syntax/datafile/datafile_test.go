@@ -26,6 +26,16 @@ func TestDeepNestingIsAnErrorAndNoCrash(t *testing.T) {
 	}
 }
 
+func TestYAMLMayNameVersion12(t *testing.T) {
+	const declared = "%YAML 1.2\n---\na: 1\n"
+	if e, broke := datafile.Broke("a.yaml", "a: 1\n", declared); broke {
+		t.Errorf("naming the version is refused: %v", e)
+	}
+	if _, broke := datafile.Broke("a.yaml", declared, declared+"b: [\n"); !broke {
+		t.Error("a file that names the version is not guarded")
+	}
+}
+
 func FuzzBroke(f *testing.F) {
 	for _, src := range valid {
 		f.Add(src)

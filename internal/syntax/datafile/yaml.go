@@ -16,7 +16,7 @@ import (
 // LoadYAML returns the root of each document, up to the first error. Tags are not
 // resolved, so any will do, and a mapping may repeat a key.
 func LoadYAML(src string) (documents []*yaml.Node, fault *syntax.Error) {
-	loader, err := yaml.NewLoader(strings.NewReader(legible(src)), yaml.WithUniqueKeys(false))
+	loader, err := yaml.NewLoader(strings.NewReader(legible(withKnownVersion(src))), yaml.WithUniqueKeys(false))
 	for err == nil {
 		document := new(yaml.Node)
 		if err = loader.Load(document); err == nil {
@@ -30,6 +30,16 @@ func LoadYAML(src string) (documents []*yaml.Node, fault *syntax.Error) {
 		return documents, &syntax.Error{Offset: lineOffset(src, at.Mark.Line), Message: at.Message}
 	}
 	return documents, &syntax.Error{Message: err.Error()}
+}
+
+var newerVersion = regexp.MustCompile(`(?m)^(\x{FEFF}?%YAML[ \t]+1\.)2\b`)
+
+// withKnownVersion turns "%YAML 1.2" into 1.1. The library refuses that line, though it reads what follows it.
+func withKnownVersion(src string) string {
+	if !strings.Contains(src, "%YAML") {
+		return src
+	}
+	return newerVersion.ReplaceAllString(src, "${1}1")
 }
 
 // legible keeps each character's column. It reads a byte that is not UTF-8 as a letter of its
