@@ -86,6 +86,7 @@ func (a *app) printReport(t *target, report *pipeline.Report, opts analyzeOption
 		p.packs(report, opts.showPacks)
 		p.summary(report)
 		p.incomplete(report)
+		p.testData(report)
 		p.nextSteps(report, a.policy)
 	}
 	if err != nil {

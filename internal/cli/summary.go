@@ -40,6 +40,18 @@ func (p printer) incomplete(report *pipeline.Report) {
 	}
 }
 
+// testData names what was passed over as test data. That goes by names alone, so some of it may be real code.
+func (p printer) testData(report *pipeline.Report) {
+	const shown = 5
+	var names []string
+	for _, rel := range report.TestData {
+		names = append(names, p.target.show(rel))
+	}
+	if len(names) > 0 {
+		p.line("Passed over as test data: ", text.FirstFew(names, shown), ".")
+	}
+}
+
 // nextSteps prints the commands that take the findings further, ready to paste.
 func (p printer) nextSteps(report *pipeline.Report, policy string) {
 	var steps [][2]string

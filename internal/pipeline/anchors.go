@@ -101,7 +101,7 @@ func (p *Project) walkForAnchors(paths []string) (*anchorWalk, error) {
 		return nil, errNeedsRoot
 	}
 	settings := p.newSettings()
-	listing, _, err := settings.walk(paths, nil)
+	listing, err := settings.walk(paths, nil)
 	if err != nil {
 		return nil, err
 	}

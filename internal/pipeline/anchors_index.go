@@ -66,7 +66,7 @@ func (x *AnchorIndex) Size() int {
 	if x.project.root == nil {
 		return 0
 	}
-	listing, _, _ := x.project.newSettings().walk(x.paths, func(rel string) bool { return syntax.Detect(rel, "").HasScopes() })
+	listing, _ := x.project.newSettings().walk(x.paths, func(rel string) bool { return syntax.Detect(rel, "").HasScopes() })
 	return len(listing.Files)
 }
 

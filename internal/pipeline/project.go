@@ -34,7 +34,7 @@ type Config struct {
 	// to [Open], each is checked even if it lies in test data.
 	Folders []string
 	// ForceExclude is for paths that a program lists, as pre-commit does. Each is then
-	// passed over in silence if a scan of the whole project would pass over it.
+	// passed over if a scan of the whole project would pass over it.
 	ForceExclude bool
 
 	NoCache bool

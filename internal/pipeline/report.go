@@ -16,6 +16,8 @@ type Report struct {
 	Files   []*File
 	// Incomplete counts the analysed files on which some check did not happen.
 	Incomplete int
+	// TestData holds the outermost folders and files that were passed over as test data.
+	TestData []string
 	// Entries are all findings with their verdicts, by file and then in source order.
 	Entries []*packs.Entry
 	// Packs are in the order of [packs.Compare], project-wide ones among them.

@@ -31,7 +31,7 @@ func (p *Project) ScanUnsaved(ctx context.Context, paths []string, unsaved map[s
 	if _, err := s.policy("."); err != nil {
 		return nil, err
 	}
-	listing, notices, err := s.walk(paths, s.mayBeSource)
+	listing, err := s.walk(paths, s.mayBeSource)
 	if err != nil {
 		return nil, err
 	}
@@ -50,8 +50,10 @@ func (p *Project) ScanUnsaved(ctx context.Context, paths []string, unsaved map[s
 		_, err := os.Lstat(p.root.Abs(rel))
 		return err == nil
 	})
-	return s.report(outcomes, notices, listing.Unreadable)
+	return s.report(outcomes, listing)
 }
+
+var errExempt = errors.New("the policy leaves out its path or its language")
 
 type scanner struct {
 	*settings
@@ -82,7 +84,9 @@ func (s *scanner) scan(rel string) outcome {
 	if err != nil {
 		return outcome{fatal: err}
 	}
-	if f.exempt() {
+	if f.exempt() && s.named[rel] {
+		return skipped(rel, errExempt)
+	} else if f.exempt() {
 		return outcome{}
 	}
 	var isUnsaved bool
@@ -121,8 +125,8 @@ func (s *scanner) languageOf(rel string) *syntax.Language {
 	return syntax.Detect(rel, string(start[:n]))
 }
 
-func (s *scanner) report(outcomes []outcome, notices []string, unreadable []error) (*Report, error) {
-	r := &Report{Notices: notices, Unreadable: unreadable, settings: s.settings}
+func (s *scanner) report(outcomes []outcome, listed listing) (*Report, error) {
+	r := &Report{TestData: listed.testData, Notices: listed.notices, Unreadable: listed.Unreadable, settings: s.settings}
 	for _, file := range s.policyFiles() {
 		for _, problem := range file.Problems {
 			r.Notices = append(r.Notices, problem.String())

@@ -7,38 +7,77 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
+// A listing is the result of a walk that passes over test data.
+type listing struct {
+	workspace.Listing
+	// testData holds the outermost folders and files of the test data, sorted.
+	testData []string
+	// notices tell of what a user would have expected to be checked, and was not.
+	notices []string
+}
+
 // walk lists the project's own files under paths, less its test data, for which
-// keep is true; keep may be nil. The notices tell of what a user would have
-// expected to be checked, and was not.
-func (s *settings) walk(paths []string, keep func(rel string) bool) (listing workspace.Listing, notices []string, err error) {
+// keep is true; keep may be nil.
+func (s *settings) walk(paths []string, keep func(rel string) bool) (listing, error) {
 	p := s.project
 	testData := s.newTestData(p.named(paths))
-	listing, err = p.root.WalkWith(paths, workspace.WalkOptions{
+	listed, err := p.root.WalkWith(paths, workspace.WalkOptions{
 		Keep:         func(rel string) bool { return (keep == nil || keep(rel)) && !testData.skipsFile(rel) },
 		SkipFolder:   testData.skipsFolder,
 		ForceExclude: p.config.ForceExclude,
 	})
-	if err != nil || p.config.ForceExclude {
-		return listing, nil, err
+	if err != nil {
+		return listing{}, err
+	}
+	found := listing{Listing: listed, testData: slices.Sorted(maps.Keys(testData.skipped))}
+	if p.config.ForceExclude {
+		found.noteForcedOut(p.resolveAll(paths), testData)
+		return found, nil
 	}
 	// To pass over test data is routine, unless it is all that there is under a path.
 	for _, start := range slices.Sorted(maps.Keys(testData.firstSkipped)) {
-		if !slices.ContainsFunc(listing.Files, func(rel string) bool { return isBelow(rel, start) }) {
-			notices = append(notices, fmt.Sprintf(
+		if !found.hasFilesAt(start) {
+			found.notices = append(found.notices, fmt.Sprintf(
 				"%s: skipped: it is test data; name it, or list it in the policy's suppressions.check_test_data",
-				testData.firstSkipped[start]))
+				text.ShowPath(testData.firstSkipped[start])))
 		}
 	}
 	// In a plain folder that holds clones, they may be just what the user meant.
 	if !p.root.IsRepository() {
-		for _, dir := range listing.Clones {
-			notices = append(notices, dir+": skipped: it is a repository of its own; run fixpack there")
+		for _, dir := range found.Clones {
+			found.notices = append(found.notices, text.ShowPath(dir)+": skipped: it is a repository of its own; run fixpack there")
 		}
 	}
-	return listing, notices, nil
+	return found, nil
+}
+
+// hasFilesAt reports whether rel is a listed file, or a folder that holds one.
+func (l *listing) hasFilesAt(rel string) bool {
+	_, isListed := slices.BinarySearch(l.Files, rel)
+	return isListed || slices.ContainsFunc(l.Files, func(file string) bool { return isBelow(file, rel) })
+}
+
+// noteForcedOut tells of the named paths that were passed over. A program may list thousands, so they share one notice.
+func (l *listing) noteForcedOut(named map[string]bool, testData *testData) {
+	const shown = 3
+	var names []string
+	for _, rel := range l.Excluded {
+		names = append(names, text.ShowPath(rel))
+	}
+	for rel := range named {
+		if testData.hasSkipped(rel) && !l.hasFilesAt(rel) {
+			names = append(names, text.ShowPath(rel))
+		}
+	}
+	if len(names) > 0 {
+		slices.Sort(names)
+		l.notices = append(l.notices, text.FirstFew(slices.Compact(names), shown)+
+			": skipped: --force-exclude passes over ignored files, vendored code and test data")
+	}
 }
 
 // named returns the paths that are taken even if a walk would pass over them, spelled from the root.
@@ -71,13 +110,15 @@ type testData struct {
 	chosen map[string]bool
 	// firstSkipped holds, by chosen path, the first test data that was passed over below it.
 	firstSkipped map[string]string
+	// skipped holds the outermost path of all test data that was passed over.
+	skipped map[string]bool
 }
 
 func (s *settings) newTestData(named map[string]bool) *testData {
 	chosen := map[string]bool{".": true, "/": true}
 	maps.Copy(chosen, s.project.folders)
 	maps.Copy(chosen, named)
-	return &testData{settings: s, chosen: chosen, firstSkipped: map[string]string{}}
+	return &testData{settings: s, chosen: chosen, firstSkipped: map[string]string{}, skipped: map[string]bool{}}
 }
 
 // skipsFile reports whether the file at rel is test data that the policy has not taken back.
@@ -125,7 +166,16 @@ func (t *testData) find(rel string, isDir bool) (top, start string) {
 	return top, rel
 }
 
+// hasSkipped reports whether test data was passed over at rel or above it.
+func (t *testData) hasSkipped(rel string) bool {
+	for !t.chosen[rel] && !t.skipped[rel] {
+		rel = path.Dir(rel)
+	}
+	return t.skipped[rel]
+}
+
 func (t *testData) noteSkipped(top, start string) {
+	t.skipped[top] = true
 	if t.firstSkipped[start] == "" {
 		t.firstSkipped[start] = top
 	}

@@ -13,6 +13,7 @@ type Listing struct {
 	Files      []string // resolved, sorted, each once
 	Unreadable []error  // folders that could not be listed
 	Clones     []string // folders that were passed over for being repositories of their own
+	Excluded   []string // named paths that were passed over, under ForceExclude
 }
 
 // WalkOptions narrow a walk. The zero value lists all of the project's own files.
@@ -70,7 +71,9 @@ func (w *walker) start(name string) error {
 		return w.startInFolder(rel)
 	case !info.Mode().IsRegular():
 		return relativeError(rel, ErrNotRegular)
-	case !w.opts.ForceExclude || !w.excludes(rel):
+	case w.opts.ForceExclude && w.excludes(rel):
+		w.Excluded = append(w.Excluded, rel)
+	default:
 		w.add(rel)
 	}
 	return nil
@@ -82,6 +85,7 @@ func (w *walker) startInFolder(dir string) error {
 		start = folder{ignores: start.ignores}
 	}
 	if start.excluded {
+		w.Excluded = append(w.Excluded, dir)
 		return nil
 	}
 	entries, err := os.ReadDir(w.root.Abs(dir))
