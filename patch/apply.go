@@ -76,6 +76,9 @@ func (t *transaction) run(patch string) error {
 	for _, f := range t.files {
 		t.flush(f)
 	}
+	for _, listing := range answer.Listings {
+		t.checkListing(listing)
+	}
 	slices.SortStableFunc(t.hunks, func(a, b Hunk) int { return a.PatchLine - b.PatchLine })
 	t.checkResults(utf8.ValidString(patch))
 	return nil

@@ -15,8 +15,11 @@ type batch struct {
 	pending []*place.Placement
 	// written holds, by tier, the lines that pending blocks add.
 	written map[writtenLine]bool
-	// taken holds the lines that pending V4A sections change or stand beside. It is nil in a batch of blocks.
-	taken map[int]bool
+	// holdsSections says that the batch is of V4A sections, and not of blocks. For those, taken holds
+	// the lines that they change or insert beside, and words the words of the lines that they add or remove.
+	holdsSections bool
+	taken         map[int]bool
+	words         map[string]bool
 	// newHash is the hash that a git diff gives for the result.
 	newHash string
 }
@@ -39,44 +42,6 @@ func (t *transaction) applyHunks(f *file, s *parse.Section) bool {
 	return t.flush(f)
 }
 
-// joinsBatch adds a section to the file's batch, and reports whether it could. A section sees
-// what those before it wrote, but writing the text anew for each of thousands takes too long.
-// So it waits with them if it has one exact place, apart from theirs, and quotes none of their lines.
-func (t *transaction) joinsBatch(f *file, s *parse.Section) bool {
-	if s.Format != parse.V4A || s.Action != parse.Update || s.MoveTo != "" || len(f.pending) > 0 && f.taken == nil || checkEditable(f, s) != nil {
-		return false
-	}
-	placements := make([]*place.Placement, len(s.Hunks))
-	for i, h := range s.Hunks {
-		pl := t.search(f, h)
-		old, isSure := pl.OnlyPlace()
-		if !isSure || slices.ContainsFunc(h.Old(), f.wrote) {
-			return false
-		}
-		for line := old.Start; line <= old.End; line++ {
-			if f.taken[line] {
-				return false
-			}
-		}
-		placements[i] = pl
-	}
-	if f.taken == nil {
-		f.taken = map[int]bool{}
-	}
-	for _, pl := range placements {
-		f.add(pl)
-		changed := pl.Changed()
-		for line := changed.Start; line <= changed.End; line++ {
-			f.taken[line] = true
-		}
-	}
-	return true
-}
-
-func (b *batch) wrote(line string) bool {
-	return !hunk.IsBlank(line) && b.written[writtenLine{source.Exact, line}]
-}
-
 func (t *transaction) search(f *file, h *hunk.Hunk) *place.Placement {
 	if f.placer == nil {
 		f.placer = &place.Placer{File: source.New(f.path, f.text), FirstMatch: t.FirstMatch}
@@ -87,10 +52,13 @@ func (t *transaction) search(f *file, h *hunk.Hunk) *place.Placement {
 // addBlock adds a SEARCH/REPLACE or compact block to the file's batch. One that matches
 // only what earlier blocks wrote, or matches that more strictly, starts a new batch.
 func (t *transaction) addBlock(f *file, s *parse.Section) {
-	if f.taken != nil {
+	if f.holdsSections {
 		t.flush(f)
 	}
 	h := s.Hunks[0]
+	if h.Numbers != nil && f.text != f.before {
+		h.Numbers.Trust = hunk.Stale // it counts the lines as they were before the earlier blocks
+	}
 	pl := t.search(f, h)
 	if pl.Refusal != nil && s.Fallback != nil {
 		h = s.Fallback

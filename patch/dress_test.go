@@ -82,7 +82,7 @@ var asides = []form{
 var openings = []form{
 	{"", true}, {"Here is the change.\n\n", true},
 	{"<think>\nweb.py\n<<<<<<< SEARCH\nthird = 3\n=======\nthird = 0\n>>>>>>> REPLACE\nNo.\n```\n</think>\n", true},
-	{"web.py\n<<<<<<< SEARCH\nthird = 3\n=======\nthird = 0\n>>>>>>> REPLACE\nNo.\n</think>\n\n", true},
+	{"web.py\n<<<<<<< SEARCH\nthird = 3\n=======\nthird = 0\n>>>>>>> REPLACE\nNo.\n</think>\n\n", false},
 }
 
 // A dresser writes one answer, and knows what it means.

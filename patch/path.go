@@ -37,7 +37,7 @@ var (
 	// elsewhere matches a path that starts at a home folder, a variable or a URL's scheme.
 	elsewhere = regexp.MustCompile(`^(?:~|\$\{?[A-Z_]+\}?|%\w+%|[a-z][a-z0-9+.-]+:/)/`)
 	// nameWithRemark matches "a.py (new file)" and "a.py # the limits".
-	nameWithRemark = regexp.MustCompile(`\.\w+\s+(?:\(.*\)|(?:#|//|-|–|—) .*[^\w]|(?:#|//|-|–|—) [^.]*)$`)
+	nameWithRemark = regexp.MustCompile(`\.\w+\s+(?:\(.*\)|(?:#|//|-|–|—) [^.]*\.?)$|\s\(new(?: file)?\)$|:$`)
 )
 
 // resolve returns the one name of the file that a patch spells so.
@@ -85,8 +85,10 @@ func checkNewName(f *file, s *parse.Section, spelled string) error {
 		return refuseFile(Encoding, f, s, "this name is not UTF-8: save the patch as UTF-8")
 	case strings.HasSuffix(spelled, "/"):
 		return refuseFile(Syntax, f, s, "this path ends in a slash, so it names a folder: give the path of a file")
+	case s.IsDoubtful:
+		return refuseFile(Syntax, f, s, "it is unclear how much of this is the new file's name: put its path alone in backticks on the line above")
 	case nameWithRemark.MatchString(spelled):
-		return refuseFile(Syntax, f, s, "the new file's name would include the words after its extension: give the path alone")
+		return refuseFile(Syntax, f, s, "the new file's name would include what follows its path: give the path alone")
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,45 +16,58 @@ import (
 const (
 	dots = `(?:\.\.\.+|…)`
 	// kept are the words for code that is there already, and codeWord those for code itself.
-	kept     = `(?:existing|original|previous|remaining|other|unchanged|same|rest of(?: the| your)?)`
-	codeWord = `(?:code|implementation|logic|methods?|functions?|class(?:es)?|imports?|contents?|lines|body|fields|properties|file|config(?:uration)?|styles|tests|routes|cases|handlers|component|module|script)`
+	kept     = `(?:existing|original|previous|remaining|other|unchanged|same|rest(?: of(?: the| your)?)?)`
+	codeWord = `(?:code|implementation|logic|methods?|functions?|class(?:es)?|imports?|contents?|body|file|component)`
 	// staysSo is how a sentence ends that says so.
 	staysSo = `(?:(?:remains?|stays?|is|are|kept) )?(?:unchanged|the same|as (?:is|before|it was|they were)|omitted|untouched)`
+	article = `(?:(?:the|all|your) )?`
 )
 
 var (
-	// comment matches a comment at the start of a line or after code, and captures its text.
-	comment = regexp.MustCompile(`(?:^|[\s({\[,])(?:#+|//+|/\*+|<!--|\{#|--|;+|%+)\s*(.*?)\s*(?:\*/.*|-->.*|#\}.*)?$`)
-	// elision matches the text of a comment that stands for other text.
-	elision = regexp.MustCompile(`(?i)^[\[(<]?\s*(?:` + strings.Join([]string{
-		dots + `\s*[\])>]?$`,
+	// comment matches a comment or a docstring, at the start of a line or after code, and captures its text.
+	comment = regexp.MustCompile(`(?:(?:^|[\s({\[,])(?:#+|//+|/\*+|<!--|\{#|--|;+|%+)|^""")\s*(.*?)\s*(?:\*/.*|-->.*|#\}.*|""")?$`)
+	// elision matches the text of a comment that stands for other text. "Other routes" alone may head
+	// some real ones, so it takes dots, brackets or words that only an elision has.
+	elision = regexp.MustCompile(`(?i)^(?:[\[(<]\s*` + article + kept + ` |(?:TODO:?)?[\[(<]?\s*(?:` + strings.Join([]string{
+		dots + `(?:.*` + dots + `)?\s*[\])>]?$`,
 		dots + `.*(?:\b(?:` + kept + `|` + staysSo + `|code|more|keep|snip|etc)\b|기존|나머지|생략|现有|其余|其他|省略|不变|既存)`,
-		`(?:(?:the|all|your|keep(?: the| all)?) )?` + kept + `(?: \w+){0,4}\s*` + dots,
-		`(?:(?:the|all|your|keep(?: the| all)?) )?` + kept + ` (?:\w+ ){0,2}` + codeWord + `(?: (?:goes )?here| continues| follows| above| below| ` + staysSo + `)?\W*$`,
-		`(?:(?:the|all|your) )?(?:` + kept + `|everything else)(?: \S+){0,5} ` + staysSo + `\W*$`,
-		`(?:(?:` + codeWord + `|rest) )?(?:unchanged|omitted|same as (?:before|above)|no changes?(?: here| needed)?|(?:remains?|stays?) (?:the same|unchanged))\W*$`,
+		`(?:keep )?` + article + kept + `(?: \w+){0,4}(?:\s*` + dots + `| (?:goes |go )?here\W*$| continues\W*$)`,
+		article + `(?:(?:keep )?existing|original|previous|unchanged|rest of(?: the| your)?) (?:\w+ )?` + codeWord + `\W*$`,
+		`(?:keep )?(?:\S+ ){0,6}(?:(?:remains?|stays?) (?:the same|unchanged)|as (?:is|before))\W*$`,
+		article + `(?:` + kept + `|everything else)(?: \S+){0,5} ` + staysSo + `\W*$`,
+		`(?:` + codeWord + ` )?(?:unchanged|omitted|same as (?:before|above)|no changes? (?:here|below|above))\W*$`,
 		`.*\b(?:omitted|truncated|skipped) for brevity`,
 		`(?:기존|나머지) (?:코드|로직|내용)`,
-	}, "|") + `)`)
+	}, "|") + `))`)
 	// bareElision matches such words with no comment mark, as in a document: "[... rest of the file ...]".
-	bareElision = regexp.MustCompile(`^[\[(]?\s*` + dots + `\s.*(?:` + dots + `|[\])])$|^[\[(].*[\])]$`)
+	bareElision = regexp.MustCompile(`^[\[(]?\s*` + dots + `\s.*(?:` + dots + `|[\])])$|^[\[(](?i:` + kept + `) [\w ]+[\])]$`)
 	// stubHead matches a line under which Python's "..." is a whole body, and no elision.
 	stubHead = regexp.MustCompile(`(?::|"""|''')\s*(?:#.*)?$`)
 )
 
 // findPlaceholder returns an added line that stands in for removed ones, or nil.
-func findPlaceholder(path string, lines []hunk.Line) *hunk.Line {
+func findPlaceholder(name string, lines []hunk.Line) *hunk.Line {
 	if !slices.ContainsFunc(lines, removesCode) {
 		return nil
 	}
-	above := ""
+	removed := map[string]bool{} // a line that is only moved or indented is no placeholder
+	for _, line := range lines {
+		if line.Op == hunk.Remove {
+			removed[strings.TrimSpace(line.Text)] = true
+		}
+	}
+	extension := strings.ToLower(path.Ext(name))
+	isDocument := slices.Contains([]string{".md", ".markdown", ".rst"}, extension)
+	dotsAreText := isDocument || slices.Contains([]string{".txt", ".yaml", ".yml", ".pyi"}, extension)
+	above := ":" // with no line above it, "..." may be a whole body
 	for i, line := range lines {
 		content := strings.TrimSpace(line.Text)
-		isDots := content == "..." && strings.HasSuffix(path, ".py") && !stubHead.MatchString(above) && (above != "" || len(lines) > i+1)
-		if line.Op == hunk.Add && (isDots || isPlaceholder(content)) && !hadLine(lines, content) {
+		isDots := content == "..." && !dotsAreText && (extension != ".py" || !stubHead.MatchString(above))
+		isHeading := isDocument && strings.HasPrefix(content, "#") && !strings.Contains(content, "...")
+		if line.Op == hunk.Add && !removed[content] && (isDots || !isHeading && isElision(content)) {
 			return &lines[i]
 		}
-		if line.Op != hunk.Remove && content != "" {
+		if line.Op != hunk.Remove && content != "" && content[0] != '#' {
 			above = content
 		}
 	}
@@ -66,12 +80,8 @@ func removesCode(line hunk.Line) bool {
 	return line.Op == hunk.Remove && content != "" && !isComment
 }
 
-// hadLine reports whether the hunk only moves or indents a line.
-func hadLine(lines []hunk.Line, content string) bool {
-	return slices.ContainsFunc(lines, func(line hunk.Line) bool { return line.Op == hunk.Remove && strings.TrimSpace(line.Text) == content })
-}
-
-func isPlaceholder(line string) bool {
+// isElision reports whether a line, less its indent, is a comment that stands for other lines.
+func isElision(line string) bool {
 	if bareElision.MatchString(line) && elision.MatchString(line) && strings.Contains(line, " ") {
 		return true
 	}
@@ -82,7 +92,7 @@ func isPlaceholder(line string) bool {
 	code, text := strings.TrimSpace(line[:at[0]]), line[at[2]:at[3]]
 	inString := strings.Count(code, `"`)%2 == 1 || strings.Count(code, "'")%2 == 1
 	// After code, a comment such as "# unchanged" describes that code, unless it has dots.
-	describes := code != "" && code != "pass" && !strings.Contains(text, "...") && !strings.Contains(text, "…") && !strings.Contains(line, "/*")
+	describes := code != "" && code != "pass" && code != "..." && !strings.Contains(text, "...") && !strings.Contains(text, "…") && !strings.Contains(line, "/*")
 	return !inString && !describes && elision.MatchString(text)
 }
 

@@ -14,6 +14,7 @@ import (
 
 func TestPlacement(t *testing.T) { runCases(t, "testdata/placement.txtar") }
 func TestAnswers(t *testing.T)   { runCases(t, "testdata/answers.txtar") }
+func TestShapes(t *testing.T)    { runCases(t, "testdata/shapes.txtar") }
 
 func runCases(t *testing.T, file string) {
 	archive, err := txtar.ParseFile(file)

@@ -12,15 +12,18 @@ import (
 )
 
 // target returns the file that a section is about, and its path as the patch spells it.
-// It never guesses: where the answer could mean two files, the section is refused.
+// Where the answer could mean two files, the section is refused.
 func (t *transaction) target(s *parse.Section) (f *file, spelled string, err error) {
-	if f := t.existing(s.Line); f != nil {
-		return f, s.Line, nil
+	if f := t.existing(s.Preferred); f != nil {
+		return f, s.Preferred, nil
+	}
+	if s.Source == parse.Mentioned && (t.File != "" || t.last != nil && s.Action != parse.Create) {
+		s.Path = "" // it is among the mentions, which can refuse the section but not move it
 	}
 	switch {
 	case s.Path != "":
 		f, spelled, err = t.named(s)
-	case s.Inherits && t.last != nil && (s.Action != parse.Create || t.File == ""):
+	case s.Inherits && t.last != nil && (t.last.exists || s.Action != parse.Create) && (s.Action != parse.Create || t.File == ""):
 		f, spelled = t.last, t.last.path
 	case t.File != "":
 		spelled = t.File
@@ -51,10 +54,11 @@ func (t *transaction) named(s *parse.Section) (f *file, spelled string, err erro
 	for _, name := range s.Alternatives {
 		switch other := t.existing(name); {
 		case other == nil || other == f || s.Action == parse.Create:
+		case (err != nil || !f.exists) && s.MustBePath:
 		case err != nil || !f.exists:
 			return other, name, nil
 		default:
-			return nil, "", unclear(s, "this diff's names could mean %s or %s: write them as a/PATH and b/PATH, from the project's root", refusal.Show(f.path), refusal.Show(other.path))
+			return nil, "", unclear(s, "with the text around it, this header could mean %s or %s: give the path from the project's root (in a diff, as a/PATH and b/PATH), and no other", refusal.Show(f.path), refusal.Show(other.path))
 		}
 	}
 	if err != nil || s.Source == parse.Stated {
@@ -77,15 +81,23 @@ func (t *transaction) named(s *parse.Section) (f *file, spelled string, err erro
 
 // otherMentioned returns a word above a block that could name another file than f, or "".
 func (t *transaction) otherMentioned(s *parse.Section, f *file) string {
-	for _, m := range s.Mentions {
+	// Each word costs a look at the disk, and so much text may well speak of another file.
+	const mostWords = 2000
+	isInherited := s.Path == "" && t.last != nil
+	isTitled := s.Path != "" && s.Source < parse.Implied
+	for i, m := range s.Mentions {
+		if i == mostWords {
+			return m.Word
+		}
 		other := t.existing(m.Word)
-		if other == nil && s.Path == "" && !m.IsName {
-			// "Now the worker:" may mean worker.py.
-			other = t.existing(path.Join(path.Dir(f.path), m.Word+path.Ext(f.path)))
+		if other == nil && isInherited {
+			other = t.module(m.Word, f)
 		}
 		switch {
-		case other == f || other == nil && (!m.IsName || parse.MayMean(m.Word, f.path)):
-		case s.Path == "" && t.last != nil, s.Path != "" && s.Source != parse.Implied && other != nil:
+		case other == f:
+		case other == nil && (!m.IsName || parse.MayMean(m.Word, f.path)):
+			// It is prose, or f by a shorter name.
+		case isInherited, isTitled && other != nil, s.Path != "" && strings.HasSuffix(m.Word, " "+s.Path):
 			return m.Word
 		case other != nil && t.fits(s, other):
 			// The last sentence or --file outweighs an earlier mention, unless the block would do for both.
@@ -93,6 +105,18 @@ func (t *transaction) otherMentioned(s *parse.Section, f *file) string {
 		}
 	}
 	return ""
+}
+
+// module returns the file of f's kind that a word may mean without its extension: worker.py beside f
+// for "the Worker" or "the workers", and jobs/worker.py for "jobs.worker".
+func (t *transaction) module(word string, f *file) *file {
+	lower := strings.ToLower(word)
+	for _, stem := range slices.Compact([]string{word, lower, strings.TrimSuffix(lower, "s")}) {
+		if other := t.existing(path.Join(path.Dir(f.path), stem+path.Ext(f.path))); other != nil {
+			return other
+		}
+	}
+	return t.existing(strings.ReplaceAll(word, ".", "/") + path.Ext(f.path))
 }
 
 // fits reports whether a section's first hunk could be meant for f, as its lines or its result are there.

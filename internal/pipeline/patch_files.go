@@ -18,15 +18,16 @@ import (
 // patchFiles are the files as one patch sees them. The applier knows each file by
 // one name and nothing of folders; what follows from those is added here.
 type patchFiles struct {
-	root    *workspace.Root // nil with no root
-	overlay Overlay
+	root      *workspace.Root // nil with no root
+	overlay   Overlay
+	spellings *workspace.Spellings
 
 	// aliases holds, by file, the names that the patch called it, as far as they lead through symlinks.
 	aliases map[string][]string
 }
 
 func (p *Project) patchFiles(overlay Overlay) *patchFiles {
-	return &patchFiles{root: p.root, overlay: overlay, aliases: map[string][]string{}}
+	return &patchFiles{root: p.root, overlay: overlay, spellings: p.root.Spellings(), aliases: map[string][]string{}}
 }
 
 // PatchFiles returns the read function and the options with which package patch
@@ -85,7 +86,7 @@ func (f *patchFiles) withOverwritten(changes []patch.Change) []patch.Change {
 }
 
 func (f *patchFiles) resolve(name string) (string, error) {
-	name = f.root.StoredForm(name)
+	name = f.spellings.Stored(name)
 	rel, err := f.root.Resolve(name)
 	if err != nil {
 		return "", err
@@ -107,7 +108,7 @@ func (f *patchFiles) resolve(name string) (string, error) {
 
 // symlink returns the name of the link that a path ends on, or "".
 func (f *patchFiles) symlink(name string) string {
-	entry, err := f.root.ResolveEntry(f.root.StoredForm(name))
+	entry, err := f.root.ResolveEntry(f.spellings.Stored(name))
 	if err != nil {
 		return ""
 	}

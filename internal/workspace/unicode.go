@@ -4,33 +4,55 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// StoredForm returns name with its accents as the disk has them. "é" is one character when typed,
+// Spellings gives names the accents that the disk has for them. "é" is one character when typed,
 // but two in a name that macOS wrote, and on Linux those are two files that look the same.
-// The name is absolute or relative to the root. Parts that match no file stay as they are.
-func (r *Root) StoredForm(name string) string {
-	if utf8.RuneCountInString(name) == len(name) {
+// It remembers what it has seen, so it serves for one patch.
+type Spellings struct {
+	root *Root
+	// byFolder holds the names in each folder by their composed forms.
+	byFolder map[string]map[string]string
+}
+
+// Spellings returns a new memory of spellings.
+func (r *Root) Spellings() *Spellings {
+	return &Spellings{root: r, byFolder: map[string]map[string]string{}}
+}
+
+// Stored returns name as the disk spells it or, if it has no such file, as it was first asked for.
+// The name is absolute or relative to the root.
+func (s *Spellings) Stored(name string) string {
+	if norm.NFC.String(name) == norm.NFD.String(name) {
 		return name
 	}
 	parts := strings.Split(filepath.ToSlash(name), "/")
 	for i, part := range parts {
 		dir := strings.Join(parts[:i], "/") + "/"
 		if !filepath.IsAbs(name) {
-			dir = filepath.Join(r.dir, dir)
+			dir = filepath.Join(s.root.dir, dir)
 		}
 		if _, err := os.Lstat(filepath.Join(dir, part)); err == nil {
 			continue
 		}
-		entries, _ := os.ReadDir(dir) // a folder that cannot be listed has no twin to offer
-		for _, entry := range entries {
-			if norm.NFC.String(entry.Name()) == norm.NFC.String(part) {
-				parts[i] = entry.Name()
-			}
+		names, composed := s.list(dir), norm.NFC.String(part)
+		if _, known := names[composed]; !known {
+			names[composed] = part
 		}
+		parts[i] = names[composed]
 	}
 	return strings.Join(parts, "/")
+}
+
+func (s *Spellings) list(dir string) map[string]string {
+	if s.byFolder[dir] == nil {
+		s.byFolder[dir] = map[string]string{}
+		entries, _ := os.ReadDir(dir) // a folder that cannot be listed has no twin to offer
+		for _, entry := range entries {
+			s.byFolder[dir][norm.NFC.String(entry.Name())] = entry.Name()
+		}
+	}
+	return s.byFolder[dir]
 }

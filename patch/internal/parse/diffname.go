@@ -31,7 +31,7 @@ func (p *parser) namesInCommand() (before, after string) {
 	if p.at == 0 || !strings.HasPrefix(p.lineAt(p.at-1), "diff -") {
 		return "", ""
 	}
-	words := splitCommands(p.lineAt(p.at - 1))[0]
+	words := slices.Concat(splitCommands(p.lineAt(p.at - 1))...)
 	if len(words) < 4 { // diff, its options and two names
 		return "", ""
 	}
@@ -44,6 +44,7 @@ func (s *Section) readNamePair(minus, plus, beforeAbove, afterAbove string) (bef
 	before, isNew := diffName(minus)
 	after, isGone := diffName(plus)
 	switch {
+	case isNew && isGone: // some build systems give every file that time
 	case isNew:
 		s.Action = Create
 	case isGone:
@@ -61,15 +62,20 @@ func (s *Section) readNamePair(minus, plus, beforeAbove, afterAbove string) (bef
 var (
 	// timeStamp matches the time after a name, where a chat has turned its tab into spaces.
 	timeStamp = regexp.MustCompile(`\s+(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d.*)$`)
-	// epoch matches the time by which diff -N marks a file that is not there, in any time zone.
-	epoch = regexp.MustCompile(`^(?:1970-01-01|1969-12-31) `)
+	// absence matches how a tool marks a file that is not there: diff -N by the epoch in any time zone, svn in words.
+	absence = regexp.MustCompile(`^(?:1970-01-01|1969-12-31) \d\d:\d\d:00(?:\.0+)?(?: |$)|^\((?:nonexistent|revision 0)\)`)
+	// versionNote matches what models put after a name to tell its two versions apart.
+	versionNote = regexp.MustCompile(`(?i) \((?:original|modified|updated|old|new|before|after)\)$`)
 )
 
 // diffName returns the name on a --- or +++ line, and whether the line says that there is no such file.
 func diffName(line string) (name string, isAbsent bool) {
 	name, stamp, _ := strings.Cut(timeStamp.ReplaceAllString(line[len("--- "):], "\t$1"), "\t")
+	if !strings.HasSuffix(line, "\t") { // git ends a name that has spaces with a tab
+		name = versionNote.ReplaceAllString(name, "")
+	}
 	name = unquote(strings.TrimSpace(name))
-	return name, name == devNull || epoch.MatchString(stamp)
+	return name, name == devNull || absence.MatchString(stamp)
 }
 
 func unquote(name string) string {
@@ -111,7 +117,7 @@ func (p *parser) nameFrom(s *Section, before, after string, isGit bool) {
 		s.Alternatives = []string{before, after}
 	default:
 		// Two files were compared, and the diff turns the first into the second.
-		s.Line, s.Path = before, strings.TrimPrefix(after, "b/")
+		s.Preferred, s.Path = before, strings.TrimPrefix(after, "b/")
 	}
 }
 
@@ -156,7 +162,7 @@ func settlePrefixes(sections []*Section) {
 	}
 	for _, s := range sections {
 		if hasNewFile && s.prefixes == prefixes && prefixes != [2]string{} {
-			s.Alternatives = nil
+			s.MustBePath = true
 		}
 	}
 }

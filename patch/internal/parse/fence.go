@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/patch/internal/hunk"
-	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
 
 // A fence is a Markdown fence, a pair of tags such as <source>, or a shell's here-document.
@@ -34,6 +33,8 @@ func (f fence) isShell() bool {
 	return slices.Contains([]string{"sh", "bash", "shell", "zsh", "fish", "console", "powershell", "pwsh", "cmd", "bat"}, f.language())
 }
 
+func (f fence) isMarkdown() bool { return f.language() == "markdown" || f.language() == "md" }
+
 func (f fence) isTag() bool { return strings.HasPrefix(f.closer, "</") }
 
 // innermost returns the fence that the next row lies in, or nil.
@@ -45,7 +46,7 @@ func (p *parser) innermost() *fence {
 }
 
 // opensFence returns the Markdown or tag fence that line opens. Inside a Markdown fence
-// the same marks are text, but a tag may hold a Markdown fence, as in <diff> and ```diff.
+// the same marks are text, unless it is a longer one around a whole answer. A tag may hold one too.
 func (p *parser) opensFence(line string) (opened fence, ok bool) {
 	if tag := fenceTag.FindStringSubmatch(line); tag != nil && len(p.fences) == 0 {
 		return fence{row: p.at, closer: "</" + tag[1] + ">", info: tag[2]}, true
@@ -54,11 +55,11 @@ func (p *parser) opensFence(line string) (opened fence, ok bool) {
 	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
 		return fence{}, false
 	}
-	if outer := p.innermost(); outer != nil && (!outer.isTag() || len(p.gap.lines) > outer.gapStart) {
-		return fence{}, false
-	}
 	info := strings.TrimLeft(line, line[:1])
-	return fence{row: p.at, closer: line[:len(line)-len(info)], info: strings.TrimSpace(info)}, !strings.Contains(info, "`")
+	opened = fence{row: p.at, closer: line[:len(line)-len(info)], info: strings.TrimSpace(info)}
+	outer := p.innermost()
+	mayOpen := outer == nil || outer.isTag() && len(p.gap.lines) == outer.gapStart || outer.isMarkdown() && len(opened.closer) < len(outer.closer)
+	return opened, mayOpen && !strings.Contains(info, "`")
 }
 
 func (p *parser) closesFence(line string) bool {
@@ -90,7 +91,7 @@ func (p *parser) openFence(f fence) {
 
 // closeFence ends the innermost fence. If that held no patch, its lines were an example,
 // a path, or an edit in a form that is not read.
-func (p *parser) closeFence() *refusal.Error {
+func (p *parser) closeFence() {
 	f := *p.innermost()
 	if p.fences[0].holdsPatch {
 		p.extendSpan(p.at + 1)
@@ -101,7 +102,7 @@ func (p *parser) closeFence() *refusal.Error {
 		p.shell.crossFence()
 	}
 	if f.holdsPatch {
-		return nil
+		return
 	}
 	above, inside := p.gap.lines[:f.gapStart], p.gap.lines[f.gapStart:]
 	for i := range inside {
@@ -110,10 +111,10 @@ func (p *parser) closeFence() *refusal.Error {
 	if len(inside) == 1 && p.opensFenceOrBlock(p.skipBlanks(p.at+1)) {
 		if t := readTitle(inside[0].text); t.source == Stated && (t.isFileName() || looksLikePath(t.path)) {
 			inside[0].isExample = false // a path in a fence of its own
-			return nil
+			return
 		}
 	}
-	return checkExample(f, above, inside)
+	p.noteListing(f, above, inside)
 }
 
 // opensFenceOrBlock reports whether a row is the first of a fence, or of a block with no header.
@@ -135,8 +136,9 @@ func pathInInfo(info string) string {
 		if !isPath {
 			continue
 		}
-		if match[3] != "" && i > 1 && !strings.Contains(info, "=") {
-			return strings.TrimSpace(info[len(words[0][0])+1:]) // ```md User Guide.md
+		// As in ```md User Guide.md, but not ```python filename: a.py.
+		if rest := strings.TrimSpace(info[min(len(info), len(words[0][0])+1):]); match[3] != "" && i > 1 && isSpacedName(rest) {
+			return rest
 		}
 		return word
 	}

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -17,8 +18,12 @@ type Name struct {
 	IsExact bool
 	// Alternatives are other ways to read a diff's header, such as with its prefix kept.
 	Alternatives []string
-	// Line is the line above the block, less its Markdown. If a file has that name, it is meant.
-	Line string
+	// MustBePath says that an alternative that exists can refuse the section, but not take it.
+	MustBePath bool
+	// Preferred is meant before Path if there is such a file: the whole line above a block, or a diff's old name.
+	Preferred string
+	// IsDoubtful says that Path may have words or marks of a title in it, so it will not do for a new file.
+	IsDoubtful bool
 	// Mentions are the words after Path, or after the last block, that might name some other file.
 	Mentions []Mention
 	// Inherits says that with no Path the file is that of the section before.
@@ -37,6 +42,8 @@ const (
 	// Implied is a path that ends a sentence, as in "Raise the limit in a.py:". Such a
 	// sentence may also speak of another file: "Use the limit that is set in a.py:".
 	Implied
+	// Mentioned is the only path anywhere in the last sentence. It counts where nothing else gives a file.
+	Mentioned
 )
 
 // A Mention is a word of prose.
@@ -54,34 +61,50 @@ func (p *parser) nameAbove() (name Name, row int, err *refusal.Error) {
 	if len(lines) == 0 {
 		return name, p.at, nil
 	}
-	last := lines[len(lines)-1]
-	if !last.isExample {
-		name.Line, _ = undecorate(last.text)
+	if last := lines[len(lines)-1]; !last.isExample {
+		name.Preferred, _ = undecorate(last.text)
 	}
 	at, title := findTitle(lines)
 	if at < 0 {
 		name.Mentions = mentionsIn(lines)
 		return name, p.at, nil
 	}
-	name.Path, name.Source, name.Mentions = title.path, title.source, mentionsIn(lines[at+1:])
-	rivalAt, rival := findTitle(lines[:at])
-	isAdjacent := rivalAt >= 0 && rivalAt == at-1 && rival.source != Implied
-	switch {
-	case title.source == Implied:
+	at, title, err = weighTitles(lines, at, title)
+	name.Path, name.Source, name.IsDoubtful = title.path, title.source, title.isDoubtful
+	name.Mentions = mentionsIn(lines[at+1:])
+	if title.source >= Implied {
 		name.Mentions = mentionsIn(lines)
-		if rival.isFileName() && !hasPathSuffix(rival.path, title.path) {
-			err = bothStandAbove(lines[at].row, rival, title)
-		}
-	case title.source == Introduced || !isAdjacent || rival.path == title.path:
-	case title.isItem && rival.isItem:
-		err = bothStandAbove(lines[at].row, rival, title)
-	case hasPathSuffix(rival.path, title.path):
-		name.Path, name.Line = rival.path, "" // "src/a.py" above ```python title="a.py"
-		at = rivalAt
-	case rival.isFileName() && !rival.isItem && !hasPathSuffix(title.path, rival.path):
-		err = bothStandAbove(lines[at].row, rival, title)
+	}
+	if hasPathSuffix(name.Path, name.Preferred) && name.Path != name.Preferred {
+		name.Preferred = ""
+	}
+	if folder := folderIn(lines[at:]); folder != "" && !strings.ContainsAny(title.path, `/\`) {
+		err = syntaxError(lines[at].row, "%s may be in the folder %s or at the root: put its whole path alone on the line above the block", refusal.Quote(title.path), refusal.Quote(folder))
 	}
 	return name, lines[at].row, err
+}
+
+// weighTitles compares the last title of a gap with the one before it, and returns the one that counts.
+func weighTitles(lines []proseLine, at int, last title) (int, title, *refusal.Error) {
+	earlierAt, earlier := findTitle(lines[:at])
+	if earlierAt < 0 || earlier.source >= Implied || earlier.path == last.path {
+		return at, last, nil
+	}
+	isAdjacent := earlierAt == at-1
+	isList := isAdjacent && last.isItem && earlier.isItem
+	switch {
+	case isList:
+		return at, last, bothStandAbove(lines[at].row, earlier, last)
+	case !earlier.isFileName() || hasPathSuffix(last.path, earlier.path):
+		return at, last, nil
+	case hasPathSuffix(earlier.path, last.path) && (isAdjacent || last.source != Stated):
+		return earlierAt, earlier, nil // "### src/a.py", and then "Update a.py:" or ```python title="a.py"
+	case last.isCode || last.source == Mentioned:
+		return earlierAt, earlier, nil // "### a.py", and then "`User.save`" or a description
+	case last.source == Implied || isAdjacent && last.source == Stated && !earlier.isItem && pathAlone(lines[earlierAt].text) != "":
+		return at, last, bothStandAbove(lines[at].row, earlier, last)
+	}
+	return at, last, nil
 }
 
 func bothStandAbove(row int, a, b title) *refusal.Error {
@@ -91,15 +114,34 @@ func bothStandAbove(row int, a, b title) *refusal.Error {
 // findTitle returns the last of lines that names a file for what follows it, or -1.
 // Right above a block less will do than further up, where an item may be one of a list of files.
 func findTitle(lines []proseLine) (int, title) {
-	for i, line := range slices.Backward(lines) {
-		t, isLast := readTitle(line.text), i == len(lines)-1
-		switch {
-		case line.isExample || t.path == "":
-		case isLast || t.isFileName() && t.source != Implied && !endsList(lines[:i+1]):
+	const farthest = 50
+	level := len("#######") // of the highest heading so far, which ends the sections of titles above it
+	for i := len(lines) - 1; i >= max(0, len(lines)-farthest); i-- {
+		if lines[i].isExample {
+			continue
+		}
+		t, own := readTitle(lines[i].text), headingLevel(lines[i].text)
+		isInForce := t.isFileName() && t.source < Implied && !endsList(lines[:i+1]) && own < level
+		if t.path != "" && (i == len(lines)-1 || isInForce) {
 			return i, t
+		}
+		if own > 0 {
+			level = min(level, own)
 		}
 	}
 	return -1, title{}
+}
+
+func headingLevel(line string) int { return len(line) - len(strings.TrimLeft(line, "#")) }
+
+// folderIn returns a folder that lines speak of, or "".
+func folderIn(lines []proseLine) string {
+	for _, line := range lines {
+		if match := folderMention.FindStringSubmatch(line.text); match != nil && !line.isExample {
+			return match[1] + match[2]
+		}
+	}
+	return ""
 }
 
 // endsList reports whether the last of lines is a bullet, or a numbered item right after another.
@@ -118,9 +160,14 @@ func hasPathSuffix(name, short string) bool {
 	return name == short || strings.HasSuffix(name, "/"+short)
 }
 
-// MayMean reports whether a word of prose could be the file at path, with or without its folders.
-func MayMean(word, path string) bool {
-	return hasPathSuffix(path, strings.TrimPrefix(strings.ReplaceAll(word, `\`, "/"), "./"))
+// MayMean reports whether a word of prose could be the file at name: with or without its folders
+// and its extension, or as a folder that holds it.
+func MayMean(word, name string) bool {
+	word = strings.TrimPrefix(strings.ReplaceAll(word, `\`, "/"), "./")
+	if strings.HasSuffix(word, "/") {
+		return strings.Contains("/"+name, "/"+word)
+	}
+	return hasPathSuffix(name, word) || hasPathSuffix(strings.ToLower(strings.TrimSuffix(name, path.Ext(name))), strings.ToLower(word))
 }
 
 // mentionsIn returns each word of lines once.
@@ -137,15 +184,32 @@ func mentionsIn(lines []proseLine) (mentions []Mention) {
 		// A lone word above a block, as in "### deploy", is a name unless it is one of the usual links.
 		bare, _ := undecorate(line.text)
 		isLoneWord := i == len(lines)-1 && !line.isExample && plainWord.MatchString(bare) && !isLeadIn(bare)
+		if folder := folderIn(lines[i : i+1]); folder != "" {
+			add(Mention{Word: strings.TrimSuffix(folder, "/") + "/", IsName: true})
+		}
+		for _, module := range moduleMention.FindAllStringSubmatch(line.text, -1) {
+			add(Mention{Word: module[1] + module[2], IsName: true})
+		}
 		words := pathWords(line.text)
 		for n, word := range words {
 			add(Mention{Word: word, IsName: isFileName(word) || isLoneWord && word == bare})
 			// "Notes.md" may be only the end of "Release Notes.md".
 			for first := n - 1; first >= max(0, n-mostWordsBefore) && hasKnownExtension(word); first-- {
 				name := strings.Join(words[first:n+1], " ")
-				add(Mention{Word: name, IsName: first > 0 && isCapitalized(name) && isSpacedName(name)})
+				add(Mention{Word: name, IsName: first > 0 && !slices.ContainsFunc(words[first:n+1], isLowerCase) && isSpacedName(name)})
 			}
 		}
 	}
 	return mentions
+}
+
+// noteTitle gives a section whose header has only "a.py" the title "src/a.py" above it as another reading.
+func (p *parser) noteTitle(sections []*Section) {
+	if len(sections) == 0 || len(p.gap.lines) == 0 {
+		return
+	}
+	s, title := sections[0], readTitle(p.gap.lines[len(p.gap.lines)-1].text)
+	if (s.Format == V4A || s.Format == Unified) && s.Path != "" && strings.HasSuffix(title.path, "/"+s.Path) {
+		s.Alternatives = append(s.Alternatives, title.path)
+	}
 }

@@ -9,6 +9,7 @@ package parse
 
 import (
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/text"
@@ -54,6 +55,8 @@ type Section struct {
 
 	// prefixes are the folders that a diff's two names start with, where those are not a and b.
 	prefixes [2]string
+	// hasCommand says that it stands in a command, which has settled where its paths start.
+	hasCommand bool
 }
 
 // An Answer is what was read from a text.
@@ -61,6 +64,7 @@ type Answer struct {
 	Sections []*Section
 	// Warnings name the commands beside the patch, which are not run.
 	Warnings []string
+	Listings []Listing
 }
 
 // A Span is the bytes of one patch in a text, and the line, from 1, where they begin.
@@ -91,14 +95,17 @@ type parser struct {
 	gap         gap
 	shell       shell
 	inReasoning bool
+	// openTags holds the names of the XML tags that prose has opened.
+	openTags map[string]bool
 
 	sections []*Section
 	warnings []string
+	listings []Listing
 	spans    []Span
 }
 
 func newParser(src string) *parser {
-	p := &parser{size: len(src), rows: make([]row, 0, strings.Count(src, "\n")+1)}
+	p := &parser{size: len(src), openTags: map[string]bool{}, rows: make([]row, 0, strings.Count(src, "\n")+1)}
 	body := strings.TrimPrefix(src, text.BOM)
 	if !strings.Contains(body, "\n") {
 		body = strings.ReplaceAll(body, "\r", "\n")
@@ -128,7 +135,7 @@ func Patch(src string) (Answer, *refusal.Error) {
 		return Answer{}, err
 	case len(p.sections) > 0:
 		settlePrefixes(p.sections)
-		return Answer{p.sections, p.warnings}, nil
+		return Answer{p.sections, p.warnings, p.listings}, nil
 	case hunk.IsBlank(src):
 		return Answer{}, syntaxError(0, "the patch is empty")
 	case text.IsBinary(src):
@@ -182,9 +189,15 @@ func (p *parser) readBlock(read func() *refusal.Error) *refusal.Error {
 	case p.inReasoning:
 		return syntaxError(row, "this block stands between reasoning tags in the middle of the answer, so it may be only a draft: move it out of them, or leave it out")
 	case p.command == nil:
+		p.noteTitle(p.sections[first:])
 		return nil
 	case p.command.problem != "":
 		return syntaxError(row, "this patch is given to a command, and %s", p.command.problem)
+	}
+	for _, r := range p.rows[row:p.at] {
+		if slices.ContainsFunc(p.command.escapes, func(escape string) bool { return strings.Contains(r.text, escape) }) {
+			return syntaxError(row, "this patch is given to a command, and it is unclear whether its backslashes are for the shell or for the file: send the patch alone, or in <<'EOF'")
+		}
 	}
 	for _, s := range p.sections[first:] {
 		s.moveInto(p.command.dir)

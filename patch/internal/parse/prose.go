@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -17,6 +18,8 @@ type gap struct {
 	tail *tail
 	// newCall says that a tag such as </replace_in_file> has ended the last block's tool call.
 	newCall bool
+	// command is one whose quoted argument opens at the end of a line, and holds the next block.
+	command *command
 }
 
 // A proseLine is a line of text that is no part of a patch, less the space around it.
@@ -40,7 +43,8 @@ type tail struct {
 
 var (
 	// onlyTags matches a line of nothing but XML tags, as tool calls put around blocks.
-	onlyTags = regexp.MustCompile(`^(?:\s*(?:</?[\w:-]+>|<!\[CDATA\[|\]\]>))+$`)
+	onlyTags   = regexp.MustCompile(`^(?:\s*(?:</?[\w:-]+>|<!\[CDATA\[|\]\]>))+$`)
+	openingTag = regexp.MustCompile(`<([\w:-]+)[ >]`)
 	// endOfCall matches the tags that close one file's part of a tool call.
 	endOfCall = regexp.MustCompile(`</(?:replace_in_file|apply_diff|file|edit|invoke)>`)
 )
@@ -52,15 +56,14 @@ func (p *parser) readProse() *refusal.Error {
 	switch opened, opens := p.opensFence(line); {
 	case line == "":
 	case p.closesFence(line):
-		err = p.closeFence()
+		p.closeFence()
 	case opens:
 		p.openFence(opened)
 		err = p.checkMarks(line)
 	case p.skipCommitMessage():
 		return nil
 	case len(p.fences) == 0 && reasoningTag.MatchString(line):
-		p.readReasoningTag(line)
-		return nil
+		return p.readReasoningTag(line)
 	default:
 		err = p.readText(line)
 	}
@@ -75,13 +78,6 @@ func (p *parser) readText(line string) *refusal.Error {
 	if err := p.checkMarks(line); err != nil {
 		return err
 	}
-	if onlyTags.MatchString(line) {
-		p.gap.tail = nil
-		if endOfCall.MatchString(line) && len(p.fences) == 0 {
-			p.gap = gap{newCall: true}
-		}
-		return nil
-	}
 	if err := p.checkStrayChange(line); err != nil {
 		return err
 	}
@@ -93,8 +89,26 @@ func (p *parser) readText(line string) *refusal.Error {
 			return err
 		}
 	}
+	if strings.HasPrefix(line, "Only in ") && strings.Contains(line, ": ") {
+		p.warn("the diff leaves out a file, which was neither made nor deleted (diff -N includes it): %s", refusal.Quote(line))
+	}
+	for _, tag := range openingTag.FindAllStringSubmatch(line, -1) {
+		p.openTags[tag[1]] = true
+	}
+	if onlyTags.MatchString(line) {
+		p.gap.tail = nil
+		if endOfCall.MatchString(line) && len(p.fences) == 0 {
+			p.gap = gap{newCall: true}
+		}
+		return nil
+	}
 	p.gap.lines = append(p.gap.lines, proseLine{text: line, row: p.at})
 	return nil
+}
+
+// warn notes something about the next row.
+func (p *parser) warn(format string, args ...any) {
+	p.warnings = append(p.warnings, fmt.Sprintf("patch line %d: ", p.at+1)+fmt.Sprintf(format, args...))
 }
 
 // endBlock starts a new gap after a block of that format.

@@ -9,13 +9,14 @@ import (
 
 // Reasoning models think aloud between tags, and draft edits there that they then give up.
 
-// reasoningTag matches a line that starts with either tag, or that ends on the closing one.
-var reasoningTag = regexp.MustCompile(`^</?think(?:ing)?>|</think(?:ing)?>$`)
+const reasoningNames = `(?:think|thinking|thought|reasoning)>`
 
 var (
-	reasoningStart = regexp.MustCompile(`^\s*<think(?:ing)?>`)
+	// reasoningTag matches a line that starts with either tag, or that ends on the closing one.
+	reasoningTag   = regexp.MustCompile(`^</?` + reasoningNames + `|</` + reasoningNames + `$`)
+	reasoningStart = regexp.MustCompile(`^\s*<` + reasoningNames)
 	// reasoningEnd passes over a tag that is only quoted, as in `</think>` or "</think>".
-	reasoningEnd = regexp.MustCompile("(?:^|[^`\"'])</think(?:ing)?>")
+	reasoningEnd = regexp.MustCompile("(?:^|[^`\"'])</" + reasoningNames)
 )
 
 // skipReasoning moves past the reasoning that opens an answer, whatever it holds.
@@ -43,16 +44,18 @@ func (p *parser) cutReasoningEnd() bool {
 }
 
 // readReasoningTag reads a tag further down the answer.
-func (p *parser) readReasoningTag(line string) {
+func (p *parser) readReasoningTag(line string) *refusal.Error {
 	p.inReasoning = p.inReasoning || reasoningStart.MatchString(line)
-	if !p.cutReasoningEnd() {
+	switch {
+	case !p.cutReasoningEnd():
 		p.at++
-		return
-	}
-	if !p.inReasoning {
-		// Some servers leave the opening tag out, so all of the text so far was reasoning.
-		p.sections, p.spans, p.warnings = nil, nil, nil
+	case p.inReasoning:
+		p.inReasoning = false
+	case len(p.sections) > 0:
+		// Some servers leave the opening tag out, but a sentence may also just end on this one.
+		return syntaxError(p.at, "this tag ends reasoning that has no start, so the blocks above it may be only drafts: delete them, or else the tag")
+	default:
 		p.gap = gap{}
 	}
-	p.inReasoning = false
+	return nil
 }

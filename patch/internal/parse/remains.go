@@ -22,16 +22,17 @@ var editMarks = []struct {
 	pattern *regexp.Regexp
 	remedy  string
 }{
-	{regexp.MustCompile(`(?i)^(?:<{2,}|>{2,}|\+{3,}|(?:&[lg]t;){3,})\s*(?:search|replace|find|original|updated|head|old|new|before|after)\b`), writeBlock},
+	{regexp.MustCompile(`(?i)^(?:<{2,}|>{2,}|\+{3,}|(?:&[lg]t;){3,})\s*(?:search|replace|find|original|updated|head|old|new|before|after)[\s>:]*$`), writeBlock},
 	{regexp.MustCompile(`^(?:[-=]{3,}|\[|<)/?\s*(?:SEARCH|REPLACE|FIND|ORIGINAL|UPDATED)\b|^\**(?:SEARCH|REPLACE|FIND)(?: WITH)?\**:?\**$`), writeBlock},
 	{regexp.MustCompile(`(?i)^-{3,}\s*(?:search|replace)$|^(?:<{4,}|>{4,})(?:\s|$)|^:start_line:`), writeBlock},
 	{regexp.MustCompile("(?:^|[^`\"'])(?:<{5,}|-{5,}) ?SEARCH$"), writeBlock},
-	{regexp.MustCompile(`^@@(?:@|\s|-\d|\w+[ (])|^\+\+\+ \S|^--- (?:a/|/dev/null)|^diff --(?:git|cc|combined) `), writeDiff},
+	{regexp.MustCompile(`^@@(?:@|\s|-\d|(?:def|class|func|function|fn) )|^\+\+\+ \S|^--- (?:a/|/dev/null)|^diff --(?:git|cc|combined) `), writeDiff},
 	{regexp.MustCompile(`^\*\*\* \d+(?:,\d+)? \*\*\*\*$|^\d+(?:,\d+)?[acd]\d+(?:,\d+)?$`), writeDiff}, // context and plain diffs
-	{regexp.MustCompile(`(?i)^\*{2,} ?(?:(?:update|add|delete) file: *[^\s*]|begin patch\b)|^\*{3} (?:\w+ file|(?:move|rename) \w+):`),
+	{regexp.MustCompile(`^\*{2,} ?(?:(?:Update|Add|Delete) File: *[^\s*]|Begin Patch\b)|(?i:^\*{3} ?(?:\w+ file|(?:move|rename) \w+):)|Begin Patch\\n`),
 		"write *** Update File: PATH, *** Add File: PATH or *** Delete File: PATH at the start of a line, and *** Move to: PATH right under an Update"},
 	{regexp.MustCompile(`^<(?:write_to_file|insert_content|search_and_replace|edit_file|create_file|str_replace\w*|search|replace|(?:old|new)_(?:str|string|text|code))[ >]`), writeAny},
-	{regexp.MustCompile(`(?i)(?:^|[{,] ?)"(?:old_?(?:str|string|text))" ?:|<parameter name="(?:old|new)_str`), writeAny},
+	{regexp.MustCompile(`(?i)(?:^|[{,] ?)"(?:old_?(?:str|string|text))" ?:|<parameter name="(?:old_str|new_str|content"|file_text")`), writeAny},
+	{regexp.MustCompile(`"(?:file_?)?[pP]ath" ?:.*"(?:content|file_text|search|replace|diff|patch)" ?:`), writeAny},
 	{regexp.MustCompile(`\[".*", ?\d+, ?".*", ?".*"\]`), "start a compact block on a line of its own"},
 }
 
@@ -57,7 +58,10 @@ func (p *parser) checkMarks(line string) *refusal.Error {
 	}
 	line = unquoted(line)
 	if !p.follows(V4A) && !p.follows(Unified) && strings.HasPrefix(line, "-") && strings.HasPrefix(unquoted(p.lineAt(p.at+1)), "+") {
-		return syntaxError(p.at, "this change comes before any @@ marker: put one above it")
+		return strayChange(p.at, line)
+	}
+	if tag := pathTag.FindStringSubmatch(line); tag != nil && tag[2] != "" && !strings.HasSuffix(line, "/>") && !p.opensFenceOrBlock(p.skipBlanks(p.at+1)) {
+		return syntaxError(p.at, "this tag has text for %s, but no patch: %s", refusal.Show(tag[2]), writeAny)
 	}
 	line = line[len(listMarker.FindString(line)):]
 	for _, marks := range editMarks {
@@ -74,12 +78,16 @@ func (p *parser) checkStrayChange(line string) *refusal.Error {
 	switch {
 	case !p.isChange(line, afterHunk):
 		return nil
-	case !afterHunk:
-		return syntaxError(p.at, "this change comes before any @@ marker: put one above it")
+	case !afterHunk || !p.gap.tail.isOpen:
+		return strayChange(p.at, line)
 	case len(p.gap.lines) > 0:
 		return syntaxError(p.gap.lines[len(p.gap.lines)-1].row, "this line breaks a hunk in two: start each line of a hunk with a space, - or +, and each hunk with @@")
 	}
 	return syntaxError(p.at, "this change follows a blank line, which ends a hunk: put an @@ marker above it, or start the blank line with a space")
+}
+
+func strayChange(row int, line string) *refusal.Error {
+	return syntaxError(row, "%s looks like a change, but is in no hunk: put it in one, under an @@ marker, or if it is prose, start it otherwise", refusal.Quote(line))
 }
 
 // addedLine matches a line that starts with + and is neither an item of a list nor a sum.
@@ -96,12 +104,13 @@ func (p *parser) isChange(line string, afterHunk bool) bool {
 	}
 	if f := p.innermost(); f != nil {
 		// With no hunk yet, the fence must claim to hold a diff, or a YAML list would count.
-		return afterHunk || f.language() == "diff" || f.language() == "patch"
+		return afterHunk || f.language() == "diff" || f.language() == "patch" || strings.HasPrefix(line, "+ ") && code.MatchString(line[2:]) && p.lineAt(p.at) == p.rows[p.at].text
 	}
 	if !afterHunk {
 		return !isBullet(line) && p.leadsToMarker()
 	}
-	if len(p.gap.lines) == 0 && (p.at == p.gap.tail.end || p.gap.tail.isOpen || line[0] == '+') {
+	// Right after a hunk even a bullet may be one of its lines. Only End Patch rules that out.
+	if t := p.gap.tail; len(p.gap.lines) == 0 && (t.isOpen || t.format == Unified && (p.at == t.end || line[0] == '+')) {
 		return true
 	}
 	return !isBullet(line) && !strings.HasPrefix(line, "--")
@@ -123,7 +132,7 @@ func isBullet(line string) bool {
 
 var (
 	// diffChatter matches what diff tools and apply_patch write between and after files.
-	diffChatter = regexp.MustCompile(`^(?:diff -|Index: |={20}|Only in |Common subdirectories: |\*\*\* End Patch|["')]+$)`)
+	diffChatter = regexp.MustCompile(`^(?:diff -|Index: |={20}|Only in |Common subdirectories: |\*\*\* End Patch|Property changes on: )`)
 	// code matches what a statement has and a sentence lacks.
 	code = regexp.MustCompile("^[^`]*(?:[{};]$|^[\\w.\\[\\]]+ ?[-+:]?= ?\\S|^[a-z_][\\w. ]*\\w\\(.*\\):?$)|^(?:import|from|return|class|def|func|package|#include) [^ ]+(?:$| import )")
 )
@@ -132,7 +141,7 @@ var (
 // block that lost its + or strayed past its closing mark.
 func (p *parser) checkTail(line string) *refusal.Error {
 	t, f := p.gap.tail, p.innermost()
-	if diffChatter.MatchString(line) || p.introducesBlock(line) {
+	if diffChatter.MatchString(line) || p.closesWrapper(line) || p.introducesBlock(line) {
 		return nil
 	}
 	isFenced := f != nil && (!f.isShell() || f.command != nil)
@@ -150,6 +159,12 @@ func (p *parser) checkTail(line string) *refusal.Error {
 		return syntaxError(p.at, "%s follows a hunk, and may be a line of it that lost its prefix: start it with a space, - or +, or else put the patch in a fence of its own", refusal.Quote(line))
 	}
 	return nil
+}
+
+// closesWrapper reports whether line starts to close the tags that prose above has opened. Any other tag may be HTML that lost its +.
+func (p *parser) closesWrapper(line string) bool {
+	name, _, _ := strings.Cut(strings.TrimPrefix(line, "]]>"), ">")
+	return line == "]]>" || strings.HasPrefix(name, "</") && p.openTags[name[len("</"):]]
 }
 
 // introducesBlock reports whether line is a path, or the dots that stand for skipped lines, above another block.
@@ -170,31 +185,4 @@ func (p *parser) paysOwedLines(t *tail) bool {
 	}
 	end := t.end + max(t.owedOld, t.owedNew)
 	return p.at < end && end <= len(p.rows) && p.lineAt(end-1) != "" && (p.lineAt(end) == "" || isMarker(p.lineAt(end)) || p.isNamePair(end))
-}
-
-// writesFile matches a sentence that asks for a file to be written whole.
-var writesFile = regexp.MustCompile(`(?i)\b(?:creat(?:e|ing)|new file|save (?:it|this) (?:as|to|in)|(?:add|append|put) (?:this|these|the following)|replace the (?:contents?|whole|entire))\b`)
-
-// checkExample refuses a fence with no patch in it, if its code is given as that of a file.
-// Models write new and short files that way, among the blocks for others.
-func checkExample(f fence, above, inside []proseLine) *refusal.Error {
-	if len(inside) == 0 || f.command != nil {
-		return nil
-	}
-	path := ""
-	if first := readTitle(inside[0].text); first.isFileName() && first.path != inside[0].text && !first.isItem {
-		path = first.path // in a comment
-	}
-	if n := len(above) - 1; n >= 0 && !above[n].isExample {
-		line := above[n].text
-		if title := readTitle(line); title.isFileName() && title.source != Implied && (title.source == Stated || !f.isShell()) {
-			path = title.path
-		} else if names := fileNames(line); len(names) > 0 && strings.HasSuffix(line, ":") && writesFile.MatchString(line) && !f.isShell() {
-			path = names[0]
-		}
-	}
-	if path == "" {
-		return nil
-	}
-	return syntaxError(f.row, "this fence has code for %s, but no patch: write it as one (an empty SEARCH or *** Add File: makes a new file), or leave it out", refusal.Show(path))
 }

@@ -19,12 +19,15 @@ func (p *parser) readSearchReplace() *refusal.Error {
 	if err != nil {
 		return err
 	}
+	if p.indentsOnlyRules(open, p.at) {
+		p.indent = ""
+	}
 	top, startLine := p.skipRooHeader(open, divider)
 	before, after := p.linesBetween(top, divider), p.linesBetween(divider, p.at)
 	if top > open {
 		before, after = unescapeRules(before), unescapeRules(after)
 	}
-	if rooLine.MatchString(p.lineAt(divider + 1)) {
+	if first := p.lineAt(divider + 1); rooLine.MatchString(first) || top > open && first == rooRule {
 		return syntaxError(divider+1, "%s belongs under SEARCH alone: leave it out here", refusal.Quote(p.lineAt(divider+1)))
 	}
 	p.at++
@@ -44,6 +47,12 @@ func (p *parser) readSearchReplace() *refusal.Error {
 		s.Fallback.PatchEndLine = p.at
 	}
 	return unclear
+}
+
+// indentsOnlyRules reports whether a line between two rows lacks the indent of the block's rules.
+// Then that indent belongs to the tags around the block, and the lines have only their own.
+func (p *parser) indentsOnlyRules(open, end int) bool {
+	return slices.ContainsFunc(p.rows[open:end], func(r row) bool { return !hunk.IsBlank(r.text) && !strings.HasPrefix(r.text, p.indent) })
 }
 
 // blockHunk returns the hunk of the block that opens at a row, and whose old lines follow the row top.

@@ -22,6 +22,8 @@ type command struct {
 	strip int
 	// problem says why the patch cannot be applied as the command would, if so.
 	problem string
+	// escapes are those that the shell would undo in the patch.
+	escapes []string
 }
 
 // A shell is the working directory that the answer's commands have left.
@@ -37,9 +39,16 @@ type shell struct {
 
 func (s *shell) crossFence() { s.isEarlier = s.dir != "" || s.lost }
 
+// repositoryRoot stands for the command by which scripts ask git for the root.
+const repositoryRoot = "$ROOT"
+
 func (s *shell) cd(dir string) {
 	if s.isEarlier {
 		*s = shell{row: s.row}
+	}
+	if dir == repositoryRoot {
+		*s = shell{row: s.row}
+		return
 	}
 	s.lost = s.lost || dir == "" || dir == "-" || strings.ContainsAny(dir, "$~*`%")
 	s.dir = joinPath(s.dir, strings.ReplaceAll(dir, `\`, "/"))
@@ -57,57 +66,84 @@ var (
 	// shellWord passes over a quote that is not closed, as in: bash -lc "cd web && apply_patch <<'EOF'
 	shellWord    = regexp.MustCompile(`&&|\|\||[;|()]|<<[<-]?|>>?|(?:"[^"<]*"|'[^'<]*'|\\.|[^\s;&|()<>"'])+`)
 	shellQuoting = strings.NewReplacer(`"`, "", `'`, "", `\ `, " ")
+	// shellNoise matches a prompt, a comment, and output that is thrown away.
+	shellNoise = regexp.MustCompile(`^(?:\S*[$%]|PS[^>]*>) |\s#.*|\s[12&]?> ?(?:/dev/null|&[12])`)
 	// fileCommand matches a command that moves, makes or deletes files.
-	fileCommand = regexp.MustCompile(`^(?:sudo )?(?:git (?:mv|rm)|mv|rm|rmdir|cp|mkdir|touch|chmod|ln|del|ren|(?:Remove|Move|Rename|Copy|New)-Item) |^(?:echo|printf) .*>`)
-	// inPlaceEdit matches a command that edits a file's text.
-	inPlaceEdit = regexp.MustCompile(`^(?:sed|perl) (?:.* )?(?:-[a-zA-Z]*i|--in-place)`)
+	fileCommand = regexp.MustCompile(`^(?:git (?:-C \S+ )?(?:mv|rm)|mv|rm|rmdir|unlink|cp|mkdir|touch|chmod|ln|del|ren|(?:Remove|Move|Rename|Copy|New)-Item) |^(?:echo|printf) .*>|^find .* -(?:delete|exec rm)`)
+	// textEdit matches a command that edits a file's text.
+	textEdit = regexp.MustCompile(`(?:^| )(?:g?sed|perl) (?:.* )?(?:-[a-z0E]*i|--in-place)|^(?:Set|Add)-Content `)
+	// subshell matches a line whose cd ends with it.
+	subshell = regexp.MustCompile(`^\(|\b(?:ba|z)?sh -l?c `)
+	// bareWord matches a here-document's word with no quotes, which lets the shell undo escapes in the text.
+	bareWord = regexp.MustCompile(`<<-? ?\w`)
 )
 
 // splitCommands returns the words of each simple command on a line.
 func splitCommands(line string) (commands [][]string) {
-	commands = [][]string{nil}
-	for _, word := range shellWord.FindAllString(strings.TrimPrefix(line, "$ "), -1) {
-		last := len(commands) - 1
-		switch word {
-		case "&&", "||", ";", "|", "(", ")":
-			commands = append(commands, nil)
-		case "-c", "-lc":
-			if slices.Contains([]string{"sh", "bash", "zsh"}, path.Base(strings.Join(commands[last], " "))) {
-				commands = append(commands, nil)
-				continue
+	line = strings.ReplaceAll(shellNoise.ReplaceAllString(line, ""), "$(git rev-parse --show-toplevel)", repositoryRoot)
+	var words []string
+	for _, word := range append(shellWord.FindAllString(line, -1), ";") {
+		startsScript := (word == "-c" || word == "-lc") && len(words) == 1 && strings.HasSuffix(words[0], "sh")
+		switch {
+		case slices.Contains([]string{"&&", "||", ";", "|", "(", ")"}, word) || startsScript:
+			if len(words) > 0 {
+				commands = append(commands, words)
 			}
-			fallthrough
-		default:
-			commands[last] = append(commands[last], shellQuoting.Replace(word))
+			words = nil
+		case word != "sudo" || len(words) > 0:
+			words = append(words, shellQuoting.Replace(word))
 		}
 	}
-	return slices.DeleteFunc(commands, func(words []string) bool { return len(words) == 0 })
+	return commands
 }
 
 // readCommand takes in a line that may be a shell command, and reports whether it opened a here-document.
 func (p *parser) readCommand(line string) (opens bool, err *refusal.Error) {
 	f := p.innermost()
-	isShell := f != nil && (f.isShell() || f.info == "")
-	mayBeCommand := isShell || f == nil && !strings.Contains(line, "`")
-	if f != nil && f.command != nil || !mayBeCommand && !strings.Contains(line, "patch <<") || strings.HasPrefix(line, "#") {
+	if f != nil && f.command != nil || f == nil && strings.Contains(line, "`") || strings.HasPrefix(line, "#") {
 		return false, nil
 	}
 	commands := splitCommands(line)
 	c := p.followCommands(line, commands)
+	isShell := f != nil && (f.isShell() || f.info == "")
+	warned := false
 	for _, words := range commands {
 		joined := strings.Join(words, " ")
-		switch closer := wordAfter(words, "<<", "<<-"); {
+		closer := wordAfter(words, "<<", "<<-")
+		writesText := closer != "" && (words[0] == "cat" && strings.Contains(line, ">") || strings.Contains(line, "tee "))
+		switch {
 		case closer != "" && c != nil:
+			if bareWord.MatchString(line) {
+				c.escapes = []string{`\$`, "\\`"}
+			}
 			p.openFence(fence{row: p.at, closer: strings.TrimPrefix(closer, `\`), command: c})
 			return true, nil
-		case closer != "" && (words[0] == "cat" && strings.Contains(line, ">") || strings.Contains(line, "tee ")), isShell && inPlaceEdit.MatchString(joined):
+		case writesText || isShell && textEdit.MatchString(joined):
 			return false, syntaxError(p.at, "this command edits a file, and no command is run: %s", writeAny)
-		case isShell && fileCommand.MatchString(joined):
-			p.warnings = append(p.warnings, fmt.Sprintf("patch line %d: the command %s was not run", p.at+1, refusal.Quote(line)))
-			return false, nil
+		case isShell && !warned && fileCommand.MatchString(joined):
+			p.warn("the command %s was not run", refusal.Quote(line))
+			warned = true
 		}
 	}
+	if c != nil && (isShell || f == nil) {
+		p.notePatchCommand(line, c)
+	}
 	return false, nil
+}
+
+// notePatchCommand takes in a command that has no here-document. Its patch starts on the next line,
+// or else is one further up that the reader is to save first.
+func (p *parser) notePatchCommand(line string, c *command) {
+	if strings.HasSuffix(line, `"`) || strings.HasSuffix(line, "'") {
+		p.gap.command = c
+		return
+	}
+	// A cd here may as well be into the project itself, so the files that exist must decide.
+	for _, s := range p.sections {
+		if c.dir != "" && s.Path != "" && !s.hasCommand {
+			s.Alternatives = append(s.Alternatives, joinPath(c.dir, s.Path))
+		}
+	}
 }
 
 // followCommands keeps track of the working directory, and returns the command that takes a patch, if there is one.
@@ -121,14 +157,14 @@ func (p *parser) followCommands(line string, commands [][]string) (c *command) {
 	outer := p.shell
 	for _, words := range commands {
 		switch {
-		case words[0] == "cd" || words[0] == "pushd":
+		case slices.Contains([]string{"cd", "pushd", "Set-Location", "Push-Location"}, words[0]):
 			p.shell.cd(strings.Join(slices.DeleteFunc(words[1:], func(word string) bool { return word == "--" }), " "))
 		case c == nil:
 			c = p.shell.patchCommand(words)
 		}
 	}
-	if strings.HasPrefix(line, "(") || strings.Contains(line, "sh -") {
-		p.shell = outer // a subshell keeps its directory to itself
+	if subshell.MatchString(line) {
+		p.shell = outer
 	}
 	return c
 }
@@ -149,19 +185,30 @@ func (s shell) patchCommand(words []string) *command {
 	if isGit || program == "patch" {
 		c.readOptions(&s, words[1:])
 	}
+	return s.runs(c)
+}
+
+// runs returns c with the shell's directory.
+func (s shell) runs(c *command) *command {
 	if s.lost || s.isEarlier {
-		c.problem = "an earlier cd leaves it unclear which folder its paths start at: leave the cd out, and give paths from the project's root"
+		c.problem = "a cd leaves it unclear which folder its paths start at: leave the cd out, and give paths from the project's root"
 	}
 	c.dir = s.dir
 	return c
 }
 
 // harmlessOption matches the arguments of patch and git apply that change neither the place nor the text.
-var harmlessOption = regexp.MustCompile(`^(?:apply|am|-|-[3vsuNflt]|--(?:3way|verbose|silent|forward|batch|index|recount|unidiff-zero|no-backup-if-mismatch|ignore-[\w-]+|whitespace=\w+))$`)
+var harmlessOption = regexp.MustCompile(`^(?:apply|am|-|-[3vsuNflt]+|--(?:3way|verbose|silent|forward|batch|index|recount|unidiff-zero|no-backup-if-mismatch|ignore-[\w-]+|whitespace=\w+))$`)
+
+// bundledOptions matches -Np1, and captures the p1.
+var bundledOptions = regexp.MustCompile(`^-[suNflt]+(p\d*)$`)
 
 func (c *command) readOptions(s *shell, args []string) {
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
+		if letters := bundledOptions.FindStringSubmatch(arg); letters != nil {
+			arg = "-" + letters[1]
+		}
 		option, value, _ := strings.Cut(arg, "=")
 		if slices.Contains([]string{"-C", "-d", "-p", "--directory"}, arg) && i+1 < len(args) {
 			i++
@@ -198,16 +245,24 @@ func (p *parser) commandOfBlock() *command {
 	if f := p.innermost(); f != nil && f.command != nil {
 		return f.command
 	}
+	c := p.gap.command
 	if before, _, ok := strings.Cut(p.line(), beginPatch); ok && before != "" {
-		return p.followCommands(before, splitCommands(before)) // apply_patch "*** Begin Patch
+		c = p.followCommands(before, splitCommands(before)) // apply_patch "*** Begin Patch
+		if c != nil && strings.HasSuffix(before, `"`) {
+			c.escapes = []string{`\"`, `\$`, "\\`"}
+		}
 	}
-	return nil
+	if c == nil && len(p.fences) > 0 && !p.shell.isEarlier && (p.shell.dir != "" || p.shell.lost) {
+		return p.shell.runs(&command{strip: -1}) // a cd in the block's own fence, whatever the command
+	}
+	return c
 }
 
 // moveInto makes a section's paths start at the root instead of at dir.
 func (s *Section) moveInto(dir string) {
 	s.Path, s.MoveTo = joinPath(dir, s.Path), joinPath(dir, s.MoveTo)
-	s.Line = joinPath(dir, s.Line)
+	s.Preferred = joinPath(dir, s.Preferred)
+	s.hasCommand = dir != ""
 	for i, other := range s.Alternatives {
 		s.Alternatives[i] = joinPath(dir, other)
 	}

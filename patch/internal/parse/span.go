@@ -16,11 +16,11 @@ func (p *parser) beginSpan(format string) {
 	leansOnLast := false
 	if format == SearchReplace || format == Compact || isMarker(p.line()) {
 		name, row, _ := p.nameAbove()
-		if name.Path == "" && name.Line != "" {
+		if name.Path == "" && name.Preferred != "" {
 			row = p.gap.lines[len(p.gap.lines)-1].row // which may be a file's name
 		}
 		first = min(first, row)
-		leansOnLast = format != Compact && (name.Path == "" || name.Source == Implied)
+		leansOnLast = format != Compact && (name.Path == "" || name.Source >= Implied)
 	}
 	if n := len(p.spans) - 1; n >= 0 {
 		last := p.spans[n]

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +15,10 @@ type title struct {
 	source Source
 	// isItem says that the line is an item of a list.
 	isItem bool
+	// isCode says that the path may as well be a name from the code, such as `User.save` or `main()`.
+	isCode bool
+	// isDoubtful is [Name.IsDoubtful].
+	isDoubtful bool
 }
 
 func (t title) isFileName() bool { return isFileName(t.path) }
@@ -21,24 +26,30 @@ func (t title) isFileName() bool { return isFileName(t.path) }
 var (
 	listNumber = regexp.MustCompile(`^\d+[.)] `)
 	// decoration matches one thing that Markdown, a comment or a label puts before a path.
-	decoration = regexp.MustCompile(`(?i)^(?:#+|//|/\*|<!--|--|[-*•]|\d+[.)]|\**(?:step \d+|file \d+|file|path|filename|filepath|file name|file path)\**:\**|\p{So}\x{FE0F}?)\s+`)
+	decoration = regexp.MustCompile(`(?i)^(?:(?:#+|//|/\*|<!--|--|[-*•]|\d+[.)]|(?:\d+\.)+\d+\.?|[a-z]\)|\[[a-z]+\]|\d\x{FE0F}?\x{20E3}|(?:step|file) \d+ [-–—])\s|` +
+		`\**(?:step \d+|file \d+|file|path|filename|filepath|file name|file path)\**:\**|\p{So}\x{FE0F}?|\p{Cf})\s*`)
 	// pathTag matches the path in a tool call: <path>a.py</path>, or <file path="a.py">.
-	pathTag = regexp.MustCompile(`<(?:path|file_?path|file_?name|parameter name="(?:file_)?path")>\s*([^<>]+?)\s*</|^<\w+ (?:path|file|filename)="([^"]+)"`)
-	link    = regexp.MustCompile(`^\[([^\]]+)\]\([^)]*\)$`)
+	pathTag = regexp.MustCompile(`<(?:path|file_?path|file_?name|parameter name="(?:file_)?path")>\s*([^<>]+?)\s*</|^<\w+ (?:[^>]* )?(?:path|file|filename|filePath)="([^"]+)"`)
+	link    = regexp.MustCompile(`^\[([^\]]+)\](?:\([^)]*\))?$`)
+	// banner matches "=== a.py ===", "--- a.py ---" and "==> a.py <==".
+	banner = regexp.MustCompile(`^[-=]{2,}>? (.+) <?[-=]{2,}$`)
 	// remark matches what follows a path to say why: "a.py (the limit)", "a.py: the limit", "a.py - the limit".
 	remark = regexp.MustCompile(`(?: \(|:\** | [-–—] |, )`)
 	// lineNumber matches the end of "a.py:12" and of "a.py#L12-L15".
 	lineNumber = regexp.MustCompile(`(?::|#L)\d+(?:[-:]L?\d+)?$`)
 	// endsOnPath matches the last words of "Raise the limit in `a.py`:".
-	endsOnPath = regexp.MustCompile("(?i)\\b(?:in|to|of|for|into|file|update|modify|edit|change|create|called|named) (?:the )?(`[^`]+`|\\*\\*[^*]+\\*\\*|\\S+?)(?: file)?(?: as follows| as well| accordingly| too)?[:.]$")
+	endsOnPath = regexp.MustCompile("(?i)\\b(?:in|to|of|for|into|file|update|modify|edit|change|create|called|named) (?:the )?(`[^`]+`|\\*\\*[^*]+\\*\\*|\\S+?)(?: file)?(?: as follows| as well| accordingly| too)?[:.*]*$")
 	// comparison matches the words of a sentence that only refers to a file: "as in a.py", "the limit that is set in a.py".
-	comparison = regexp.MustCompile(`(?i)\b(?:as (?:in|for|we|it)|like|unlike|similar|that|which|defined|declared|used|mirror|match)\b`)
-	plainWord  = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
+	comparison = regexp.MustCompile(`(?i)\b(?:as (?:in|for|we|it)|like|unlike|similar|is set|defined|declared|used|mirror|match|follow|from|with|fine|no changes?)\b`)
+	// oddName matches a path with what is more likely left over from a title.
+	oddName   = regexp.MustCompile(`[*:：<>|"?\p{So}]|^#|\\_|^[^\x00-\x7F]+ [\x00-\x7F]+$`)
+	plainWord = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
 )
+
+const longestTitle = 1024
 
 // readTitle reads a line that may be a path, a decorated path, a sentence that brings one in, or prose.
 func readTitle(line string) title {
-	const longestTitle = 1024
 	if line == "" || len(line) > longestTitle {
 		return title{}
 	}
@@ -46,31 +57,43 @@ func readTitle(line string) title {
 		return title{path: tag[1] + tag[2]}
 	}
 	t := title{isItem: isBullet(line) || strings.HasPrefix(line, "* ") || isNumbered(line)}
-	if t.path = pathAlone(line); t.path != "" {
-		return t
-	}
-	bare, _ := undecorate(line)
+	bare, isQuoted := undecorate(line)
 	head, rest := bare, ""
 	if at := remark.FindStringIndex(bare); at != nil {
 		head, rest = bare[:at[0]], bare[at[0]:]
 	}
-	if path := pathAlone(head); isFileName(path) && len(fileNames(rest)) == 0 && !strings.HasPrefix(rest, ",") {
-		t.path = path
-		return t
+	isPlainRemark := len(fileNames(rest)) == 0
+	switch {
+	case pathAlone(line) != "":
+		t.path = pathAlone(line)
+	case isFileName(pathAlone(head)) && isPlainRemark && !strings.HasPrefix(rest, ","):
+		t.path = pathAlone(head)
+	case pathAfterLeadIn(bare) != "":
+		t.path, t.source = pathAfterLeadIn(bare), Introduced
+	case pathAfterLeadIn(head) != "" && (isPlainRemark || startsWithIn(head)):
+		t.path, t.source = pathAfterLeadIn(head), Introduced
+	default:
+		t.path, t.source = pathInSentence(line)
 	}
-	for _, clause := range []string{bare, head} {
-		if path := pathAfterLeadIn(clause); path != "" && (clause == bare || startsWithIn(head) || len(fileNames(rest)) == 0) {
-			t.path, t.source = path, Introduced
-			return t
+	t.isCode = isQuoted && !t.isFileName() && !strings.Contains(t.path, "/")
+	firstWord, _, hasSpace := strings.Cut(t.path, " ")
+	isVerbatim := strings.Contains(line, "`"+t.path+"`")
+	t.isDoubtful = !isVerbatim && (oddName.MatchString(t.path) || hasSpace && isLeadIn(firstWord))
+	return t
+}
+
+// pathInSentence returns the only file that a sentence names, unless the sentence just refers to it.
+func pathInSentence(line string) (string, Source) {
+	names := fileNames(line)
+	if len(names) != 1 || comparison.MatchString(line) {
+		return "", Stated
+	}
+	if end := endsOnPath.FindStringSubmatch(line); end != nil {
+		if path, _ := undecorate(end[1]); path == names[0] {
+			return path, Implied
 		}
 	}
-	if end := endsOnPath.FindStringSubmatch(line); end != nil && len(fileNames(line)) == 1 && !comparison.MatchString(line) {
-		if path, _ := undecorate(end[1]); isFileName(path) {
-			t.path, t.source = path, Implied
-			return t
-		}
-	}
-	return title{}
+	return names[0], Mentioned
 }
 
 func startsWithIn(s string) bool { return strings.HasPrefix(strings.ToLower(s), "in ") }
@@ -105,9 +128,10 @@ func isSpacedName(s string) bool {
 		return true
 	case isCapitalized(words[0]):
 		last := words[len(words)-1]
-		// "Update README.md" is a sentence, though "Patch Notes.md" is a name.
-		isShouted := isLeadIn(words[0]) && len(last) > 1 && unicode.IsUpper(rune(last[1]))
-		return !isShouted && !startsWithIn(s) && !slices.ContainsFunc(words, isLowerCase)
+		// "Update README.md" and "Update Button.tsx" are sentences, though "Patch Notes.md" is a name.
+		isShouted := len(last) > 1 && unicode.IsUpper(rune(last[1]))
+		isSentence := isLeadIn(words[0]) && (isShouted || !documents[strings.TrimPrefix(path.Ext(last), ".")])
+		return !isSentence && !startsWithIn(s) && !slices.ContainsFunc(words, isLowerCase)
 	}
 	return !slices.ContainsFunc(words[:len(words)-1], isLeadIn)
 }
@@ -141,17 +165,24 @@ func pathAfterLeadIn(clause string) string {
 // undecorate takes off what Markdown, a comment or a label puts around a path, and reports
 // whether the path was in backticks, which keep it as it is.
 func undecorate(line string) (bare string, isQuoted bool) {
+	if len(line) > longestTitle {
+		return "", false
+	}
+	if strings.Contains(line, "/") && !strings.Contains(line, "`") {
+		line = strings.ReplaceAll(line, `\_`, "_") // Markdown's escape, as this is no Windows path
+	}
 	for before := ""; before != line; {
 		before = line
 		if inner, ok := cutAround(line, "`"); ok && !strings.Contains(inner, "`") {
 			return lineNumber.ReplaceAllString(inner, ""), true
 		}
-		for _, wrapper := range []string{"**", "*", `"`, "'"} {
+		for _, wrapper := range []string{"**", "*", "__", `"`, "'"} {
 			if inner, ok := cutAround(line, wrapper); ok && !strings.Contains(inner, wrapper) {
 				line = inner
 			}
 		}
 		line = link.ReplaceAllString(line, "$1")
+		line = banner.ReplaceAllString(line, "$1")
 		for _, suffix := range []string{":", "：", " -->", " */"} {
 			line = strings.TrimSuffix(line, suffix)
 		}

@@ -18,20 +18,20 @@ type lineRange struct{ oldStart, oldCount, newStart, newCount int }
 func readRange(line string) (numbers *lineRange, marker string) {
 	rest := strings.TrimRight(line[len("@@"):], " \t")
 	if inner, after, closed := strings.Cut(rest, "@@"); closed || strings.HasPrefix(rest, " -") {
-		if numbers = readNumbers(inner); numbers != nil || closed && isPlaceholder(inner) {
+		if numbers = readNumbers(inner); numbers != nil || closed && standsForNumbers(inner) {
 			rest = after
 		} else if closed && after == "" {
 			rest = strings.TrimRight(inner, " ")
 		}
 	}
-	if isPlaceholder(rest) && !strings.ContainsAny(rest, "+-") {
+	if standsForNumbers(rest) && !strings.ContainsAny(rest, "+-") {
 		return numbers, ""
 	}
 	return numbers, strings.TrimPrefix(rest, " ")
 }
 
-// isPlaceholder reports whether s stands where numbers should, as in "@@ ... @@" and "@@ -X,Y +X,Y @@".
-func isPlaceholder(s string) bool {
+// standsForNumbers reports whether s stands where numbers should, as in "@@ ... @@" and "@@ -X,Y +X,Y @@".
+func standsForNumbers(s string) bool {
 	words := strings.Fields(s)
 	return strings.Trim(s, " \t.…") == "" || len(words) == 2 && words[0][0] == '-' && words[1][0] == '+'
 }
@@ -64,7 +64,7 @@ func (p *parser) continuesDiff() bool {
 		return p.sections[n].Format == Unified
 	}
 	inner, _, closed := strings.Cut(p.line()[len("@@"):], "@@")
-	return closed && isPlaceholder(inner)
+	return closed && standsForNumbers(inner)
 }
 
 func (p *parser) readMoreDiff() *refusal.Error {
@@ -214,7 +214,7 @@ func (p *parser) countedEnd(r *lineRange) (end int, ok bool) {
 		next++ // past the counts, a line of spaces is no context
 	}
 	line := p.lineAt(next)
-	isProse := next > end && len(p.fences) == 0 && (isBullet(line) && line[0] == '-' || line == "---")
+	isProse := next > end && len(p.fences) == 0 && (isBullet(line) || line == "---")
 	return end, before == 0 && after == 0 && (!isBodyLine(line) || isProse || p.isNamePair(next) || line == "-- " && !isBodyLine(p.lineAt(next+1)))
 }
 
@@ -237,7 +237,8 @@ func (p *parser) isCutShort(b *body, r *lineRange) bool {
 	}
 	// A new file has no old lines to be short of, and a deleted one no new lines.
 	oldShort, newShort := len(b.Old()) < r.oldCount, len(b.New()) < r.newCount
-	short := oldShort && newShort || r.oldCount == 0 && newShort || r.newCount == 0 && oldShort
+	stopsInMidLine := next == len(p.rows) && p.size == p.rows[next-1].offset+len(p.rows[next-1].text)
+	short := stopsInMidLine && newShort && len(b.Old()) == r.oldCount || oldShort && newShort || r.oldCount == 0 && newShort || r.newCount == 0 && oldShort
 	return short && b.Lines[len(b.Lines)-1].Op != hunk.Keep
 }
 

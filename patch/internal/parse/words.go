@@ -13,7 +13,9 @@ import (
 var leadIns = wordSet(`now next then finally lastly first second third also and or again additionally similarly
 	in inside for to the a an this these following here here's is are let's we i i'll we'll will
 	update updating updated edit editing modify modifying change changes changed changing patch fix diff
-	create creating add adding new apply file named called code solution`)
+	create creating add adding new apply file named called code solution
+	refactor write rewrite implement extend adjust revise simplify modified
+	python javascript typescript copy`)
 
 // extensions are those by which a word is known to be a file's name, and not code such as json.dumps.
 var extensions = wordSet(`py pyi go js jsx mjs cjs ts tsx mts cts java kt kts scala rs c h cc cpp cxx hpp cs swift rb php pl lua dart ex exs erl hs
@@ -21,8 +23,14 @@ var extensions = wordSet(`py pyi go js jsx mjs cjs ts tsx mts cts java kt kts sc
 	json jsonc jsonl yaml yml toml ini cfg conf properties gradle csv tsv txt md mdx markdown rst adoc tex
 	mk cmake nix ipynb j2 jinja tmpl`)
 
+// documents are the extensions of files whose names often have spaces. Those of code hardly ever do.
+var documents = wordSet(`md markdown txt rst adoc html htm csv tsv tex svg ipynb`)
+
+// products look like files, and are not.
+var products = wordSet(`Node.js Next.js Nuxt.js Vue.js React.js Express.js Nest.js Three.js Chart.js D3.js`)
+
 // bareNames are well-known files that have none of those extensions.
-var bareNames = regexp.MustCompile(`^(?:[A-Z][A-Za-z]+file|makefile|justfile|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|BUILD|go\.(?:mod|sum)|\.env|\.\w+(?:ignore|attributes|config|rc))$`)
+var bareNames = regexp.MustCompile(`^(?:[A-Z][A-Za-z]+file(?:\.\w+)?|makefile|justfile|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|BUILD|go\.(?:mod|sum)|\.env(?:\.\w+)?|\.\w+(?:ignore|attributes|config|rc))$`)
 
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
@@ -45,7 +53,7 @@ func hasKnownExtension(word string) bool {
 // isFileName reports whether word is the name of a file by its look alone.
 func isFileName(word string) bool {
 	word = strings.ReplaceAll(word, `\`, "/")
-	if strings.Contains(word, "://") {
+	if strings.Contains(word, "://") || products[word] {
 		return false
 	}
 	return hasKnownExtension(word) || bareNames.MatchString(path.Base(word)) || strings.Contains(word, "/") && path.Ext(word) != "" && looksLikePath(word)
@@ -68,32 +76,36 @@ var (
 	quotedWords = regexp.MustCompile("`([^`]+)`|\\*\\*([^*`]+)\\*\\*")
 	// pathWord ends a word where Korean, Chinese or Japanese text joins it with no space.
 	pathWord = regexp.MustCompile(`[\w\p{Latin}\p{Cyrillic}\p{Greek}\pM./\\@+-]+|[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]+\.\w+`)
-	webLink  = regexp.MustCompile(`https?://\S+`)
+	// folderMention matches "under `jobs/`" and "the `jobs` folder".
+	folderMention = regexp.MustCompile("(?:^|[\\s(`*])([\\w.-]+(?:/[\\w.-]+)*/)(?:$|[\\s)`*,:])|[`*]([\\w./-]+)[`*]+ (?:folder|directory|package)\\b")
+	// moduleMention matches "the `worker` module" and "the other file".
+	moduleMention = regexp.MustCompile("[`*]([\\w./-]+)[`*]+ (?:module|file|script|component)\\b|\\b((?:other|another|second|next) (?:file|module|script))\\b")
+	webLink       = regexp.MustCompile(`https?://\S+`)
 )
 
 // pathWords returns the parts of a line that could be paths.
 func pathWords(line string) (words []string) {
 	line = webLink.ReplaceAllString(line, "")
-	for _, quoted := range quotedWords.FindAllStringSubmatch(line, -1) {
-		if inner := quoted[1] + quoted[2]; strings.Contains(inner, " ") && isSpacedName(inner) {
-			words = append(words, inner)
-			line = strings.Replace(line, quoted[0], "", 1)
+	line = quotedWords.ReplaceAllStringFunc(line, func(quoted string) string {
+		inner := strings.Trim(quoted, "`*")
+		if !strings.Contains(inner, " ") || !isSpacedName(inner) {
+			return quoted
 		}
-	}
+		words = append(words, inner)
+		return ""
+	})
 	for _, word := range pathWord.FindAllString(line, -1) {
 		if word = strings.TrimRight(word, `.-/\`); word != "" {
+			if inner, isItalic := cutAround(word, "_"); isItalic && hasKnownExtension(inner) {
+				word = inner
+			}
 			words = append(words, word)
 		}
 	}
 	return words
 }
 
-// fileNames returns the different words of a line that are names of files.
+// fileNames returns the words of a line that are names of files.
 func fileNames(line string) (names []string) {
-	for _, word := range pathWords(line) {
-		if isFileName(word) && !slices.Contains(names, word) {
-			names = append(names, word)
-		}
-	}
-	return names
+	return slices.Compact(slices.DeleteFunc(pathWords(line), func(word string) bool { return !isFileName(word) }))
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/fixpack/fixpack/patch/internal/hunk"
 	"github.com/fixpack/fixpack/patch/internal/source"
@@ -12,113 +13,131 @@ import (
 
 // The inside of a string or a here-document is data, so a hunk that is shifted must leave it
 // as it is. A hunk is a fragment that no grammar can parse, and most languages have no grammar
-// here, so these are found by the delimiters that the languages share.
+// here, so these are found by their delimiters.
 
-var (
-	// lexeme matches the next thing on a line that may open a string or hide one: a long
-	// delimiter, a here-document's word, a string that ends on the line, a comment, a lone quote.
-	lexeme = regexp.MustCompile(`"""|'''|\br(#+)"|R"(\w*)\(|<<[<~-]? ?\\?["']?([A-Za-z_]\w*)["']?|` +
-		"\"(?:\\\\.|[^\"\\\\])*\"|'(?:\\\\.|[^'\\\\])*'|`[^`]*`|(?:^|\\s)(?:#|//)|[\"'`]")
-	// docstring matches a line that opens a Python docstring, whose indentation is that of the code.
-	docstring = regexp.MustCompile(`^\s*[rRuU]?(?:"""|''')`)
+const (
+	slashComments = `//.*|/\*(?s:.*?)\*/|`
+	hashComments  = `(?m:(?:^|\s)#.*)|`
+	tripleQuotes  = `"""(?s:.*?)"""|'''(?s:.*?)'''|`
+	// A backslash can carry even a short string over to the next line.
+	shortStrings = `"(?:\\(?s:.)|[^"\\\n])*"|'(?:\\(?s:.)|[^'\\\n])*'`
+	longStrings  = `"(?:\\(?s:.)|[^"\\])*"|'[^']*'`
+	hereDocument = `<<[<~-]? ?\\?["']?([A-Za-z_][\w.-]*)["']?|`
 )
 
-// hasLiterals reports whether a file is code in which a string can span lines. In Markdown
-// and YAML the same marks stand inside blocks that do move with their indentation.
-func hasLiterals(f *source.File) bool {
-	others := []string{".rb", ".php", ".pl", ".kt", ".kts", ".scala", ".swift", ".cs", ".dart", ".groovy", ".gradle", ".ex", ".exs", ".jl", ".toml", ".tf", ".zsh", ".vue", ".svelte"}
-	return f.Language.HasScopes() || slices.Contains(others, strings.ToLower(path.Ext(f.Path)))
+// lexers match the next comment or string, by language or else by extension. Markdown and YAML
+// have none: there the same marks stand inside blocks that do move with their indentation.
+var lexers = lexersOf(map[string]string{
+	"python .toml .ex .exs .jl":              hashComments + tripleQuotes + shortStrings,
+	"go":                                     slashComments + "`[^`]*`|" + shortStrings,
+	"javascript typescript tsx .vue .svelte": slashComments + "`(?:\\\\(?s:.)|[^`\\\\])*`|" + shortStrings,
+	"java .kt .kts .scala .swift .cs .dart .groovy .gradle": slashComments + tripleQuotes + `@"[^"]*"|` + shortStrings,
+	"c cpp":                  slashComments + `R"\w*\((?s:.*?)\)\w*"|` + shortStrings,
+	"rust":                   slashComments + `r#+"(?s:.*?)"#+|"(?:\\(?s:.)|[^"\\])*"|'\\?.'`,
+	"shell .zsh .rb .pl .tf": hashComments + hereDocument + longStrings,
+	".php":                   slashComments + hereDocument + longStrings,
+	".html .htm":             `<pre\b(?s:.*?)</pre>|<textarea\b(?s:.*?)</textarea>`,
+	".sql":                   `--.*|'[^']*'`,
+	".lua":                   `--.*|\[=*\[(?s:.*?)\]=*\]|` + shortStrings,
+	".ps1":                   hashComments + `@["']\n(?s:.*?)\n["']@|` + longStrings,
+})
+
+// lexersOf compiles each pattern only when it is first needed, as few patches need any.
+func lexersOf(patterns map[string]string) map[string]func() *regexp.Regexp {
+	lexers := map[string]func() *regexp.Regexp{}
+	for names, pattern := range patterns {
+		lexer := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+		for name := range strings.FieldsSeq(names) {
+			lexers[name] = lexer
+		}
+	}
+	return lexers
 }
 
 // literalLines returns, by index, the added lines of a settled hunk that start inside a string that the hunk adds.
 func (p *Placer) literalLines(pl *Placement) map[int]bool {
-	if !hasLiterals(p.File) {
+	name := strings.ToLower(path.Ext(p.File.Path))
+	if p.File.Language != nil {
+		name = p.File.Language.Name
+	}
+	lexer := lexers[name]
+	if lexer == nil {
 		return nil
+	}
+	var indices []int // of the lines of the new side
+	for i, line := range pl.lines {
+		if line.Op != hunk.Remove {
+			indices = append(indices, i)
+		}
 	}
 	inside := map[int]bool{}
-	for i := 0; i < len(pl.lines); i++ {
-		if pl.lines[i].Op != hunk.Add {
+	lines := pl.New()
+	for _, r := range longLiterals(lexer(), lines) {
+		if pl.lines[indices[r.Start]].Op != hunk.Add || name == "python" && isDocstring(lines, r.Start) {
 			continue
 		}
-		last := endOfLiteral(pl.lines, i)
-		if last > i && !isDocstring(p.File, pl.lines, i) {
-			for n := i + 1; n <= last; n++ {
-				inside[n] = pl.lines[n].Op == hunk.Add
-			}
+		for _, i := range indices[r.Start+1 : r.End] {
+			inside[i] = pl.lines[i].Op == hunk.Add
 		}
-		i = last
 	}
-	if len(inside) == 0 {
-		return nil
-	}
-	// If the hunk shifted the inside of a string of the file, it shifted all its lines alike.
-	shiftsStrings := false
-	pl.oldLines(func(line *hunk.Line, at int) {
-		shiftsStrings = shiftsStrings || line.Text != p.File.Line(at) && p.File.StartsInString(at)
-	})
-	if shiftsStrings {
+	if len(inside) == 0 || p.shiftsStrings(pl) {
 		return nil
 	}
 	return inside
 }
 
-func isDocstring(f *source.File, lines []hunk.Line, i int) bool {
-	if f.Language == nil || f.Language.Name != "python" || !docstring.MatchString(lines[i].Text) {
-		return false
-	}
-	for _, above := range slices.Backward(lines[:i]) {
-		if above.Op != hunk.Remove && !hunk.IsBlank(above.Text) {
-			return !strings.ContainsAny(strings.TrimSpace(above.Text)[len(strings.TrimSpace(above.Text))-1:], `(,=[{\`)
-		}
-	}
-	return true
+// shiftsStrings reports whether the hunk quotes the inside of a string of the file with another
+// indentation. Then all its lines were shifted alike, and all must be shifted back.
+func (p *Placer) shiftsStrings(pl *Placement) (shifts bool) {
+	pl.oldLines(func(line *hunk.Line, at int) {
+		shifts = shifts || line.Text != p.File.Line(at) && p.File.StartsInString(at)
+	})
+	return shifts
 }
 
-// endOfLiteral returns the index of the line that ends the strings which the ith line opens.
-// If it leaves none open, or the hunk does not close it, that is i.
-func endOfLiteral(lines []hunk.Line, i int) int {
-	rest := lines[i].Text
+// longLiterals returns the lines of each string and here-document that spans several.
+func longLiterals(lexer *regexp.Regexp, lines []string) (literals []source.Range) {
+	rest, line := strings.Join(lines, "\n"), 0
 	for {
-		match := lexeme.FindStringSubmatchIndex(rest)
+		match := lexer.FindStringSubmatchIndex(rest)
 		if match == nil {
-			return i
+			return literals
 		}
-		opener, after := strings.TrimSpace(rest[match[0]:match[1]]), rest[match[1]:]
-		closer := opener
-		switch {
-		case opener == "#" || opener == "//":
-			return i
-		case match[6] >= 0:
-			if end := endOfHereDocument(lines, i, rest[match[6]:match[7]]); end > i {
-				return end
-			}
-			closer = "" // a shift of bits
-		case match[2] >= 0:
-			closer = `"` + rest[match[2]:match[3]]
-		case match[4] >= 0:
-			closer = ")" + rest[match[4]:match[5]] + `"`
-		case opener == "'" && !strings.ContainsAny(rest[max(0, match[0]-1):match[0]], " =("), len(opener) > 1 && opener != `"""` && opener != "'''":
-			closer = "" // an apostrophe, a Rust lifetime, or a string that has ended
+		start, end := match[0], match[1]
+		if len(match) > 2 && match[2] >= 0 {
+			end += hereDocumentLength(rest[end:], rest[match[2]:match[3]])
 		}
-		end := i
-		for !strings.Contains(after, closer) {
-			if end++; end == len(lines) {
-				return i
-			}
-			if lines[end].Op != hunk.Remove {
-				after = lines[end].Text
-			}
+		first := line + strings.Count(rest[:start], "\n")
+		line = first + strings.Count(rest[start:end], "\n")
+		isComment := strings.ContainsAny(rest[start:start+1], "/#\n")
+		if line > first && !isComment {
+			literals = append(literals, source.Range{Start: first, End: line + 1})
 		}
-		_, rest, _ = strings.Cut(after, closer)
-		i = end
+		rest = rest[end:]
 	}
 }
 
-func endOfHereDocument(lines []hunk.Line, start int, word string) int {
-	for i := start + 1; i < len(lines); i++ {
-		if lines[i].Op != hunk.Remove && strings.TrimRight(strings.TrimSpace(lines[i].Text), ";,)") == word {
-			return i
+// hereDocumentLength returns the length of rest up to the word that ends a here-document, or 0 if none does, as after "n << bits".
+func hereDocumentLength(rest, word string) int {
+	length := 0
+	for line := range strings.Lines(rest) {
+		length += len(line)
+		if length > len(line) && strings.TrimRight(strings.TrimSpace(line), ";,)") == word {
+			return length - len(line) + len(strings.TrimSuffix(line, "\n"))
 		}
 	}
-	return start
+	return 0
+}
+
+// docstring matches a line that starts with three quotes.
+var docstring = regexp.MustCompile(`^\s*[rRuU]?(?:"""|''')`)
+
+// isDocstring reports whether a Python string opens a body, so that its indentation is that of the code.
+func isDocstring(lines []string, at int) bool {
+	for _, above := range slices.Backward(lines[:at]) {
+		if !hunk.IsBlank(above) {
+			return docstring.MatchString(lines[at]) && source.OpensBlock(above)
+		}
+	}
+	return docstring.MatchString(lines[at])
 }

@@ -65,13 +65,13 @@ func (pl *Placement) New() []string {
 // Lines returns the lines of a settled hunk, with those that a compact block replaces spelled out.
 func (pl *Placement) Lines() []hunk.Line { return pl.lines }
 
-// OnlyPlace returns the lines that a hunk stands on if, taken by itself, it changes one place that it matches exactly.
-func (pl *Placement) OnlyPlace() (old source.Range, ok bool) {
+// SettleAlone settles a hunk if, taken by itself, it changes one place that it matches exactly, and reports whether it does.
+func (pl *Placement) SettleAlone() bool {
 	if pl.Refusal != nil || pl.Warning != "" || pl.Tier != source.Exact || len(pl.candidates) != 1 || !pl.shape.changes || pl.Hunk.AtEnd {
-		return source.Range{}, false
+		return false
 	}
 	pl.At = pl.candidates[0]
-	return pl.Old(), true
+	return true
 }
 
 // Apply places hunks in a file and returns its new text, or the first refusal.

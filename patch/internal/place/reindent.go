@@ -55,7 +55,7 @@ func (p *Placer) reindent(pl *Placement) *refusal.Error {
 	if !ok && p.File.IndentationMatters() {
 		return in.refuse(pl.Hunk, m)
 	}
-	if err := p.checkShiftIsNeeded(pl, m, literal); err != nil {
+	if err := p.checkShiftIsNeeded(pl, in, m, literal); err != nil {
 		return err
 	}
 	old := -1
@@ -240,7 +240,7 @@ func (in indenter) hunkHasTabs() bool {
 // checkShiftIsNeeded refuses a hunk whose old lines lost their indentation while a new one may have
 // kept it. That shows where the new line, as written, is level with the line that it replaces or
 // stands beside in the file, and the shift would take it away from there.
-func (p *Placer) checkShiftIsNeeded(pl *Placement, m mapping, literal map[int]bool) *refusal.Error {
+func (p *Placer) checkShiftIsNeeded(pl *Placement, in indenter, m mapping, literal map[int]bool) *refusal.Error {
 	at, reference := pl.At, -1 // reference is the index of the old line to compare with
 	var neighbours []int
 	for i, line := range pl.lines {
@@ -261,7 +261,9 @@ func (p *Placer) checkShiftIsNeeded(pl *Placement, m mapping, literal map[int]bo
 			}
 			step := written - source.Width(text.Indent(pl.lines[reference].Text), m.tabWidth)
 			opensBlock := pl.lines[reference].Op == hunk.Keep && len(neighbours) == 1 && source.OpensBlock(p.File.Line(neighbours[0]))
-			if step*(shifted-written) > 0 && hasDepth(written) && !hasDepth(shifted) && !opensBlock {
+			// An old line with the same indent shows what that indent means.
+			if step*(shifted-written) > 0 && hasDepth(written) && !hasDepth(shifted) && !opensBlock &&
+				!slices.ContainsFunc(in.pairs, func(pair indentPair) bool { return pair.inHunk == indent }) {
 				return refusal.New(refusal.NotFound, pl.Hunk.PatchLine, "this hunk matches at line %d but for its indentation, and its new line %s "+
 					"fits there as it is, so it is unclear whether to shift it: copy the file's indentation", pl.At+1, refusal.Quote(line.Text))
 			}

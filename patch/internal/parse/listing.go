@@ -1,0 +1,73 @@
+package parse
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A Listing is a fence of plain code that the answer gives as that of a file. Models write new and
+// short files that way, among the blocks for others. But they also quote what a file has, or will
+// have, and only the caller can tell which by looking.
+type Listing struct {
+	Path      string
+	PatchLine int
+	Lines     []string
+	// IsLoose says that the path stands further up, and may be there for a block.
+	IsLoose bool
+}
+
+// asksToWrite matches a sentence that tells the reader to write what follows, or hands it over as a file.
+var asksToWrite = regexp.MustCompile(`(?i)^\W*(?:\d+\W+)?(?:(?:now|next|then|finally|also|and|first|second|please|you|we|i|i'll|let's|will|should|must|need to|in \S+),? )*` +
+	`(?:create|add|append|put|save|write|replace|update|change|modify|edit|here(?:'s| is) the (?:full|whole|entire|complete|new|updated))\b`)
+
+// noteListing notes a fence that held no patch, if the lines above it or its first lines name a file.
+func (p *parser) noteListing(f fence, above, inside []proseLine) {
+	if len(inside) == 0 || f.command != nil {
+		return
+	}
+	listing := Listing{PatchLine: f.row + 1}
+	for i, line := range inside {
+		// The path may be the first line, or be in a comment under a shebang.
+		if name := pathAlone(line.text); isFileName(name) && !isBullet(line.text) && len(inside) > 1 && (i == 0 || i == 1 && name != line.text) && isListingOf(name, inside) {
+			listing.Path = name
+		} else {
+			listing.Lines = append(listing.Lines, line.text)
+		}
+	}
+	if listing.Path == "" {
+		listing.Path, listing.IsLoose = fileAbove(above)
+	}
+	isScript := path.Ext(listing.Path) == ".sh" && !strings.Contains(strings.Join(listing.Lines, "\n"), path.Base(listing.Path)) || strings.HasPrefix(inside[0].text, "#!")
+	if listing.Path != "" && (!f.isShell() || isScript) {
+		p.listings = append(p.listings, listing)
+	}
+}
+
+// isListingOf reports whether lines are code under a name, and not a list of files that starts with it.
+func isListingOf(name string, lines []proseLine) bool {
+	last := lines[len(lines)-1].text
+	return last != name && !isFileName(last)
+}
+
+// fileAbove returns the file that the prose above a fence gives its code to.
+func fileAbove(above []proseLine) (name string, isLoose bool) {
+	const farthest = 2 // lines of prose between a title and its code, such as "Before:" and "After:"
+	last := len(above) - 1
+	if last < 0 {
+		return "", false
+	}
+	if names := fileNames(above[last].text); !above[last].isExample && len(names) > 0 && asksToWrite.MatchString(above[last].text) {
+		return names[0], false
+	}
+	at, title := findTitle(above)
+	if !title.isFileName() || title.source >= Implied {
+		return "", false
+	}
+	between := slices.DeleteFunc(slices.Clone(above[at+1:]), func(line proseLine) bool { return line.isExample })
+	if len(between) > farthest {
+		return "", false
+	}
+	return title.path, at < last
+}

@@ -1,0 +1,35 @@
+package patch
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fixpack/fixpack/patch/internal/parse"
+	"github.com/fixpack/fixpack/patch/internal/refusal"
+)
+
+// checkListing refuses plain code that an answer gives as a file's, unless it only quotes the file as
+// it is or as the patch leaves it. Otherwise it is an edit, and the rest must not land without it.
+func (t *transaction) checkListing(l parse.Listing) {
+	for _, f := range append(slices.Clone(t.files), t.existing(l.Path)) {
+		if f == nil || !parse.MayMean(l.Path, f.path) {
+			continue
+		}
+		isEdited := f.text != f.before
+		if l.IsLoose && isEdited || hasLines(f.before, l.Lines) || hasLines(f.text, l.Lines) {
+			return
+		}
+	}
+	t.refuse(l.PatchLine, &Error{Code: Syntax, Message: locate("", l.PatchLine) + fmt.Sprintf(
+		"this fence has code for %s, but no patch: write it as one (an empty SEARCH or *** Add File: makes a new file), or leave it out", refusal.Show(l.Path))})
+}
+
+// hasLines reports whether content has each of lines, but for those that mark a gap in a quotation.
+func hasLines(content string, lines []string) bool {
+	present := map[string]bool{"...": true}
+	for line := range strings.Lines(content) {
+		present[strings.TrimSpace(line)] = true
+	}
+	return content != "" && !slices.ContainsFunc(lines, func(line string) bool { return !present[line] && !isElision(line) })
+}
