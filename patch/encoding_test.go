@@ -24,3 +24,10 @@ func TestEncodingsAreNotMixed(t *testing.T) {
 		}
 	}
 }
+
+func TestCompactBlockThatIsNotUTF8(t *testing.T) {
+	_, err := tree{"a.txt": "x\n"}.apply("a.txt\n[\"x\", 1, \"x\", \"th\xe9\"]\n", patch.Options{})
+	if codeOf(err) != patch.Encoding {
+		t.Errorf("got %v", err)
+	}
+}

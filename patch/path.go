@@ -34,8 +34,8 @@ func (t *transaction) respell(spelled string) string {
 
 var (
 	drive = regexp.MustCompile(`^[A-Za-z]:[/\\]`)
-	// elsewhere matches a path that starts at a home folder, a variable or a URL's scheme.
-	elsewhere = regexp.MustCompile(`^(?:~|\$\{?[A-Z_]+\}?|%\w+%|[a-z][a-z0-9+.-]+:/)/`)
+	// elsewhere matches a path that starts at a home folder, a variable, a URL's scheme or a drive's current folder.
+	elsewhere = regexp.MustCompile(`^(?:~|\$\{?[A-Z_]+\}?|%\w+%|[a-z][a-z0-9+.-]+:/)/|^file:|^[A-Za-z]:[^/\\]`)
 	// nameWithRemark matches "a.py (new file)" and "a.py # the limits".
 	nameWithRemark = regexp.MustCompile(`\.\w+\s+(?:\(.*\)|(?:#|//|-|–|—) [^.]*\.?)$|\s\(new(?: file)?\)$|:$`)
 )

@@ -25,7 +25,7 @@ const (
 
 var (
 	// comment matches a comment or a docstring, at the start of a line or after code, and captures its text.
-	comment = regexp.MustCompile(`(?:(?:^|[\s({\[,])(?:#+|//+|/\*+|<!--|\{#|--|;+|%+)|^""")\s*(.*?)\s*(?:\*/.*|-->.*|#\}.*|""")?$`)
+	comment = regexp.MustCompile(`(?:(?:^|[\s({\[,])(?:#+|//+|/\*+|<!--|\{#|--|;+|%+)|^"""|^\* )\s*(.*?)\s*(?:\*/.*|-->.*|#\}.*|""")?$`)
 	// elision matches the text of a comment that stands for other text. "Other routes" alone may head
 	// some real ones, so it takes dots, brackets or words that only an elision has.
 	elision = regexp.MustCompile(`(?i)^(?:[\[(<]\s*` + article + kept + ` |(?:TODO:?)?[\[(<]?\s*(?:` + strings.Join([]string{
@@ -33,6 +33,7 @@ var (
 		dots + `.*(?:\b(?:` + kept + `|` + staysSo + `|code|more|keep|snip|etc)\b|기존|나머지|생략|现有|其余|其他|省略|不变|既存)`,
 		`(?:keep )?` + article + kept + `(?: \w+){0,4}(?:\s*` + dots + `| (?:goes |go )?here\W*$| continues\W*$)`,
 		article + `(?:(?:keep )?existing|original|previous|unchanged|rest of(?: the| your)?) (?:\w+ )?` + codeWord + `\W*$`,
+		article + `remaining (?:code|implementation|logic)\W*$`,
 		`(?:keep )?(?:\S+ ){0,6}(?:(?:remains?|stays?) (?:the same|unchanged)|as (?:is|before))\W*$`,
 		article + `(?:` + kept + `|everything else)(?: \S+){0,5} ` + staysSo + `\W*$`,
 		`(?:` + codeWord + ` )?(?:unchanged|omitted|same as (?:before|above)|no changes? (?:here|below|above))\W*$`,
@@ -63,8 +64,8 @@ func findPlaceholder(name string, lines []hunk.Line) *hunk.Line {
 	for i, line := range lines {
 		content := strings.TrimSpace(line.Text)
 		isDots := content == "..." && !dotsAreText && (extension != ".py" || !stubHead.MatchString(above))
-		isHeading := isDocument && strings.HasPrefix(content, "#") && !strings.Contains(content, "...")
-		if line.Op == hunk.Add && !removed[content] && (isDots || !isHeading && isElision(content)) {
+		isMarkup := isDocument && (strings.HasPrefix(content, "#") || strings.HasPrefix(content, "*")) && !strings.Contains(content, "...")
+		if line.Op == hunk.Add && !removed[content] && (isDots || !isMarkup && isElision(content)) {
 			return &lines[i]
 		}
 		if line.Op != hunk.Remove && content != "" && content[0] != '#' {

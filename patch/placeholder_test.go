@@ -17,7 +17,7 @@ func TestPlaceholdersAreRefused(t *testing.T) {
 		"# ... existing code ...", "// ... rest of the function", "  /* ...existing code... */", "<!-- ... other items ... -->",
 		"{/* ... existing JSX ... */}", "// …", "# ...", "-- rest of the query unchanged", "// Rest of the code remains the same",
 		"# (existing implementation)", "// existing code here", "# [rest of file unchanged]", "// keep existing imports", "// other methods...",
-		"# code omitted for brevity", "// unchanged", "# same as before", "... existing code ...", "[... rest of the file ...]",
+		"# code omitted for brevity", "// unchanged", "// remaining code", "# same as before", "... existing code ...", "[... rest of the file ...]",
 		"pass  # existing code", "run(/* ... existing args ... */)", "// ... 기존 코드 ...",
 	} {
 		if err := replaceBody(line); codeOf(err) != patch.Placeholder {

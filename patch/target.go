@@ -93,9 +93,11 @@ func (t *transaction) otherMentioned(s *parse.Section, f *file) string {
 		if other == nil && isInherited {
 			other = t.module(m.Word, f)
 		}
+		// A place that the file does not have is no function of it.
+		isName := m.IsName || m.IsPlace && !strings.Contains(f.text, m.Word)
 		switch {
 		case other == f:
-		case other == nil && (!m.IsName || parse.MayMean(m.Word, f.path)):
+		case other == nil && (!isName || parse.MayMean(m.Word, f.path)):
 			// It is prose, or f by a shorter name.
 		case isInherited, isTitled && other != nil, s.Path != "" && strings.HasSuffix(m.Word, " "+s.Path):
 			return m.Word

@@ -32,9 +32,6 @@ func (s shell) patchCommand(words []string) *command {
 	if !isGit && !isOurs && !strings.HasSuffix(program, "patch") && saved != ".patch" && saved != ".diff" {
 		return nil
 	}
-	if isOurs {
-		return &command{strip: -1} // its paths start at the root, wherever it is run
-	}
 	c := &command{strip: -1}
 	if isGit || program == "patch" {
 		c.readOptions(&s, words[1:])

@@ -109,6 +109,9 @@ func (p *parser) readCompact() *refusal.Error {
 		} else if err != nil {
 			return syntaxError(p.at-1, "this compact block is not JSON (%s): write %s, with \\n and \\\" inside strings", refusal.Show(err.Error()), blockShape)
 		}
+		if err := p.checkDecoded(value); err != nil {
+			return err
+		}
 		if err := p.addBlocks(value, name); err != nil {
 			return err
 		}
@@ -124,6 +127,20 @@ func (p *parser) readCompact() *refusal.Error {
 		rows.pending, r.decoder = rest, json.NewDecoder(rows)
 		r.decoder.UseNumber()
 	}
+}
+
+// checkDecoded refuses a value in which the decoder has put U+FFFD for what it could not read.
+func (p *parser) checkDecoded(v value) *refusal.Error {
+	decoded, _ := v.token.(string)
+	if written := p.rows[v.row].text; strings.Contains(decoded, "\uFFFD") && !strings.Contains(written, "\uFFFD") && !strings.Contains(strings.ToLower(written), `\ufffd`) {
+		return refusal.New(refusal.Encoding, v.row+1, "this compact block has bytes that are not UTF-8, or half of a \\u pair: save the patch as UTF-8")
+	}
+	for _, item := range v.items {
+		if err := p.checkDecoded(item); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // A value is JSON that knows its rows. An object's items are its keys and values in turn.

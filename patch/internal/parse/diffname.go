@@ -74,7 +74,7 @@ func diffName(line string) (name string, isAbsent bool) {
 	if !strings.HasSuffix(line, "\t") { // git ends a name that has spaces with a tab
 		name = versionNote.ReplaceAllString(name, "")
 	}
-	name = unquote(strings.TrimSpace(name))
+	name, _ = cutAround(unquote(strings.TrimSpace(name)), "`")
 	return name, name == devNull || absence.MatchString(stamp)
 }
 
@@ -114,7 +114,11 @@ func (p *parser) nameFrom(s *Section, before, after string, isGit bool) {
 		s.Path = strings.TrimPrefix(after, "b/")
 	case shared != "":
 		s.Path, s.prefixes = shared, [2]string{strings.TrimSuffix(before, shared), strings.TrimSuffix(after, shared)}
-		s.Alternatives = []string{before, after}
+		// The folders may be the project's own. Of "src.orig" and "src", that is the second.
+		s.Alternatives = []string{before}
+		if isBackup(strings.TrimSuffix(s.prefixes[0], "/")) {
+			s.Alternatives = []string{after}
+		}
 	default:
 		// Two files were compared, and the diff turns the first into the second.
 		s.Preferred, s.Path = before, strings.TrimPrefix(after, "b/")

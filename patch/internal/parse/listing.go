@@ -54,12 +54,19 @@ func isListingOf(name string, lines []proseLine) bool {
 // fileAbove returns the file that the prose above a fence gives its code to.
 func fileAbove(above []proseLine) (name string, isLoose bool) {
 	const farthest = 2 // lines of prose between a title and its code, such as "Before:" and "After:"
-	last := len(above) - 1
-	if last < 0 {
-		return "", false
-	}
-	if names := fileNames(above[last].text); !above[last].isExample && len(names) > 0 && asksToWrite.MatchString(above[last].text) {
-		return names[0], false
+	last, seen := len(above)-1, 0
+	for _, line := range slices.Backward(above) {
+		if line.isExample {
+			continue
+		}
+		// The sentence may go on between two fences: "In a.py, replace", and then "with".
+		if names := fileNames(line.text); len(names) > 0 && asksToWrite.MatchString(line.text) {
+			return names[0], seen > 0
+		}
+		seen++
+		if seen == farthest || strings.Contains(line.text, " ") && !strings.HasPrefix(strings.ToLower(line.text), "with") {
+			break
+		}
 	}
 	at, title := findTitle(above)
 	if !title.isFileName() || title.source >= Implied {

@@ -51,6 +51,8 @@ type Mention struct {
 	Word string
 	// IsName says that it reads as the name of a file even if there is no such file.
 	IsName bool
+	// IsPlace says that the block is said to be in it, as in "Now in `deploy`:". That may be a function or a file.
+	IsPlace bool
 }
 
 // nameAbove reads the gap for the file of a block that has no header. It also returns
@@ -189,6 +191,9 @@ func mentionsIn(lines []proseLine) (mentions []Mention) {
 		}
 		for _, module := range moduleMention.FindAllStringSubmatch(line.text, -1) {
 			add(Mention{Word: module[1] + module[2], IsName: true})
+		}
+		if place := placeMention.FindStringSubmatch(line.text); place != nil && i == len(lines)-1 {
+			add(Mention{Word: place[1], IsPlace: true})
 		}
 		words := pathWords(line.text)
 		for n, word := range words {

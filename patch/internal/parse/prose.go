@@ -45,6 +45,8 @@ var (
 	// onlyTags matches a line of nothing but XML tags, as tool calls put around blocks.
 	onlyTags   = regexp.MustCompile(`^(?:\s*(?:</?[\w:-]+>|<!\[CDATA\[|\]\]>))+$`)
 	openingTag = regexp.MustCompile(`<([\w:-]+)[ >]`)
+	// leftOutOfDiff matches what diff -r says in place of a file's hunks.
+	leftOutOfDiff = regexp.MustCompile(`^Only in .*: |^File .* is a .* while file .* is a `)
 	// endOfCall matches the tags that close one file's part of a tool call.
 	endOfCall = regexp.MustCompile(`</(?:replace_in_file|apply_diff|file|edit|invoke)>`)
 )
@@ -89,8 +91,8 @@ func (p *parser) readText(line string) *refusal.Error {
 			return err
 		}
 	}
-	if strings.HasPrefix(line, "Only in ") && strings.Contains(line, ": ") {
-		p.warn("the diff leaves out a file, which was neither made nor deleted (diff -N includes it): %s", refusal.Quote(line))
+	if leftOutOfDiff.MatchString(line) {
+		p.warn("the diff leaves out a file, so that is not changed: %s", refusal.Quote(line))
 	}
 	for _, tag := range openingTag.FindAllStringSubmatch(line, -1) {
 		p.openTags[tag[1]] = true

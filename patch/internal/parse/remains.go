@@ -38,8 +38,9 @@ var editMarks = []struct {
 
 var (
 	// quoting matches what a quotation or a fence puts before the first line of an edit.
-	quoting    = regexp.MustCompile("^(?:> |```+\\w* |<(?:source|code|pre|diff|content)>)+")
-	listMarker = regexp.MustCompile(`^(?:[-*]|\d+\.) `)
+	quoting       = regexp.MustCompile("^(?:> |```+\\w* |<(?:source|code|pre|diff|content)>)+")
+	listOfStrings = regexp.MustCompile(`^\[+\s*["'“‘].*,.*\],?$`)
+	listMarker    = regexp.MustCompile(`^(?:[-*]|\d+\.) `)
 )
 
 // unquoted returns line without the marks that may hide an edit in it.
@@ -62,6 +63,9 @@ func (p *parser) checkMarks(line string) *refusal.Error {
 	}
 	if tag := pathTag.FindStringSubmatch(line); tag != nil && tag[2] != "" && !strings.HasSuffix(line, "/>") && !p.opensFenceOrBlock(p.skipBlanks(p.at+1)) {
 		return syntaxError(p.at, "this tag has text for %s, but no patch: %s", refusal.Show(tag[2]), writeAny)
+	}
+	if n := len(p.gap.lines); n > 0 && listOfStrings.MatchString(line) && isFileName(pathAlone(p.gap.lines[n-1].text)) && len(p.fences) == 0 {
+		return syntaxError(p.at, "this looks like a compact block, but is none: write %s", blockShape)
 	}
 	line = line[len(listMarker.FindString(line)):]
 	for _, marks := range editMarks {
@@ -132,7 +136,7 @@ func isBullet(line string) bool {
 
 var (
 	// diffChatter matches what diff tools and apply_patch write between and after files.
-	diffChatter = regexp.MustCompile(`^(?:diff -|Index: |={20}|Only in |Common subdirectories: |\*\*\* End Patch|Property changes on: )`)
+	diffChatter = regexp.MustCompile(`^(?:diff -|Index: |={20}|Only in |File .* while file |Common subdirectories: |\*\*\* End Patch|Property changes on: )`)
 	// code matches what a statement has and a sentence lacks.
 	code = regexp.MustCompile("^[^`]*(?:[{};]$|^[\\w.\\[\\]]+ ?[-+:]?= ?\\S|^[a-z_][\\w. ]*\\w\\(.*\\):?$)|^(?:import|from|return|class|def|func|package|#include) [^ ]+(?:$| import )")
 )

@@ -128,6 +128,7 @@ func (p *parser) notePatchCommand(line string, c *command) {
 	for _, s := range p.sections {
 		if c.dir != "" && s.Path != "" && !s.hasCommand {
 			s.Alternatives = append(s.Alternatives, joinPath(c.dir, s.Path))
+			s.Preferred = ""
 		}
 	}
 }

@@ -56,7 +56,10 @@ func isFileName(word string) bool {
 	if strings.Contains(word, "://") || products[word] {
 		return false
 	}
-	return hasKnownExtension(word) || bareNames.MatchString(path.Base(word)) || strings.Contains(word, "/") && path.Ext(word) != "" && looksLikePath(word)
+	// "bin/run" is a path, unlike "and/or", "I/O" and the route "/users".
+	hasFolder := strings.Contains(word, "/") && looksLikePath(word)
+	isWords := word == "and/or" || word == strings.ToUpper(word) || strings.HasPrefix(word, "/") || strings.Contains(word, " ")
+	return hasKnownExtension(word) || bareNames.MatchString(path.Base(word)) || hasFolder && (path.Ext(word) != "" || !isWords)
 }
 
 // looksLikePath reports whether word has an extension or a folder. Code such as self.name does too.
@@ -78,6 +81,7 @@ var (
 	pathWord = regexp.MustCompile(`[\w\p{Latin}\p{Cyrillic}\p{Greek}\pM./\\@+-]+|[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]+\.\w+`)
 	// folderMention matches "under `jobs/`" and "the `jobs` folder".
 	folderMention = regexp.MustCompile("(?:^|[\\s(`*])([\\w.-]+(?:/[\\w.-]+)*/)(?:$|[\\s)`*,:])|[`*]([\\w./-]+)[`*]+ (?:folder|directory|package)\\b")
+	placeMention  = regexp.MustCompile("(?i)\\bin `([\\w-]+)`:$")
 	// moduleMention matches "the `worker` module" and "the other file".
 	moduleMention = regexp.MustCompile("[`*]([\\w./-]+)[`*]+ (?:module|file|script|component)\\b|\\b((?:other|another|second|next) (?:file|module|script))\\b")
 	webLink       = regexp.MustCompile(`https?://\S+`)

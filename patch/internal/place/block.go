@@ -31,6 +31,9 @@ func (p *Placer) searchBlock(pl *Placement) *refusal.Error {
 			old := p.File.Lines(vouched[0])
 			old[0], old[len(old)-1] = h.Block.First, h.Block.Last
 			pl.lines = append(hunk.Append(nil, hunk.Remove, old), h.Lines...)
+			if len(old) <= 2 && slices.Equal(old, h.New()) {
+				pl.lines = hunk.Append(nil, hunk.Keep, old) // it shows all its lines, and changes none
+			}
 			pl.shape, pl.candidates, pl.Tier = shapeOf(pl.lines), []int{vouched[0].Start}, tier
 			return nil
 		}

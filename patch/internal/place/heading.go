@@ -46,7 +46,7 @@ func (s *search) byNumber(reach zone) (settled bool, err *refusal.Error) {
 		case len(headed) > 0 && !slices.Contains(headed, at):
 			s.candidates = twins // the number and the heading disagree
 			return true, nil
-		case len(headed) != 1:
+		case len(headed) != 1 || !s.File.Language.HasScopes():
 			s.Warning = fmt.Sprintf("the hunk fits %d places, and only its line number put it at line %d", len(twins), at+1)
 		}
 	}
@@ -78,13 +78,20 @@ func (s *search) underHeading(places []int) []int {
 	return nil
 }
 
-// heedHeading narrows the candidates to those under the heading, if any is.
+// heedHeading narrows the candidates to those under the heading, if that names a definition. Without
+// a grammar it is just some line above, and any line that was put in since may have taken its place.
 func (s *search) heedHeading() *refusal.Error {
-	if headed := s.underHeading(s.candidates); len(headed) > 0 {
-		s.candidates = headed
-		return nil
+	headed := s.underHeading(s.candidates)
+	if len(headed) == 0 {
+		return s.checkHeadedPlace()
 	}
-	return s.checkHeadedPlace()
+	if len(headed) < len(s.candidates) && s.File.Language.HasScopes() {
+		if len(headed) == 1 {
+			s.Warning = fmt.Sprintf("the hunk fits %d places, and only its heading put it at line %d", len(s.candidates), headed[0]+1)
+		}
+		s.candidates = headed
+	}
+	return nil
 }
 
 // checkHeadedPlace refuses a hunk that fits only away from its heading, while most of its

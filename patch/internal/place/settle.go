@@ -28,9 +28,11 @@ func (p *Placer) Settle(placements []*Placement) {
 	}
 }
 
-// isIdleBlock reports whether pl is a SEARCH/REPLACE block that changes nothing. Unlike a hunk
-// of context, which aims the next one, it says nothing about the others' places.
-func isIdleBlock(pl *Placement) bool { return pl.Hunk.Unmarkable && !pl.Hunk.Changes() }
+// isIdleBlock reports whether pl is a SEARCH/REPLACE or compact block that changes nothing. Unlike
+// a hunk of context, which aims the next one, it says nothing about the others' places.
+func isIdleBlock(pl *Placement) bool {
+	return pl.Hunk.Unmarkable && !pl.Hunk.Changes() || pl.Hunk.Block != nil && !pl.shape.changes
+}
 
 func appends(pl *Placement) int {
 	if pl.Hunk.AtEnd && pl.shape.length == 0 {
