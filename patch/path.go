@@ -6,10 +6,10 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 	"github.com/fixpack/fixpack/patch/internal/parse"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
@@ -18,7 +18,7 @@ import (
 // only if a file has just that name.
 func (t *transaction) respell(spelled string) string {
 	if u, err := url.Parse(spelled); err == nil && u.Scheme == "file" && u.Host == "" && u.Path != "" {
-		if drive.MatchString(u.Path[1:]) {
+		if drive().MatchString(u.Path[1:]) {
 			return u.Path[1:] // file:///C:/a.py
 		}
 		return u.Path
@@ -33,11 +33,11 @@ func (t *transaction) respell(spelled string) string {
 }
 
 var (
-	drive = regexp.MustCompile(`^[A-Za-z]:[/\\]`)
+	drive = lazy.Regexp(`^[A-Za-z]:[/\\]`)
 	// elsewhere matches a path that starts at a home folder, a variable, a URL's scheme or a drive's current folder.
-	elsewhere = regexp.MustCompile(`^(?:~|\$\{?[A-Z_]+\}?|%\w+%|[a-z][a-z0-9+.-]+:/)/|^file:|^[A-Za-z]:[^/\\]`)
+	elsewhere = lazy.Regexp(`^(?:~|\$\{?[A-Z_]+\}?|%\w+%|[a-z][a-z0-9+.-]+:/)/|^file:|^[A-Za-z]:[^/\\]`)
 	// nameWithRemark matches "a.py (new file)" and "a.py # the limits".
-	nameWithRemark = regexp.MustCompile(`\.\w+\s+(?:\(.*\)|(?:#|//|-|–|—) [^.]*\.?)$|\s\(new(?: file)?\)$|:$`)
+	nameWithRemark = lazy.Regexp(`\.\w+\s+(?:\(.*\)|(?:#|//|-|–|—) [^.]*\.?)$|\s\(new(?: file)?\)$|:$`)
 )
 
 // resolve returns the one name of the file that a patch spells so.
@@ -45,7 +45,7 @@ func (t *transaction) resolve(spelled string, resolver func(string) (string, err
 	var name string
 	var err error
 	switch {
-	case elsewhere.MatchString(spelled) || drive.MatchString(spelled) && !filepath.IsAbs(spelled):
+	case elsewhere().MatchString(spelled) || drive().MatchString(spelled) && !filepath.IsAbs(spelled):
 		err = fmt.Errorf("%s is outside the root", spelled)
 	case resolver == nil:
 		name, err = confine(spelled)
@@ -87,7 +87,7 @@ func checkNewName(f *file, s *parse.Section, spelled string) error {
 		return refuseFile(Syntax, f, s, "this path ends in a slash, so it names a folder: give the path of a file")
 	case s.IsDoubtful:
 		return refuseFile(Syntax, f, s, "it is unclear how much of this is the new file's name: put its path alone in backticks on the line above")
-	case nameWithRemark.MatchString(spelled):
+	case nameWithRemark().MatchString(spelled):
 		return refuseFile(Syntax, f, s, "the new file's name would include what follows its path: give the path alone")
 	}
 	return nil

@@ -2,11 +2,11 @@ package patch
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
 
@@ -25,10 +25,10 @@ const (
 
 var (
 	// comment matches a comment or a docstring, at the start of a line or after code, and captures its text.
-	comment = regexp.MustCompile(`(?:(?:^|[\s({\[,])(?:#+|//+|/\*+|<!--|\{#|--|;+|%+)|^"""|^\* )\s*(.*?)\s*(?:\*/.*|-->.*|#\}.*|""")?$`)
+	comment = lazy.Regexp(`(?:(?:^|[\s({\[,])(?:#+|//+|/\*+|<!--|\{#|--|;+|%+)|^"""|^\* )\s*(.*?)\s*(?:\*/.*|-->.*|#\}.*|""")?$`)
 	// elision matches the text of a comment that stands for other text. "Other routes" alone may head
 	// some real ones, so it takes dots, brackets or words that only an elision has.
-	elision = regexp.MustCompile(`(?i)^(?:[\[(<]\s*` + article + kept + ` |(?:TODO:?)?[\[(<]?\s*(?:` + strings.Join([]string{
+	elision = lazy.Regexp(`(?i)^(?:[\[(<]\s*` + article + kept + ` |(?:TODO:?)?[\[(<]?\s*(?:` + strings.Join([]string{
 		dots + `(?:.*` + dots + `)?\s*[\])>]?$`,
 		dots + `.*(?:\b(?:` + kept + `|` + staysSo + `|code|more|keep|snip|etc)\b|기존|나머지|생략|现有|其余|其他|省略|不变|既存)`,
 		`(?:keep )?` + article + kept + `(?: \w+){0,4}(?:\s*` + dots + `| (?:goes |go )?here\W*$| continues\W*$)`,
@@ -41,9 +41,9 @@ var (
 		`(?:기존|나머지) (?:코드|로직|내용)`,
 	}, "|") + `))`)
 	// bareElision matches such words with no comment mark, as in a document: "[... rest of the file ...]".
-	bareElision = regexp.MustCompile(`^[\[(]?\s*` + dots + `\s.*(?:` + dots + `|[\])])$|^[\[(](?i:` + kept + `) [\w ]+[\])]$`)
+	bareElision = lazy.Regexp(`^[\[(]?\s*` + dots + `\s.*(?:` + dots + `|[\])])$|^[\[(](?i:` + kept + `) [\w ]+[\])]$`)
 	// stubHead matches a line under which Python's "..." is a whole body, and no elision.
-	stubHead = regexp.MustCompile(`(?::|"""|''')\s*(?:#.*)?$`)
+	stubHead = lazy.Regexp(`(?::|"""|''')\s*(?:#.*)?$`)
 )
 
 // findPlaceholder returns an added line that stands in for removed ones, or nil.
@@ -63,7 +63,7 @@ func findPlaceholder(name string, lines []hunk.Line) *hunk.Line {
 	above := ":" // with no line above it, "..." may be a whole body
 	for i, line := range lines {
 		content := strings.TrimSpace(line.Text)
-		isDots := content == "..." && !dotsAreText && (extension != ".py" || !stubHead.MatchString(above))
+		isDots := content == "..." && !dotsAreText && (extension != ".py" || !stubHead().MatchString(above))
 		isMarkup := isDocument && (strings.HasPrefix(content, "#") || strings.HasPrefix(content, "*")) && !strings.Contains(content, "...")
 		if line.Op == hunk.Add && !removed[content] && (isDots || !isMarkup && isElision(content)) {
 			return &lines[i]
@@ -83,10 +83,10 @@ func removesCode(line hunk.Line) bool {
 
 // isElision reports whether a line, less its indent, is a comment that stands for other lines.
 func isElision(line string) bool {
-	if bareElision.MatchString(line) && elision.MatchString(line) && strings.Contains(line, " ") {
+	if bareElision().MatchString(line) && elision().MatchString(line) && strings.Contains(line, " ") {
 		return true
 	}
-	at := comment.FindStringSubmatchIndex(line)
+	at := comment().FindStringSubmatchIndex(line)
 	if at == nil {
 		return false
 	}
@@ -94,7 +94,7 @@ func isElision(line string) bool {
 	inString := strings.Count(code, `"`)%2 == 1 || strings.Count(code, "'")%2 == 1
 	// After code, a comment such as "# unchanged" describes that code, unless it has dots.
 	describes := code != "" && code != "pass" && code != "..." && !strings.Contains(text, "...") && !strings.Contains(text, "…") && !strings.Contains(line, "/*")
-	return !inString && !describes && elision.MatchString(text)
+	return !inString && !describes && elision().MatchString(text)
 }
 
 func placeholderRefusal(line *hunk.Line, patchLine int) *refusal.Error {

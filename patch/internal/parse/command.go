@@ -3,11 +3,11 @@ package parse
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
 
@@ -49,15 +49,15 @@ func (s shell) runs(c *command) *command {
 }
 
 // harmlessOption matches the arguments of patch and git apply that change neither the place nor the text.
-var harmlessOption = regexp.MustCompile(`^(?:apply|am|-|-[3vsuNflt]+|--(?:3way|verbose|silent|forward|batch|index|recount|unidiff-zero|no-backup-if-mismatch|ignore-[\w-]+|whitespace=\w+))$`)
+var harmlessOption = lazy.Regexp(`^(?:apply|am|-|-[3vsuNflt]+|--(?:3way|verbose|silent|forward|batch|index|recount|unidiff-zero|no-backup-if-mismatch|ignore-[\w-]+|whitespace=\w+))$`)
 
 // bundledOptions matches -Np1, and captures the p1.
-var bundledOptions = regexp.MustCompile(`^-[suNflt]+(p\d*)$`)
+var bundledOptions = lazy.Regexp(`^-[suNflt]+(p\d*)$`)
 
 func (c *command) readOptions(s *shell, args []string) {
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
-		if letters := bundledOptions.FindStringSubmatch(arg); letters != nil {
+		if letters := bundledOptions().FindStringSubmatch(arg); letters != nil {
 			arg = "-" + letters[1]
 		}
 		option, value, _ := strings.Cut(arg, "=")
@@ -75,7 +75,7 @@ func (c *command) readOptions(s *shell, args []string) {
 			s.cd(value)
 		case (option == "-p" || option == "--strip") && err == nil:
 			c.strip = int(n)
-		case !harmlessOption.MatchString(arg):
+		case !harmlessOption().MatchString(arg):
 			c.problem = fmt.Sprintf("its argument %s changes what the patch means: send the patch alone, with paths from the project's root", refusal.Quote(arg))
 		}
 	}

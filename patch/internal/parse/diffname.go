@@ -3,10 +3,11 @@ package parse
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 )
 
 // A diff gives a file two names, each behind a prefix that is no part of its path:
@@ -61,21 +62,21 @@ func (s *Section) readNamePair(minus, plus, beforeAbove, afterAbove string) (bef
 
 var (
 	// timeStamp matches the time after a name, where a chat has turned its tab into spaces.
-	timeStamp = regexp.MustCompile(`\s+(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d.*)$`)
+	timeStamp = lazy.Regexp(`\s+(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d.*)$`)
 	// absence matches how a tool marks a file that is not there: diff -N by the epoch in any time zone, svn in words.
-	absence = regexp.MustCompile(`^(?:1970-01-01|1969-12-31) \d\d:\d\d:00(?:\.0+)?(?: |$)|^\((?:nonexistent|revision 0)\)`)
+	absence = lazy.Regexp(`^(?:1970-01-01|1969-12-31) \d\d:\d\d:00(?:\.0+)?(?: |$)|^\((?:nonexistent|revision 0)\)`)
 	// versionNote matches what models put after a name to tell its two versions apart.
-	versionNote = regexp.MustCompile(`(?i) \((?:original|modified|updated|old|new|before|after)\)$`)
+	versionNote = lazy.Regexp(`(?i) \((?:original|modified|updated|old|new|before|after)\)$`)
 )
 
 // diffName returns the name on a --- or +++ line, and whether the line says that there is no such file.
 func diffName(line string) (name string, isAbsent bool) {
-	name, stamp, _ := strings.Cut(timeStamp.ReplaceAllString(line[len("--- "):], "\t$1"), "\t")
+	name, stamp, _ := strings.Cut(timeStamp().ReplaceAllString(line[len("--- "):], "\t$1"), "\t")
 	if !strings.HasSuffix(line, "\t") { // git ends a name that has spaces with a tab
-		name = versionNote.ReplaceAllString(name, "")
+		name = versionNote().ReplaceAllString(name, "")
 	}
 	name, _ = cutAround(unquote(strings.TrimSpace(name)), "`")
-	return name, name == devNull || absence.MatchString(stamp)
+	return name, name == devNull || absence().MatchString(stamp)
 }
 
 func unquote(name string) string {

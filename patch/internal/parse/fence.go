@@ -1,11 +1,11 @@
 package parse
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 )
 
 // A fence is a Markdown fence, a pair of tags such as <source>, or a shell's here-document.
@@ -22,7 +22,7 @@ type fence struct {
 }
 
 // fenceTag matches the tags that aider and Cline have models put around a block.
-var fenceTag = regexp.MustCompile(`^<(source|sourcecode|code|codeblock|pre|diff)>([\w+#-]*)$`)
+var fenceTag = lazy.Regexp(`^<(source|sourcecode|code|codeblock|pre|diff)>([\w+#-]*)$`)
 
 func (f fence) language() string {
 	language, _, _ := strings.Cut(strings.ToLower(f.info), " ")
@@ -48,7 +48,7 @@ func (p *parser) innermost() *fence {
 // opensFence returns the Markdown or tag fence that line opens. Inside a Markdown fence
 // the same marks are text, unless it is a longer one around a whole answer. A tag may hold one too.
 func (p *parser) opensFence(line string) (opened fence, ok bool) {
-	if tag := fenceTag.FindStringSubmatch(line); tag != nil && len(p.fences) == 0 {
+	if tag := fenceTag().FindStringSubmatch(line); tag != nil && len(p.fences) == 0 {
 		return fence{row: p.at, closer: "</" + tag[1] + ">", info: tag[2]}, true
 	}
 	line = strings.TrimLeft(line, "-*0123456789. ") // a fence may open a list item
@@ -124,11 +124,11 @@ func (p *parser) opensFenceOrBlock(row int) bool {
 }
 
 // infoWord matches a word of a fence's info, which may be in quotes.
-var infoWord = regexp.MustCompile(`"([^"]+)"|'([^']+)'|([^\s:="'{},]+)`)
+var infoWord = lazy.Regexp(`"([^"]+)"|'([^']+)'|([^\s:="'{},]+)`)
 
 // pathInInfo finds the path in ```python title="a.py", ```python:a.py and ```a.py.
 func pathInInfo(info string) string {
-	words := infoWord.FindAllStringSubmatch(info, -1)
+	words := infoWord().FindAllStringSubmatch(info, -1)
 	for i, match := range words {
 		word := match[1] + match[2] + match[3]
 		// The first word may be a language, such as "Dockerfile" or "text/html".

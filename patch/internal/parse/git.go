@@ -2,10 +2,10 @@ package parse
 
 import (
 	"io/fs"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
 
@@ -24,9 +24,9 @@ func isBinaryNotice(line string) bool {
 }
 
 var (
-	mailStart   = regexp.MustCompile(`^From [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001$`)
-	commitStart = regexp.MustCompile(`^commit [0-9a-f]{7,64}\b`)
-	commitField = regexp.MustCompile(`^(?:Author|Date|Merge|AuthorDate|Commit|CommitDate): `)
+	mailStart   = lazy.Regexp(`^From [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001$`)
+	commitStart = lazy.Regexp(`^commit [0-9a-f]{7,64}\b`)
+	commitField = lazy.Regexp(`^(?:Author|Date|Merge|AuthorDate|Commit|CommitDate): `)
 )
 
 // skipCommitMessage moves past the message that git format-patch or git show puts at the next row,
@@ -34,15 +34,15 @@ var (
 func (p *parser) skipCommitMessage() bool {
 	end := p.at + 1
 	switch line := p.line(); {
-	case mailStart.MatchString(line):
-		for end < len(p.rows) && !strings.HasPrefix(p.lineAt(end), gitHeader) && !mailStart.MatchString(p.lineAt(end)) {
+	case mailStart().MatchString(line):
+		for end < len(p.rows) && !strings.HasPrefix(p.lineAt(end), gitHeader) && !mailStart().MatchString(p.lineAt(end)) {
 			end++
 		}
 		if end == len(p.rows) {
 			return false
 		}
-	case commitStart.MatchString(line) && commitField.MatchString(p.lineAt(end)):
-		for end < len(p.rows) && (commitField.MatchString(p.lineAt(end)) || p.lineAt(end) == "" || strings.HasPrefix(p.lineAt(end), "    ")) {
+	case commitStart().MatchString(line) && commitField().MatchString(p.lineAt(end)):
+		for end < len(p.rows) && (commitField().MatchString(p.lineAt(end)) || p.lineAt(end) == "" || strings.HasPrefix(p.lineAt(end), "    ")) {
 			end++
 		}
 	default:

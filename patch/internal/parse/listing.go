@@ -2,9 +2,10 @@ package parse
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 )
 
 // A Listing is a fence of plain code that the answer gives as that of a file. Models write new and
@@ -19,7 +20,7 @@ type Listing struct {
 }
 
 // asksToWrite matches a sentence that tells the reader to write what follows, or hands it over as a file.
-var asksToWrite = regexp.MustCompile(`(?i)^\W*(?:\d+\W+)?(?:(?:now|next|then|finally|also|and|first|second|please|you|we|i|i'll|let's|will|should|must|need to|in \S+),? )*` +
+var asksToWrite = lazy.Regexp(`(?i)^\W*(?:\d+\W+)?(?:(?:now|next|then|finally|also|and|first|second|please|you|we|i|i'll|let's|will|should|must|need to|in \S+),? )*` +
 	`(?:create|add|append|put|save|write|replace|update|change|modify|edit|here(?:'s| is) the (?:full|whole|entire|complete|new|updated))\b`)
 
 // noteListing notes a fence that held no patch, if the lines above it or its first lines name a file.
@@ -60,7 +61,7 @@ func fileAbove(above []proseLine) (name string, isLoose bool) {
 			continue
 		}
 		// The sentence may go on between two fences: "In a.py, replace", and then "with".
-		if names := fileNames(line.text); len(names) > 0 && asksToWrite.MatchString(line.text) {
+		if names := fileNames(line.text); len(names) > 0 && asksToWrite().MatchString(line.text) {
 			return names[0], seen > 0
 		}
 		seen++

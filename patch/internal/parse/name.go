@@ -139,7 +139,7 @@ func headingLevel(line string) int { return len(line) - len(strings.TrimLeft(lin
 // folderIn returns a folder that lines speak of, or "".
 func folderIn(lines []proseLine) string {
 	for _, line := range lines {
-		if match := folderMention.FindStringSubmatch(line.text); match != nil && !line.isExample {
+		if match := folderMention().FindStringSubmatch(line.text); match != nil && !line.isExample {
 			return match[1] + match[2]
 		}
 	}
@@ -155,7 +155,7 @@ func endsList(lines []proseLine) bool {
 	return !isNumbered(lines[n].text) || n > 0 && isNumbered(lines[n-1].text)
 }
 
-func isNumbered(line string) bool { return listNumber.MatchString(line) }
+func isNumbered(line string) bool { return listNumber().MatchString(line) }
 
 // hasPathSuffix reports whether name is short, or short inside some folders.
 func hasPathSuffix(name, short string) bool {
@@ -185,14 +185,14 @@ func mentionsIn(lines []proseLine) (mentions []Mention) {
 	for i, line := range lines {
 		// A lone word above a block, as in "### deploy", is a name unless it is one of the usual links.
 		bare, _ := undecorate(line.text)
-		isLoneWord := i == len(lines)-1 && !line.isExample && plainWord.MatchString(bare) && !isLeadIn(bare)
+		isLoneWord := i == len(lines)-1 && !line.isExample && plainWord().MatchString(bare) && !isLeadIn(bare)
 		if folder := folderIn(lines[i : i+1]); folder != "" {
 			add(Mention{Word: strings.TrimSuffix(folder, "/") + "/", IsName: true})
 		}
-		for _, module := range moduleMention.FindAllStringSubmatch(line.text, -1) {
+		for _, module := range moduleMention().FindAllStringSubmatch(line.text, -1) {
 			add(Mention{Word: module[1] + module[2], IsName: true})
 		}
-		if place := placeMention.FindStringSubmatch(line.text); place != nil && i == len(lines)-1 {
+		if place := placeMention().FindStringSubmatch(line.text); place != nil && i == len(lines)-1 {
 			add(Mention{Word: place[1], IsPlace: true})
 		}
 		words := pathWords(line.text)

@@ -2,10 +2,10 @@ package parse
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
 
@@ -43,12 +43,12 @@ type tail struct {
 
 var (
 	// onlyTags matches a line of nothing but XML tags, as tool calls put around blocks.
-	onlyTags   = regexp.MustCompile(`^(?:\s*(?:</?[\w:-]+>|<!\[CDATA\[|\]\]>))+$`)
-	openingTag = regexp.MustCompile(`<([\w:-]+)[ >]`)
+	onlyTags   = lazy.Regexp(`^(?:\s*(?:</?[\w:-]+>|<!\[CDATA\[|\]\]>))+$`)
+	openingTag = lazy.Regexp(`<([\w:-]+)[ >]`)
 	// leftOutOfDiff matches what diff -r says in place of a file's hunks.
-	leftOutOfDiff = regexp.MustCompile(`^Only in .*: |^File .* is a .* while file .* is a `)
+	leftOutOfDiff = lazy.Regexp(`^Only in .*: |^File .* is a .* while file .* is a `)
 	// endOfCall matches the tags that close one file's part of a tool call.
-	endOfCall = regexp.MustCompile(`</(?:replace_in_file|apply_diff|file|edit|invoke)>`)
+	endOfCall = lazy.Regexp(`</(?:replace_in_file|apply_diff|file|edit|invoke)>`)
 )
 
 // readProse accounts for a row that opens no block.
@@ -64,7 +64,7 @@ func (p *parser) readProse() *refusal.Error {
 		err = p.checkMarks(line)
 	case p.skipCommitMessage():
 		return nil
-	case len(p.fences) == 0 && reasoningTag.MatchString(line):
+	case len(p.fences) == 0 && reasoningTag().MatchString(line):
 		return p.readReasoningTag(line)
 	default:
 		err = p.readText(line)
@@ -91,15 +91,15 @@ func (p *parser) readText(line string) *refusal.Error {
 			return err
 		}
 	}
-	if leftOutOfDiff.MatchString(line) {
+	if leftOutOfDiff().MatchString(line) {
 		p.warn("the diff leaves out a file, so that is not changed: %s", refusal.Quote(line))
 	}
-	for _, tag := range openingTag.FindAllStringSubmatch(line, -1) {
+	for _, tag := range openingTag().FindAllStringSubmatch(line, -1) {
 		p.openTags[tag[1]] = true
 	}
-	if onlyTags.MatchString(line) {
+	if onlyTags().MatchString(line) {
 		p.gap.tail = nil
-		if endOfCall.MatchString(line) && len(p.fences) == 0 {
+		if endOfCall().MatchString(line) && len(p.fences) == 0 {
 			p.gap = gap{newCall: true}
 		}
 		return nil

@@ -1,9 +1,9 @@
 package parse
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
 
@@ -13,16 +13,16 @@ const reasoningNames = `(?:think|thinking|thought|reasoning)>`
 
 var (
 	// reasoningTag matches a line that starts with either tag, or that ends on the closing one.
-	reasoningTag   = regexp.MustCompile(`^</?` + reasoningNames + `|</` + reasoningNames + `$`)
-	reasoningStart = regexp.MustCompile(`^\s*<` + reasoningNames)
+	reasoningTag   = lazy.Regexp(`^</?` + reasoningNames + `|</` + reasoningNames + `$`)
+	reasoningStart = lazy.Regexp(`^\s*<` + reasoningNames)
 	// reasoningEnd passes over a tag that is only quoted, as in `</think>` or "</think>".
-	reasoningEnd = regexp.MustCompile("(?:^|[^`\"'])</" + reasoningNames)
+	reasoningEnd = lazy.Regexp("(?:^|[^`\"'])</" + reasoningNames)
 )
 
 // skipReasoning moves past the reasoning that opens an answer, whatever it holds.
 func (p *parser) skipReasoning() *refusal.Error {
 	start := p.skipBlanks(0)
-	if start == len(p.rows) || !reasoningStart.MatchString(p.rows[start].text) {
+	if start == len(p.rows) || !reasoningStart().MatchString(p.rows[start].text) {
 		return nil
 	}
 	for p.at = start; p.more(); p.at++ {
@@ -36,7 +36,7 @@ func (p *parser) skipReasoning() *refusal.Error {
 // cutReasoningEnd leaves of the next row what follows a closing tag, and reports whether it has one.
 func (p *parser) cutReasoningEnd() bool {
 	r := &p.rows[p.at]
-	found := reasoningEnd.FindStringIndex(r.text)
+	found := reasoningEnd().FindStringIndex(r.text)
 	if found != nil {
 		r.text = strings.TrimSpace(r.text[found[1]:])
 	}
@@ -45,7 +45,7 @@ func (p *parser) cutReasoningEnd() bool {
 
 // readReasoningTag reads a tag further down the answer.
 func (p *parser) readReasoningTag(line string) *refusal.Error {
-	p.inReasoning = p.inReasoning || reasoningStart.MatchString(line)
+	p.inReasoning = p.inReasoning || reasoningStart().MatchString(line)
 	switch {
 	case !p.cutReasoningEnd():
 		p.at++

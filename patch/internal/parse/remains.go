@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
 
@@ -19,33 +20,33 @@ const (
 
 // editMarks are the marks of edits that no reader took: other dialects, and ours when quoted or misspelt.
 var editMarks = []struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	remedy  string
 }{
-	{regexp.MustCompile(`(?i)^(?:<{2,}|>{2,}|\+{3,}|(?:&[lg]t;){3,})\s*(?:search|replace|find|original|updated|head|old|new|before|after)[\s>:]*$`), writeBlock},
-	{regexp.MustCompile(`^(?:[-=]{3,}|\[|<)/?\s*(?:SEARCH|REPLACE|FIND|ORIGINAL|UPDATED)\b|^\**(?:SEARCH|REPLACE|FIND)(?: WITH)?\**:?\**$`), writeBlock},
-	{regexp.MustCompile(`(?i)^-{3,}\s*(?:search|replace)$|^(?:<{4,}|>{4,})(?:\s|$)|^:start_line:`), writeBlock},
-	{regexp.MustCompile("(?:^|[^`\"'])(?:<{5,}|-{5,}) ?SEARCH$"), writeBlock},
-	{regexp.MustCompile(`^@@(?:@|\s|-\d|(?:def|class|func|function|fn) )|^\+\+\+ \S|^--- (?:a/|/dev/null)|^diff --(?:git|cc|combined) `), writeDiff},
-	{regexp.MustCompile(`^\*\*\* \d+(?:,\d+)? \*\*\*\*$|^\d+(?:,\d+)?[acd]\d+(?:,\d+)?$`), writeDiff}, // context and plain diffs
-	{regexp.MustCompile(`^\*{2,} ?(?:(?:Update|Add|Delete) File: *[^\s*]|Begin Patch\b)|(?i:^\*{3} ?(?:\w+ file|(?:move|rename) \w+):)|Begin Patch\\n`),
+	{lazy.Regexp(`(?i)^(?:<{2,}|>{2,}|\+{3,}|(?:&[lg]t;){3,})\s*(?:search|replace|find|original|updated|head|old|new|before|after)[\s>:]*$`), writeBlock},
+	{lazy.Regexp(`^(?:[-=]{3,}|\[|<)/?\s*(?:SEARCH|REPLACE|FIND|ORIGINAL|UPDATED)\b|^\**(?:SEARCH|REPLACE|FIND)(?: WITH)?\**:?\**$`), writeBlock},
+	{lazy.Regexp(`(?i)^-{3,}\s*(?:search|replace)$|^(?:<{4,}|>{4,})(?:\s|$)|^:start_line:`), writeBlock},
+	{lazy.Regexp("(?:^|[^`\"'])(?:<{5,}|-{5,}) ?SEARCH$"), writeBlock},
+	{lazy.Regexp(`^@@(?:@|\s|-\d|(?:def|class|func|function|fn) )|^\+\+\+ \S|^--- (?:a/|/dev/null)|^diff --(?:git|cc|combined) `), writeDiff},
+	{lazy.Regexp(`^\*\*\* \d+(?:,\d+)? \*\*\*\*$|^\d+(?:,\d+)?[acd]\d+(?:,\d+)?$`), writeDiff}, // context and plain diffs
+	{lazy.Regexp(`^\*{2,} ?(?:(?:Update|Add|Delete) File: *[^\s*]|Begin Patch\b)|(?i:^\*{3} ?(?:\w+ file|(?:move|rename) \w+):)|Begin Patch\\n`),
 		"write *** Update File: PATH, *** Add File: PATH or *** Delete File: PATH at the start of a line, and *** Move to: PATH right under an Update"},
-	{regexp.MustCompile(`^<(?:write_to_file|insert_content|search_and_replace|edit_file|create_file|str_replace\w*|search|replace|(?:old|new)_(?:str|string|text|code))[ >]`), writeAny},
-	{regexp.MustCompile(`(?i)(?:^|[{,] ?)"(?:old_?(?:str|string|text))" ?:|<parameter name="(?:old_str|new_str|content"|file_text")`), writeAny},
-	{regexp.MustCompile(`"(?:file_?)?[pP]ath" ?:.*"(?:content|file_text|search|replace|diff|patch)" ?:`), writeAny},
-	{regexp.MustCompile(`\[".*", ?\d+, ?".*", ?".*"\]`), "start a compact block on a line of its own"},
+	{lazy.Regexp(`^<(?:write_to_file|insert_content|search_and_replace|edit_file|create_file|str_replace\w*|search|replace|(?:old|new)_(?:str|string|text|code))[ >]`), writeAny},
+	{lazy.Regexp(`(?i)(?:^|[{,] ?)"(?:old_?(?:str|string|text))" ?:|<parameter name="(?:old_str|new_str|content"|file_text")`), writeAny},
+	{lazy.Regexp(`"(?:file_?)?[pP]ath" ?:.*"(?:content|file_text|search|replace|diff|patch)" ?:`), writeAny},
+	{lazy.Regexp(`\[".*", ?\d+, ?".*", ?".*"\]`), "start a compact block on a line of its own"},
 }
 
 var (
 	// quoting matches what a quotation or a fence puts before the first line of an edit.
-	quoting       = regexp.MustCompile("^(?:> |```+\\w* |<(?:source|code|pre|diff|content)>)+")
-	listOfStrings = regexp.MustCompile(`^\[+\s*["'“‘].*,.*\],?$`)
-	listMarker    = regexp.MustCompile(`^(?:[-*]|\d+\.) `)
+	quoting       = lazy.Regexp("^(?:> |```+\\w* |<(?:source|code|pre|diff|content)>)+")
+	listOfStrings = lazy.Regexp(`^\[+\s*["'“‘].*,.*\],?$`)
+	listMarker    = lazy.Regexp(`^(?:[-*]|\d+\.) `)
 )
 
 // unquoted returns line without the marks that may hide an edit in it.
 func unquoted(line string) string {
-	line = line[len(quoting.FindString(line)):]
+	line = line[len(quoting().FindString(line)):]
 	if strings.Count(line, "`") == 1 {
 		return strings.Trim(line, "`") // a code span of several lines
 	}
@@ -61,15 +62,15 @@ func (p *parser) checkMarks(line string) *refusal.Error {
 	if !p.follows(V4A) && !p.follows(Unified) && strings.HasPrefix(line, "-") && strings.HasPrefix(unquoted(p.lineAt(p.at+1)), "+") {
 		return strayChange(p.at, line)
 	}
-	if tag := pathTag.FindStringSubmatch(line); tag != nil && tag[2] != "" && !strings.HasSuffix(line, "/>") && !p.opensFenceOrBlock(p.skipBlanks(p.at+1)) {
+	if tag := pathTag().FindStringSubmatch(line); tag != nil && tag[2] != "" && !strings.HasSuffix(line, "/>") && !p.opensFenceOrBlock(p.skipBlanks(p.at+1)) {
 		return syntaxError(p.at, "this tag has text for %s, but no patch: %s", refusal.Show(tag[2]), writeAny)
 	}
-	if n := len(p.gap.lines); n > 0 && listOfStrings.MatchString(line) && isFileName(pathAlone(p.gap.lines[n-1].text)) && len(p.fences) == 0 {
+	if n := len(p.gap.lines); n > 0 && listOfStrings().MatchString(line) && isFileName(pathAlone(p.gap.lines[n-1].text)) && len(p.fences) == 0 {
 		return syntaxError(p.at, "this looks like a compact block, but is none: write %s", blockShape)
 	}
-	line = line[len(listMarker.FindString(line)):]
+	line = line[len(listMarker().FindString(line)):]
 	for _, marks := range editMarks {
-		if marks.pattern.MatchString(line) {
+		if marks.pattern().MatchString(line) {
 			return syntaxError(p.at, "%s looks like part of an edit, but cannot be read as one: %s", refusal.Quote(line), marks.remedy)
 		}
 	}
@@ -95,7 +96,7 @@ func strayChange(row int, line string) *refusal.Error {
 }
 
 // addedLine matches a line that starts with + and is neither an item of a list nor a sum.
-var addedLine = regexp.MustCompile(`^\+(?:[\pL_@#/<"'}\t]|  )`)
+var addedLine = lazy.Regexp(`^\+(?:[\pL_@#/<"'}\t]|  )`)
 
 // isChange reports whether the next row, which is line, adds or removes a line.
 func (p *parser) isChange(line string, afterHunk bool) bool {
@@ -103,12 +104,12 @@ func (p *parser) isChange(line string, afterHunk bool) bool {
 		return false
 	}
 	next := p.lineAt(p.at + 1)
-	if addedLine.MatchString(line) || line[0] == '-' && strings.HasPrefix(next, "+") {
+	if addedLine().MatchString(line) || line[0] == '-' && strings.HasPrefix(next, "+") {
 		return true
 	}
 	if f := p.innermost(); f != nil {
 		// With no hunk yet, the fence must claim to hold a diff, or a YAML list would count.
-		return afterHunk || f.language() == "diff" || f.language() == "patch" || strings.HasPrefix(line, "+ ") && code.MatchString(line[2:]) && p.lineAt(p.at) == p.rows[p.at].text
+		return afterHunk || f.language() == "diff" || f.language() == "patch" || strings.HasPrefix(line, "+ ") && code().MatchString(line[2:]) && p.lineAt(p.at) == p.rows[p.at].text
 	}
 	if !afterHunk {
 		return !isBullet(line) && p.leadsToMarker()
@@ -136,16 +137,16 @@ func isBullet(line string) bool {
 
 var (
 	// diffChatter matches what diff tools and apply_patch write between and after files.
-	diffChatter = regexp.MustCompile(`^(?:diff -|Index: |={20}|Only in |File .* while file |Common subdirectories: |\*\*\* End Patch|Property changes on: )`)
+	diffChatter = lazy.Regexp(`^(?:diff -|Index: |={20}|Only in |File .* while file |Common subdirectories: |\*\*\* End Patch|Property changes on: )`)
 	// code matches what a statement has and a sentence lacks.
-	code = regexp.MustCompile("^[^`]*(?:[{};]$|^[\\w.\\[\\]]+ ?[-+:]?= ?\\S|^[a-z_][\\w. ]*\\w\\(.*\\):?$)|^(?:import|from|return|class|def|func|package|#include) [^ ]+(?:$| import )")
+	code = lazy.Regexp("^[^`]*(?:[{};]$|^[\\w.\\[\\]]+ ?[-+:]?= ?\\S|^[a-z_][\\w. ]*\\w\\(.*\\):?$)|^(?:import|from|return|class|def|func|package|#include) [^ ]+(?:$| import )")
 )
 
 // checkTail looks at the first line of text after a block, which may be a line of that
 // block that lost its + or strayed past its closing mark.
 func (p *parser) checkTail(line string) *refusal.Error {
 	t, f := p.gap.tail, p.innermost()
-	if diffChatter.MatchString(line) || p.closesWrapper(line) || p.introducesBlock(line) {
+	if diffChatter().MatchString(line) || p.closesWrapper(line) || p.introducesBlock(line) {
 		return nil
 	}
 	isFenced := f != nil && (!f.isShell() || f.command != nil)
@@ -153,10 +154,10 @@ func (p *parser) checkTail(line string) *refusal.Error {
 	var belongs bool
 	switch {
 	case t.isOpen:
-		belongs = adjoins || isFenced || code.MatchString(line) || p.paysOwedLines(t)
+		belongs = adjoins || isFenced || code().MatchString(line) || p.paysOwedLines(t)
 	case t.format == Unified:
-		belongs = adjoins && isFenced || (adjoins || isFenced) && code.MatchString(line)
-	case isFenced && code.MatchString(line):
+		belongs = adjoins && isFenced || (adjoins || isFenced) && code().MatchString(line)
+	case isFenced && code().MatchString(line):
 		return syntaxError(p.at, "%s stands in the fence of a block, but after its end: put it inside the block, or leave it out", refusal.Quote(line))
 	}
 	if belongs {

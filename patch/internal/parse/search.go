@@ -1,13 +1,13 @@
 package parse
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
 
@@ -27,7 +27,7 @@ func (p *parser) readSearchReplace() *refusal.Error {
 	if top > open {
 		before, after = unescapeRules(before), unescapeRules(after)
 	}
-	if first := p.lineAt(divider + 1); rooLine.MatchString(first) || top > open && first == rooRule {
+	if first := p.lineAt(divider + 1); rooLine().MatchString(first) || top > open && first == rooRule {
 		return syntaxError(divider+1, "%s belongs under SEARCH alone: leave it out here", refusal.Quote(p.lineAt(divider+1)))
 	}
 	p.at++
@@ -74,12 +74,12 @@ func (p *parser) blockHunk(open, top int, before, after []string) *hunk.Hunk {
 // Roo Code has models put ":start_line:12" and a rule of dashes under SEARCH.
 const rooRule = "-------"
 
-var rooLine = regexp.MustCompile(`^:(start|end)_line: ?(\d{1,9})\s*$`)
+var rooLine = lazy.Regexp(`^:(start|end)_line: ?(\d{1,9})\s*$`)
 
 // skipRooHeader returns the last row before a block's old lines, and the line number that the block gives, or 0.
 func (p *parser) skipRooHeader(open, divider int) (top, startLine int) {
 	for top = open; top+1 < divider; top++ {
-		match := rooLine.FindStringSubmatch(p.lineAt(top + 1))
+		match := rooLine().FindStringSubmatch(p.lineAt(top + 1))
 		if match == nil {
 			break
 		}
@@ -94,11 +94,11 @@ func (p *parser) skipRooHeader(open, divider int) (top, startLine int) {
 }
 
 // escapedRule matches a line of the file that looks like a rule, which Roo's blocks start with a backslash.
-var escapedRule = regexp.MustCompile(`^\\(<{7}|={7}|>{7}|-{7})`)
+var escapedRule = lazy.Regexp(`^\\(<{7}|={7}|>{7}|-{7})`)
 
 func unescapeRules(lines []string) []string {
 	for i, line := range lines {
-		lines[i] = escapedRule.ReplaceAllString(line, "$1")
+		lines[i] = escapedRule().ReplaceAllString(line, "$1")
 	}
 	return lines
 }

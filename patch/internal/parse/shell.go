@@ -2,10 +2,10 @@ package parse
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
 
@@ -50,25 +50,25 @@ func joinPath(dir, name string) string {
 
 var (
 	// shellWord passes over a quote that is not closed, as in: bash -lc "cd web && apply_patch <<'EOF'
-	shellWord    = regexp.MustCompile(`&&|\|\||[;|()]|<<[<-]?|>>?|(?:"[^"<]*"|'[^'<]*'|\\.|[^\s;&|()<>"'])+`)
+	shellWord    = lazy.Regexp(`&&|\|\||[;|()]|<<[<-]?|>>?|(?:"[^"<]*"|'[^'<]*'|\\.|[^\s;&|()<>"'])+`)
 	shellQuoting = strings.NewReplacer(`"`, "", `'`, "", `\ `, " ")
 	// shellNoise matches a prompt, a comment, and output that is thrown away.
-	shellNoise = regexp.MustCompile(`^(?:\S*[$%]|PS[^>]*>) |\s#.*|\s[12&]?> ?(?:/dev/null|&[12])`)
+	shellNoise = lazy.Regexp(`^(?:\S*[$%]|PS[^>]*>) |\s#.*|\s[12&]?> ?(?:/dev/null|&[12])`)
 	// fileCommand matches a command that moves, makes or deletes files.
-	fileCommand = regexp.MustCompile(`^(?:git (?:-C \S+ )?(?:mv|rm)|mv|rm|rmdir|unlink|cp|mkdir|touch|chmod|ln|del|ren|(?:Remove|Move|Rename|Copy|New)-Item) |^(?:echo|printf) .*>|^find .* -(?:delete|exec rm)`)
+	fileCommand = lazy.Regexp(`^(?:git (?:-C \S+ )?(?:mv|rm)|mv|rm|rmdir|unlink|cp|mkdir|touch|chmod|ln|del|ren|(?:Remove|Move|Rename|Copy|New)-Item) |^(?:echo|printf) .*>|^find .* -(?:delete|exec rm)`)
 	// textEdit matches a command that edits a file's text.
-	textEdit = regexp.MustCompile(`(?:^| )(?:g?sed|perl) (?:.* )?(?:-[a-z0E]*i|--in-place)|^(?:Set|Add)-Content `)
+	textEdit = lazy.Regexp(`(?:^| )(?:g?sed|perl) (?:.* )?(?:-[a-z0E]*i|--in-place)|^(?:Set|Add)-Content `)
 	// subshell matches a line whose cd ends with it.
-	subshell = regexp.MustCompile(`^\(|\b(?:ba|z)?sh -l?c `)
+	subshell = lazy.Regexp(`^\(|\b(?:ba|z)?sh -l?c `)
 	// bareWord matches a here-document's word with no quotes, which lets the shell undo escapes in the text.
-	bareWord = regexp.MustCompile(`<<-? ?\w`)
+	bareWord = lazy.Regexp(`<<-? ?\w`)
 )
 
 // splitCommands returns the words of each simple command on a line.
 func splitCommands(line string) (commands [][]string) {
-	line = strings.ReplaceAll(shellNoise.ReplaceAllString(line, ""), "$(git rev-parse --show-toplevel)", repositoryRoot)
+	line = strings.ReplaceAll(shellNoise().ReplaceAllString(line, ""), "$(git rev-parse --show-toplevel)", repositoryRoot)
 	var words []string
-	for _, word := range append(shellWord.FindAllString(line, -1), ";") {
+	for _, word := range append(shellWord().FindAllString(line, -1), ";") {
 		startsScript := (word == "-c" || word == "-lc") && len(words) == 1 && strings.HasSuffix(words[0], "sh")
 		switch {
 		case slices.Contains([]string{"&&", "||", ";", "|", "(", ")"}, word) || startsScript:
@@ -99,14 +99,14 @@ func (p *parser) readCommand(line string) (opens bool, err *refusal.Error) {
 		writesText := closer != "" && (words[0] == "cat" && strings.Contains(line, ">") || strings.Contains(line, "tee "))
 		switch {
 		case closer != "" && c != nil:
-			if bareWord.MatchString(line) {
+			if bareWord().MatchString(line) {
 				c.escapes = []string{`\$`, "\\`"}
 			}
 			p.openFence(fence{row: p.at, closer: strings.TrimPrefix(closer, `\`), command: c})
 			return true, nil
-		case writesText || isShell && textEdit.MatchString(joined):
+		case writesText || isShell && textEdit().MatchString(joined):
 			return false, syntaxError(p.at, "this command edits a file, and no command is run: %s", writeAny)
-		case isShell && !warned && fileCommand.MatchString(joined):
+		case isShell && !warned && fileCommand().MatchString(joined):
 			p.warn("the command %s was not run", refusal.Quote(line))
 			warned = true
 		}
@@ -150,7 +150,7 @@ func (p *parser) followCommands(line string, commands [][]string) (c *command) {
 			c = p.shell.patchCommand(words)
 		}
 	}
-	if subshell.MatchString(line) {
+	if subshell().MatchString(line) {
 		p.shell = outer
 	}
 	return c

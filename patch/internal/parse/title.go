@@ -2,11 +2,12 @@ package parse
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 )
 
 // A title is a line that names the file of what follows it. Its path is "" for any other line.
@@ -24,26 +25,26 @@ type title struct {
 func (t title) isFileName() bool { return isFileName(t.path) }
 
 var (
-	listNumber = regexp.MustCompile(`^\d+[.)] `)
+	listNumber = lazy.Regexp(`^\d+[.)] `)
 	// decoration matches one thing that Markdown, a comment or a label puts before a path.
-	decoration = regexp.MustCompile(`(?i)^(?:(?:#+|//|/\*|<!--|--|[-*•]|\d+[.)]|(?:\d+\.)+\d+\.?|[a-z]\)|\[[a-z]+\]|\d\x{FE0F}?\x{20E3}|(?:step|file) \d+ [-–—])\s|` +
+	decoration = lazy.Regexp(`(?i)^(?:(?:#+|//|/\*|<!--|--|[-*•]|\d+[.)]|(?:\d+\.)+\d+\.?|[a-z]\)|\[[a-z]+\]|\d\x{FE0F}?\x{20E3}|(?:step|file) \d+ [-–—])\s|` +
 		`\**(?:step \d+|file \d+|file|path|filename|filepath|file name|file path)\**:\**|\p{So}\x{FE0F}?|\p{Cf})\s*`)
 	// pathTag matches the path in a tool call: <path>a.py</path>, or <file path="a.py">.
-	pathTag = regexp.MustCompile(`<(?:path|file_?path|file_?name|parameter name="(?:file_)?path")>\s*([^<>]+?)\s*</|^<\w+ (?:[^>]* )?(?:path|file|filename|filePath)="([^"]+)"`)
-	link    = regexp.MustCompile(`^\[([^\]]+)\](?:\([^)]*\))?$`)
+	pathTag = lazy.Regexp(`<(?:path|file_?path|file_?name|parameter name="(?:file_)?path")>\s*([^<>]+?)\s*</|^<\w+ (?:[^>]* )?(?:path|file|filename|filePath)="([^"]+)"`)
+	link    = lazy.Regexp(`^\[([^\]]+)\](?:\([^)]*\))?$`)
 	// banner matches "=== a.py ===", "--- a.py ---" and "==> a.py <==".
-	banner = regexp.MustCompile(`^[-=]{2,}>? (.+) <?[-=]{2,}$`)
+	banner = lazy.Regexp(`^[-=]{2,}>? (.+) <?[-=]{2,}$`)
 	// remark matches what follows a path to say why: "a.py (the limit)", "a.py: the limit", "a.py - the limit".
-	remark = regexp.MustCompile(`(?: \(|:\** | [-–—] |, )`)
+	remark = lazy.Regexp(`(?: \(|:\** | [-–—] |, )`)
 	// lineNumber matches the end of "a.py:12" and of "a.py#L12-L15".
-	lineNumber = regexp.MustCompile(`(?::|#L)\d+(?:[-:]L?\d+)?$`)
+	lineNumber = lazy.Regexp(`(?::|#L)\d+(?:[-:]L?\d+)?$`)
 	// endsOnPath matches the last words of "Raise the limit in `a.py`:".
-	endsOnPath = regexp.MustCompile("(?i)\\b(?:in|to|of|for|into|file|update|modify|edit|change|create|called|named) (?:the )?(`[^`]+`|\\*\\*[^*]+\\*\\*|\\S+?)(?: file)?(?: as follows| as well| accordingly| too)?[:.*]*$")
+	endsOnPath = lazy.Regexp("(?i)\\b(?:in|to|of|for|into|file|update|modify|edit|change|create|called|named) (?:the )?(`[^`]+`|\\*\\*[^*]+\\*\\*|\\S+?)(?: file)?(?: as follows| as well| accordingly| too)?[:.*]*$")
 	// comparison matches the words of a sentence that only refers to a file: "as in a.py", "the limit that is set in a.py".
-	comparison = regexp.MustCompile(`(?i)\b(?:as (?:in|for|we|it)|like|unlike|similar|is set|defined|declared|used|mirror|match|follow|from|with|fine|no changes?)\b`)
+	comparison = lazy.Regexp(`(?i)\b(?:as (?:in|for|we|it)|like|unlike|similar|is set|defined|declared|used|mirror|match|follow|from|with|fine|no changes?)\b`)
 	// oddName matches a path with what is more likely left over from a title.
-	oddName   = regexp.MustCompile(`[*:：<>|"?\p{So}]|^#|\\_|^[^\x00-\x7F]+ [\x00-\x7F]+$`)
-	plainWord = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
+	oddName   = lazy.Regexp(`[*:：<>|"?\p{So}]|^#|\\_|^[^\x00-\x7F]+ [\x00-\x7F]+$`)
+	plainWord = lazy.Regexp(`^[A-Za-z][\w-]*$`)
 )
 
 const longestTitle = 1024
@@ -53,13 +54,13 @@ func readTitle(line string) title {
 	if line == "" || len(line) > longestTitle {
 		return title{}
 	}
-	if tag := pathTag.FindStringSubmatch(line); tag != nil {
+	if tag := pathTag().FindStringSubmatch(line); tag != nil {
 		return title{path: tag[1] + tag[2]}
 	}
 	t := title{isItem: isBullet(line) || strings.HasPrefix(line, "* ") || isNumbered(line)}
 	bare, isQuoted := undecorate(line)
 	head, rest := bare, ""
-	if at := remark.FindStringIndex(bare); at != nil {
+	if at := remark().FindStringIndex(bare); at != nil {
 		head, rest = bare[:at[0]], bare[at[0]:]
 	}
 	isPlainRemark := len(fileNames(rest)) == 0
@@ -78,17 +79,17 @@ func readTitle(line string) title {
 	t.isCode = isQuoted && !t.isFileName() && !strings.Contains(t.path, "/")
 	firstWord, _, hasSpace := strings.Cut(t.path, " ")
 	isVerbatim := strings.Contains(line, "`"+t.path+"`")
-	t.isDoubtful = !isVerbatim && (oddName.MatchString(t.path) || hasSpace && isLeadIn(firstWord))
+	t.isDoubtful = !isVerbatim && (oddName().MatchString(t.path) || hasSpace && isLeadIn(firstWord))
 	return t
 }
 
 // pathInSentence returns the only file that a sentence names, unless the sentence just refers to it.
 func pathInSentence(line string) (string, Source) {
 	names := fileNames(line)
-	if len(names) != 1 || comparison.MatchString(line) {
+	if len(names) != 1 || comparison().MatchString(line) {
 		return "", Stated
 	}
-	if end := endsOnPath.FindStringSubmatch(line); end != nil {
+	if end := endsOnPath().FindStringSubmatch(line); end != nil {
 		if path, _ := undecorate(end[1]); path == names[0] {
 			return path, Implied
 		}
@@ -106,7 +107,7 @@ func pathAlone(line string) string {
 		return bare
 	case !strings.Contains(bare, " "):
 		// "Makefile" is a path, but neither "Then" nor "Summary:" is.
-		if looksLikePath(bare) || isFileName(bare) || bare == line && plainWord.MatchString(bare) && !isLeadIn(bare) {
+		if looksLikePath(bare) || isFileName(bare) || bare == line && plainWord().MatchString(bare) && !isLeadIn(bare) {
 			return bare
 		}
 	case isSpacedName(bare) && (!strings.HasSuffix(line, ":") || !isLeadIn(strings.Fields(bare)[0])):
@@ -174,21 +175,21 @@ func undecorate(line string) (bare string, isQuoted bool) {
 	for before := ""; before != line; {
 		before = line
 		if inner, ok := cutAround(line, "`"); ok && !strings.Contains(inner, "`") {
-			return lineNumber.ReplaceAllString(inner, ""), true
+			return lineNumber().ReplaceAllString(inner, ""), true
 		}
 		for _, wrapper := range []string{"**", "*", "__", `"`, "'"} {
 			if inner, ok := cutAround(line, wrapper); ok && !strings.Contains(inner, wrapper) {
 				line = inner
 			}
 		}
-		line = link.ReplaceAllString(line, "$1")
-		line = banner.ReplaceAllString(line, "$1")
+		line = link().ReplaceAllString(line, "$1")
+		line = banner().ReplaceAllString(line, "$1")
 		for _, suffix := range []string{":", "：", " -->", " */"} {
 			line = strings.TrimSuffix(line, suffix)
 		}
-		line = line[len(decoration.FindString(line)):]
+		line = line[len(decoration().FindString(line)):]
 	}
-	if short := lineNumber.ReplaceAllString(line, ""); looksLikePath(short) {
+	if short := lineNumber().ReplaceAllString(line, ""); looksLikePath(short) {
 		return short, false
 	}
 	return line, false

@@ -2,10 +2,11 @@ package parse
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 )
 
 // leadIns are the words that can stand before a path, or alone above a block, without
@@ -30,7 +31,7 @@ var documents = wordSet(`md markdown txt rst adoc html htm csv tsv tex svg ipynb
 var products = wordSet(`Node.js Next.js Nuxt.js Vue.js React.js Express.js Nest.js Three.js Chart.js D3.js`)
 
 // bareNames are well-known files that have none of those extensions.
-var bareNames = regexp.MustCompile(`^(?:[A-Z][A-Za-z]+file(?:\.\w+)?|makefile|justfile|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|BUILD|go\.(?:mod|sum)|\.env(?:\.\w+)?|\.\w+(?:ignore|attributes|config|rc))$`)
+var bareNames = lazy.Regexp(`^(?:[A-Z][A-Za-z]+file(?:\.\w+)?|makefile|justfile|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|BUILD|go\.(?:mod|sum)|\.env(?:\.\w+)?|\.\w+(?:ignore|attributes|config|rc))$`)
 
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
@@ -59,7 +60,7 @@ func isFileName(word string) bool {
 	// "bin/run" is a path, unlike "and/or", "I/O" and the route "/users".
 	hasFolder := strings.Contains(word, "/") && looksLikePath(word)
 	isWords := word == "and/or" || word == strings.ToUpper(word) || strings.HasPrefix(word, "/") || strings.Contains(word, " ")
-	return hasKnownExtension(word) || bareNames.MatchString(path.Base(word)) || hasFolder && (path.Ext(word) != "" || !isWords)
+	return hasKnownExtension(word) || bareNames().MatchString(path.Base(word)) || hasFolder && (path.Ext(word) != "" || !isWords)
 }
 
 // looksLikePath reports whether word has an extension or a folder. Code such as self.name does too.
@@ -76,21 +77,21 @@ func isNotWordRune(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !un
 
 var (
 	// quotedWords matches text in backticks or bold, which may be one path with spaces.
-	quotedWords = regexp.MustCompile("`([^`]+)`|\\*\\*([^*`]+)\\*\\*")
+	quotedWords = lazy.Regexp("`([^`]+)`|\\*\\*([^*`]+)\\*\\*")
 	// pathWord ends a word where Korean, Chinese or Japanese text joins it with no space.
-	pathWord = regexp.MustCompile(`[\w\p{Latin}\p{Cyrillic}\p{Greek}\pM./\\@+-]+|[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]+\.\w+`)
+	pathWord = lazy.Regexp(`[\w\p{Latin}\p{Cyrillic}\p{Greek}\pM./\\@+-]+|[\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}]+\.\w+`)
 	// folderMention matches "under `jobs/`" and "the `jobs` folder".
-	folderMention = regexp.MustCompile("(?:^|[\\s(`*])([\\w.-]+(?:/[\\w.-]+)*/)(?:$|[\\s)`*,:])|[`*]([\\w./-]+)[`*]+ (?:folder|directory|package)\\b")
-	placeMention  = regexp.MustCompile("(?i)\\bin `([\\w-]+)`:$")
+	folderMention = lazy.Regexp("(?:^|[\\s(`*])([\\w.-]+(?:/[\\w.-]+)*/)(?:$|[\\s)`*,:])|[`*]([\\w./-]+)[`*]+ (?:folder|directory|package)\\b")
+	placeMention  = lazy.Regexp("(?i)\\bin `([\\w-]+)`:$")
 	// moduleMention matches "the `worker` module" and "the other file".
-	moduleMention = regexp.MustCompile("[`*]([\\w./-]+)[`*]+ (?:module|file|script|component)\\b|\\b((?:other|another|second|next) (?:file|module|script))\\b")
-	webLink       = regexp.MustCompile(`https?://\S+`)
+	moduleMention = lazy.Regexp("[`*]([\\w./-]+)[`*]+ (?:module|file|script|component)\\b|\\b((?:other|another|second|next) (?:file|module|script))\\b")
+	webLink       = lazy.Regexp(`https?://\S+`)
 )
 
 // pathWords returns the parts of a line that could be paths.
 func pathWords(line string) (words []string) {
-	line = webLink.ReplaceAllString(line, "")
-	line = quotedWords.ReplaceAllStringFunc(line, func(quoted string) string {
+	line = webLink().ReplaceAllString(line, "")
+	line = quotedWords().ReplaceAllStringFunc(line, func(quoted string) string {
 		inner := strings.Trim(quoted, "`*")
 		if !strings.Contains(inner, " ") || !isSpacedName(inner) {
 			return quoted
@@ -98,7 +99,7 @@ func pathWords(line string) (words []string) {
 		words = append(words, inner)
 		return ""
 	})
-	for _, word := range pathWord.FindAllString(line, -1) {
+	for _, word := range pathWord().FindAllString(line, -1) {
 		if word = strings.TrimRight(word, `.-/\`); word != "" {
 			if inner, isItalic := cutAround(word, "_"); isItalic && hasKnownExtension(inner) {
 				word = inner

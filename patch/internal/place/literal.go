@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/fixpack/fixpack/patch/internal/hunk"
+	"github.com/fixpack/fixpack/patch/internal/lazy"
 	"github.com/fixpack/fixpack/patch/internal/source"
 )
 
@@ -42,11 +42,11 @@ var lexers = lexersOf(map[string]string{
 	".ps1":                   hashComments + `@["']\n(?s:.*?)\n["']@|` + longStrings,
 })
 
-// lexersOf compiles each pattern only when it is first needed, as few patches need any.
+// lexersOf gives each of the names in a key that key's pattern.
 func lexersOf(patterns map[string]string) map[string]func() *regexp.Regexp {
 	lexers := map[string]func() *regexp.Regexp{}
 	for names, pattern := range patterns {
-		lexer := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+		lexer := lazy.Regexp(pattern)
 		for name := range strings.FieldsSeq(names) {
 			lexers[name] = lexer
 		}
@@ -130,14 +130,14 @@ func hereDocumentLength(rest, word string) int {
 }
 
 // docstring matches a line that starts with three quotes.
-var docstring = regexp.MustCompile(`^\s*[rRuU]?(?:"""|''')`)
+var docstring = lazy.Regexp(`^\s*[rRuU]?(?:"""|''')`)
 
 // isDocstring reports whether a Python string opens a body, so that its indentation is that of the code.
 func isDocstring(lines []string, at int) bool {
 	for _, above := range slices.Backward(lines[:at]) {
 		if !hunk.IsBlank(above) {
-			return docstring.MatchString(lines[at]) && source.OpensBlock(above)
+			return docstring().MatchString(lines[at]) && source.OpensBlock(above)
 		}
 	}
-	return docstring.MatchString(lines[at])
+	return docstring().MatchString(lines[at])
 }
