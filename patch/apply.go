@@ -108,6 +108,12 @@ func (t *transaction) refuse(patchLine int, err *Error) {
 	t.hunks = append(t.hunks, Hunk{File: err.File, PatchLine: max(patchLine, 1), PatchEndLine: max(patchLine, 1), Refusal: &located})
 }
 
+// refuseResult takes back the place of a hunk, for a fault in the text that the patch would leave in f.
+func (h *Hunk) refuseResult(f *file, code Code, message string) {
+	h.Place = Candidate{}
+	h.Refusal = &Error{Code: code, File: f.path, PatchLine: h.PatchLine, Message: locate(f.path, h.PatchLine) + message}
+}
+
 // refusal returns the first refusal, with the others appended to its message.
 func (t *transaction) refusal() *Error {
 	const mostTold = 5

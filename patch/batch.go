@@ -6,6 +6,7 @@ import (
 	"github.com/fixpack/fixpack/patch/internal/hunk"
 	"github.com/fixpack/fixpack/patch/internal/parse"
 	"github.com/fixpack/fixpack/patch/internal/place"
+	"github.com/fixpack/fixpack/patch/internal/refusal"
 	"github.com/fixpack/fixpack/patch/internal/source"
 )
 
@@ -114,11 +115,13 @@ func (t *transaction) flush(f *file) bool {
 	}
 	b.placer.Settle(b.pending)
 	after := b.placer.Text(b.pending)
-	f.isAsHashed = hasHash(b.newHash, after)
+	f.matchesNewHash = hasHash(b.newHash, after)
 	placed := true
 	for _, pl := range b.pending {
-		if line := findPlaceholder(f.path, pl.Lines()); line != nil && pl.Refusal == nil && !f.isAsHashed {
-			pl.Refusal = placeholderRefusal(line, pl.Hunk.PatchLine)
+		if pl.Refusal == nil && !f.matchesNewHash {
+			if line := findPlaceholder(f.path, pl.Lines()); line != nil {
+				pl.Refusal = refusal.New(string(Placeholder), pl.Hunk.PatchLine, "%s", describePlaceholder(line))
+			}
 		}
 		t.record(f, b.placer, pl)
 		placed = placed && pl.Refusal == nil

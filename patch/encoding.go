@@ -14,7 +14,7 @@ func (t *transaction) checkEncoding(f *file, patchIsUTF8 bool) {
 	if f.origin != nil {
 		before = f.origin.before
 	}
-	if !f.exists || f.isAsHashed || f.text == before || utf8.ValidString(f.text) {
+	if !f.exists || f.matchesNewHash || f.text == before || utf8.ValidString(f.text) {
 		return
 	}
 	was, is := countEncodings(before), countEncodings(f.text)
@@ -29,9 +29,7 @@ func (t *transaction) checkEncoding(f *file, patchIsUTF8 bool) {
 	default:
 		return
 	}
-	h := t.nearestHunk(f, f, 0)
-	h.Place = Candidate{}
-	h.Refusal = &Error{Code: Encoding, File: f.path, PatchLine: h.PatchLine, Message: locate(f.path, h.PatchLine) + message}
+	t.nearestHunk(f, f, 0).refuseResult(f, Encoding, message)
 }
 
 // encodings counts the lines of a text that are not ASCII, by whether they are UTF-8.

@@ -24,18 +24,20 @@ type content struct {
 	origin     *file
 	mode       fs.FileMode
 	unverified bool
-	// isAsHashed says that the text has the hash that a git diff gives for its result.
-	isAsHashed bool
+	// matchesNewHash says that the text has the hash that a git diff gives for its result.
+	matchesNewHash bool
 	// tree is the parse of origin's text, if a marker needed one.
 	tree *syntax.File
 }
 
 // open returns the file that a patch spells so, whether or not it exists.
 func (t *transaction) open(spelled string) (*file, error) {
-	if link := t.link(spelled); t.unlinked[link] != nil {
-		return t.unlinked[link], nil
+	if len(t.unlinked) > 0 { // asking for a link costs a look at the disk
+		if f := t.unlinked[t.link(spelled)]; f != nil {
+			return f, nil
+		}
 	}
-	name, err := t.resolve(spelled, t.Resolve)
+	name, err := t.resolve(spelled)
 	if err != nil {
 		return nil, err
 	}

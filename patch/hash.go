@@ -33,8 +33,8 @@ func hasHash(hash, content string) bool {
 	if hash == "" {
 		return false
 	}
-	stored := strings.ReplaceAll(content, "\r\n", "\n")
-	return isBlob(hash, content) || isBlob(hash, stored) || isBlob(hash, text.BOM+content) || isBlob(hash, text.BOM+stored)
+	forms := slices.Compact([]string{content, strings.ReplaceAll(content, "\r\n", "\n")})
+	return slices.ContainsFunc(forms, func(form string) bool { return isBlob(hash, form) || isBlob(hash, text.BOM+form) })
 }
 
 // weighNumbers tells the hunks of a git diff how far to trust their line numbers.
@@ -84,6 +84,6 @@ func (t *transaction) applyVerbatim(f *file, s *parse.Section) bool {
 	for _, h := range s.Hunks {
 		t.record(f, placer, placer.AtNumber(h))
 	}
-	f.text, f.isAsHashed = after.String(), true
+	f.text, f.matchesNewHash = after.String(), true
 	return true
 }

@@ -56,9 +56,7 @@ func (t *transaction) refuseBroken(f, origin *file, fault syntax.Error) {
 	after := source.New(f.path, f.text)
 	line := after.LineOf(fault.Offset)
 	h := t.nearestHunk(f, origin, oldLine(origin.before, f.text, line))
-	h.Place = Candidate{}
-	message := locate(f.path, h.PatchLine) + describeFault(after, line, fault)
-	h.Refusal = &Error{Code: BreaksSyntax, File: f.path, PatchLine: h.PatchLine, Message: message}
+	h.refuseResult(f, BreaksSyntax, describeFault(after, line, fault))
 }
 
 func describeFault(after *source.File, line int, fault syntax.Error) string {

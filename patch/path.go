@@ -41,16 +41,16 @@ var (
 )
 
 // resolve returns the one name of the file that a patch spells so.
-func (t *transaction) resolve(spelled string, resolver func(string) (string, error)) (string, error) {
+func (t *transaction) resolve(spelled string) (string, error) {
 	var name string
 	var err error
 	switch {
 	case elsewhere().MatchString(spelled) || drive().MatchString(spelled) && !filepath.IsAbs(spelled):
 		err = fmt.Errorf("%s is outside the root", spelled)
-	case resolver == nil:
+	case t.Resolve == nil:
 		name, err = confine(spelled)
 	default:
-		name, err = resolver(spelled)
+		name, err = t.Resolve(spelled)
 	}
 	if refused, ok := errors.AsType[*Error](err); ok {
 		return "", refused

@@ -97,22 +97,19 @@ func isElision(line string) bool {
 	return !inString && !describes && elision().MatchString(text)
 }
 
-func placeholderRefusal(line *hunk.Line, patchLine int) *refusal.Error {
-	return refusal.New(string(Placeholder), patchLine,
-		"the new line %s stands in for code that the patch removes, which would be lost: write those lines out in full, or leave them out of the old lines too"+
-			"\nIf the line is meant as it stands, add it in a hunk that removes nothing.",
-		refusal.Quote(strings.TrimSpace(line.Text)))
+func describePlaceholder(line *hunk.Line) string {
+	return "the new line " + refusal.Quote(strings.TrimSpace(line.Text)) +
+		" stands in for code that the patch removes, which would be lost: write those lines out in full, or leave them out of the old lines too" +
+		"\nIf the line is meant as it stands, add it in a hunk that removes nothing."
 }
 
 // checkRewrite refuses a placeholder in a file that the patch replaces outright, and so without naming its old lines.
 func (t *transaction) checkRewrite(f *file) {
-	if !f.existed || !f.exists || f.origin != nil || f.isAsHashed {
+	if !f.existed || !f.exists || f.origin != nil || f.matchesNewHash {
 		return
 	}
 	lines := hunk.Between(strings.Split(f.before, "\n"), strings.Split(f.text, "\n"))
 	if line := findPlaceholder(f.path, lines); line != nil {
-		h := t.nearestHunk(f, f, 0)
-		h.Place = Candidate{}
-		h.Refusal = fromRefusal(f.path, placeholderRefusal(line, h.PatchLine))
+		t.nearestHunk(f, f, 0).refuseResult(f, Placeholder, describePlaceholder(line))
 	}
 }

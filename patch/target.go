@@ -23,7 +23,7 @@ func (t *transaction) target(s *parse.Section) (f *file, spelled string, err err
 	switch {
 	case s.Path != "":
 		f, spelled, err = t.named(s)
-	case s.Inherits && t.last != nil && (t.last.exists || s.Action != parse.Create) && (s.Action != parse.Create || t.File == ""):
+	case s.Inherits && t.last != nil && (s.Action != parse.Create || t.last.exists && t.File == ""):
 		f, spelled = t.last, t.last.path
 	case t.File != "":
 		spelled = t.File
@@ -54,7 +54,9 @@ func (t *transaction) named(s *parse.Section) (f *file, spelled string, err erro
 	for _, name := range s.Alternatives {
 		switch other := t.existing(name); {
 		case other == nil || other == f || s.Action == parse.Create:
+			// This reading names no other file.
 		case (err != nil || !f.exists) && s.MustBePath:
+			// The section is refused later, as missing.
 		case err != nil || !f.exists:
 			return other, name, nil
 		default:
@@ -93,7 +95,7 @@ func (t *transaction) otherMentioned(s *parse.Section, f *file) string {
 		if other == nil && isInherited {
 			other = t.module(m.Word, f)
 		}
-		// A place that the file does not have is no function of it.
+		// "Now in `deploy`:" may mean a function of f, but only if f has that word.
 		isName := m.IsName || m.IsPlace && !strings.Contains(f.text, m.Word)
 		switch {
 		case other == f:

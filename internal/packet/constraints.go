@@ -52,7 +52,7 @@ func breachesSince(ctx context.Context, project *pipeline.Project, opts Options,
 	if rel, err := project.Root().Resolve(opts.Output); err == nil {
 		ignore = append(ignore, rel)
 	}
-	breaches, err := project.ViolationsSince(ctx, opts.Since, ignore...)
+	breaches, err := project.ViolationsSince(ctx, base, ignore...)
 	if err != nil {
 		return nil, err
 	}

@@ -55,16 +55,12 @@ func (p *Project) BaseOf(ctx context.Context, rev string) (Base, error) {
 }
 
 // ViolationsSince returns the constraints that are broken by how the working tree
-// differs from the [Base] of a git revision, untracked files included. Files in
+// differs from base, untracked files included. Files in
 // ignore, such as the packet itself, do not count.
 //
 // The policies of the base and of the revision hold as well as today's, since an
 // edit that went around the constraints may have removed them too.
-func (p *Project) ViolationsSince(ctx context.Context, rev string, ignore ...string) ([]constraint.Violation, error) {
-	base, err := p.BaseOf(ctx, rev)
-	if err != nil {
-		return nil, err
-	}
+func (p *Project) ViolationsSince(ctx context.Context, base Base, ignore ...string) ([]constraint.Violation, error) {
 	repo, err := p.repository(ctx)
 	if err != nil {
 		return nil, err

@@ -155,7 +155,11 @@ func TestViolationsSince(t *testing.T) {
 		w := newWriteTree(t, pipeline.Config{}, "policy.toml", tc.policy, "requirements.txt", "flask\n")
 		w.commitAll()
 		w.put(tc.edits...)
-		violations, err := w.ViolationsSince(t.Context(), "HEAD", "packet.json")
+		base, err := w.BaseOf(t.Context(), "HEAD")
+		if err != nil {
+			t.Fatal(err)
+		}
+		violations, err := w.ViolationsSince(t.Context(), base, "packet.json")
 		var got []string
 		for _, v := range violations {
 			got = append(append(got, v.Constraint), v.Files...)

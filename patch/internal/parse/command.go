@@ -113,7 +113,7 @@ func (p *parser) commandOfBlock() *command {
 func (s *Section) moveInto(dir string) {
 	s.Path, s.MoveTo = joinPath(dir, s.Path), joinPath(dir, s.MoveTo)
 	s.Preferred = joinPath(dir, s.Preferred)
-	s.hasCommand = dir != ""
+	s.hasFolder = dir != ""
 	for i, other := range s.Alternatives {
 		s.Alternatives[i] = joinPath(dir, other)
 	}

@@ -132,7 +132,7 @@ func pathInInfo(info string) string {
 	for i, match := range words {
 		word := match[1] + match[2] + match[3]
 		// The first word may be a language, such as "Dockerfile" or "text/html".
-		isPath := i > 0 && isFileName(word) || hasKnownExtension(word) || i > 0 && looksLikePath(word)
+		isPath := hasKnownExtension(word) || i > 0 && (isFileName(word) || looksLikePath(word))
 		if !isPath {
 			continue
 		}

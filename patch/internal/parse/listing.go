@@ -30,8 +30,7 @@ func (p *parser) noteListing(f fence, above, inside []proseLine) {
 	}
 	listing := Listing{PatchLine: f.row + 1}
 	for i, line := range inside {
-		// The path may be the first line, or be in a comment under a shebang.
-		if name := pathAlone(line.text); isFileName(name) && !isBullet(line.text) && len(inside) > 1 && (i == 0 || i == 1 && name != line.text) && isListingOf(name, inside) {
+		if name := pathAtTop(inside, i); name != "" {
 			listing.Path = name
 		} else {
 			listing.Lines = append(listing.Lines, line.text)
@@ -46,10 +45,19 @@ func (p *parser) noteListing(f fence, above, inside []proseLine) {
 	}
 }
 
-// isListingOf reports whether lines are code under a name, and not a list of files that starts with it.
-func isListingOf(name string, lines []proseLine) bool {
-	last := lines[len(lines)-1].text
-	return last != name && !isFileName(last)
+// pathAtTop returns the path that the ith line of a fence gives to the code below it, or "". That is
+// the first line, or a comment under a shebang. A fence that also ends on a path is a list of files.
+func pathAtTop(lines []proseLine, i int) string {
+	if i > 1 || len(lines) == 1 {
+		return ""
+	}
+	line, last := lines[i].text, lines[len(lines)-1].text
+	name := pathAlone(line)
+	isComment := name != line
+	if !isFileName(name) || isBullet(line) || i == 1 && !isComment || isFileName(last) {
+		return ""
+	}
+	return name
 }
 
 // fileAbove returns the file that the prose above a fence gives its code to.

@@ -73,9 +73,10 @@ func (p *parser) nameAbove() (name Name, row int, err *refusal.Error) {
 	}
 	at, title, err = weighTitles(lines, at, title)
 	name.Path, name.Source, name.IsDoubtful = title.path, title.source, title.isDoubtful
-	name.Mentions = mentionsIn(lines[at+1:])
 	if title.source >= Implied {
 		name.Mentions = mentionsIn(lines)
+	} else {
+		name.Mentions = mentionsIn(lines[at+1:])
 	}
 	if hasPathSuffix(name.Path, name.Preferred) && name.Path != name.Preferred {
 		name.Preferred = ""
@@ -183,7 +184,7 @@ func mentionsIn(lines []proseLine) (mentions []Mention) {
 		}
 	}
 	for i, line := range lines {
-		// A lone word above a block, as in "### deploy", is a name unless it is one of the usual links.
+		// A lone word above a block, as in "### deploy", is a name unless it is a word such as "Then".
 		bare, _ := undecorate(line.text)
 		isLoneWord := i == len(lines)-1 && !line.isExample && plainWord().MatchString(bare) && !isLeadIn(bare)
 		if folder := folderIn(lines[i : i+1]); folder != "" {

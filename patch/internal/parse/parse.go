@@ -55,8 +55,8 @@ type Section struct {
 
 	// prefixes are the folders that a diff's two names start with, where those are not a and b.
 	prefixes [2]string
-	// hasCommand says that it stands in a command, which has settled where its paths start.
-	hasCommand bool
+	// hasFolder says that a cd has put a folder before its paths already.
+	hasFolder bool
 }
 
 // An Answer is what was read from a text.

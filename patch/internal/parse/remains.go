@@ -44,8 +44,8 @@ var (
 	listMarker    = lazy.Regexp(`^(?:[-*]|\d+\.) `)
 )
 
-// unquoted returns line without the marks that may hide an edit in it.
-func unquoted(line string) string {
+// withoutQuoting returns line without the marks that may hide an edit in it.
+func withoutQuoting(line string) string {
 	line = line[len(quoting().FindString(line)):]
 	if strings.Count(line, "`") == 1 {
 		return strings.Trim(line, "`") // a code span of several lines
@@ -58,8 +58,8 @@ func (p *parser) checkMarks(line string) *refusal.Error {
 	if hunk.Replace.Length(line) > 0 {
 		return syntaxError(p.at, "this block has no start: put <<<<<<< SEARCH on a line of its own above it")
 	}
-	line = unquoted(line)
-	if !p.follows(V4A) && !p.follows(Unified) && strings.HasPrefix(line, "-") && strings.HasPrefix(unquoted(p.lineAt(p.at+1)), "+") {
+	line = withoutQuoting(line)
+	if !p.follows(V4A) && !p.follows(Unified) && strings.HasPrefix(line, "-") && strings.HasPrefix(withoutQuoting(p.lineAt(p.at+1)), "+") {
 		return strayChange(p.at, line)
 	}
 	if tag := pathTag().FindStringSubmatch(line); tag != nil && tag[2] != "" && !strings.HasSuffix(line, "/>") && !p.opensFenceOrBlock(p.skipBlanks(p.at+1)) {
@@ -109,7 +109,7 @@ func (p *parser) isChange(line string, afterHunk bool) bool {
 	}
 	if f := p.innermost(); f != nil {
 		// With no hunk yet, the fence must claim to hold a diff, or a YAML list would count.
-		return afterHunk || f.language() == "diff" || f.language() == "patch" || strings.HasPrefix(line, "+ ") && code().MatchString(line[2:]) && p.lineAt(p.at) == p.rows[p.at].text
+		return afterHunk || f.language() == "diff" || f.language() == "patch" || strings.HasPrefix(line, "+ ") && statement().MatchString(line[2:]) && p.lineAt(p.at) == p.rows[p.at].text
 	}
 	if !afterHunk {
 		return !isBullet(line) && p.leadsToMarker()
@@ -138,8 +138,8 @@ func isBullet(line string) bool {
 var (
 	// diffChatter matches what diff tools and apply_patch write between and after files.
 	diffChatter = lazy.Regexp(`^(?:diff -|Index: |={20}|Only in |File .* while file |Common subdirectories: |\*\*\* End Patch|Property changes on: )`)
-	// code matches what a statement has and a sentence lacks.
-	code = lazy.Regexp("^[^`]*(?:[{};]$|^[\\w.\\[\\]]+ ?[-+:]?= ?\\S|^[a-z_][\\w. ]*\\w\\(.*\\):?$)|^(?:import|from|return|class|def|func|package|#include) [^ ]+(?:$| import )")
+	// statement matches what a statement has and a sentence lacks.
+	statement = lazy.Regexp("^[^`]*(?:[{};]$|^[\\w.\\[\\]]+ ?[-+:]?= ?\\S|^[a-z_][\\w. ]*\\w\\(.*\\):?$)|^(?:import|from|return|class|def|func|package|#include) [^ ]+(?:$| import )")
 )
 
 // checkTail looks at the first line of text after a block, which may be a line of that
@@ -154,10 +154,10 @@ func (p *parser) checkTail(line string) *refusal.Error {
 	var belongs bool
 	switch {
 	case t.isOpen:
-		belongs = adjoins || isFenced || code().MatchString(line) || p.paysOwedLines(t)
+		belongs = adjoins || isFenced || statement().MatchString(line) || p.paysOwedLines(t)
 	case t.format == Unified:
-		belongs = adjoins && isFenced || (adjoins || isFenced) && code().MatchString(line)
-	case isFenced && code().MatchString(line):
+		belongs = adjoins && isFenced || (adjoins || isFenced) && statement().MatchString(line)
+	case isFenced && statement().MatchString(line):
 		return syntaxError(p.at, "%s stands in the fence of a block, but after its end: put it inside the block, or leave it out", refusal.Quote(line))
 	}
 	if belongs {

@@ -126,7 +126,7 @@ func (p *parser) notePatchCommand(line string, c *command) {
 	}
 	// A cd here may as well be into the project itself, so the files that exist must decide.
 	for _, s := range p.sections {
-		if c.dir != "" && s.Path != "" && !s.hasCommand {
+		if c.dir != "" && s.Path != "" && !s.hasFolder {
 			s.Alternatives = append(s.Alternatives, joinPath(c.dir, s.Path))
 			s.Preferred = ""
 		}

@@ -30,8 +30,8 @@ var (
 	decoration = lazy.Regexp(`(?i)^(?:(?:#+|//|/\*|<!--|--|[-*•]|\d+[.)]|(?:\d+\.)+\d+\.?|[a-z]\)|\[[a-z]+\]|\d\x{FE0F}?\x{20E3}|(?:step|file) \d+ [-–—])\s|` +
 		`\**(?:step \d+|file \d+|file|path|filename|filepath|file name|file path)\**:\**|\p{So}\x{FE0F}?|\p{Cf})\s*`)
 	// pathTag matches the path in a tool call: <path>a.py</path>, or <file path="a.py">.
-	pathTag = lazy.Regexp(`<(?:path|file_?path|file_?name|parameter name="(?:file_)?path")>\s*([^<>]+?)\s*</|^<\w+ (?:[^>]* )?(?:path|file|filename|filePath)="([^"]+)"`)
-	link    = lazy.Regexp(`^\[([^\]]+)\](?:\([^)]*\))?$`)
+	pathTag      = lazy.Regexp(`<(?:path|file_?path|file_?name|parameter name="(?:file_)?path")>\s*([^<>]+?)\s*</|^<\w+ (?:[^>]* )?(?:path|file|filename|filePath)="([^"]+)"`)
+	markdownLink = lazy.Regexp(`^\[([^\]]+)\](?:\([^)]*\))?$`)
 	// banner matches "=== a.py ===", "--- a.py ---" and "==> a.py <==".
 	banner = lazy.Regexp(`^[-=]{2,}>? (.+) <?[-=]{2,}$`)
 	// remark matches what follows a path to say why: "a.py (the limit)", "a.py: the limit", "a.py - the limit".
@@ -182,7 +182,7 @@ func undecorate(line string) (bare string, isQuoted bool) {
 				line = inner
 			}
 		}
-		line = link().ReplaceAllString(line, "$1")
+		line = markdownLink().ReplaceAllString(line, "$1")
 		line = banner().ReplaceAllString(line, "$1")
 		for _, suffix := range []string{":", "：", " -->", " */"} {
 			line = strings.TrimSuffix(line, suffix)

@@ -238,7 +238,8 @@ func (p *parser) isCutShort(b *body, r *lineRange) bool {
 	// A new file has no old lines to be short of, and a deleted one no new lines.
 	oldShort, newShort := len(b.Old()) < r.oldCount, len(b.New()) < r.newCount
 	stopsInMidLine := next == len(p.rows) && p.size == p.rows[next-1].offset+len(p.rows[next-1].text)
-	short := stopsInMidLine && newShort && len(b.Old()) == r.oldCount || oldShort && newShort || r.oldCount == 0 && newShort || r.newCount == 0 && oldShort
+	lacksAdded := stopsInMidLine && newShort && len(b.Old()) == r.oldCount
+	short := lacksAdded || oldShort && newShort || r.oldCount == 0 && newShort || r.newCount == 0 && oldShort
 	return short && b.Lines[len(b.Lines)-1].Op != hunk.Keep
 }
 

@@ -9,6 +9,7 @@ import (
 
 // Settle gives each hunk that is not yet refused its one place, or refuses it.
 func (p *Placer) Settle(placements []*Placement) {
+	// Blocks that change nothing take no part below, and keep the first place that they fit.
 	for _, pl := range placements {
 		if pl.Refusal == nil {
 			pl.At = pl.candidates[0]
