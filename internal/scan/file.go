@@ -163,7 +163,7 @@ func (f *File) scopeList() []syntax.Scope {
 
 // runsRules reports whether fixpack's own rules run on the file: the policy may leave out its path or its language.
 func (f *File) runsRules() bool {
-	return f.Language != plainText && !f.Policy.Suppresses(f.Path) && f.Policy.Checks(f.Language.Name)
+	return f.Language != plainText && !f.Policy.Suppresses(f.Path) && f.Policy.ChecksLanguage(f.Language.Name)
 }
 
 func (f *File) options() analysis.Options {

@@ -17,7 +17,7 @@ func (r *reader) isForeign(top value) bool {
 }
 
 // sharedSections are the sections whose names other tools commonly use too, apart from "rules".
-var sharedSections = []string{"linters", "formatters", "severity"}
+var sharedSections = []string{"linters", "formatters", "severity", "checks", "scope"}
 
 // configuresOnlyLinters reports whether the entries at the top of a file are all sections of
 // fixpack's, perhaps misspelt, and one of [sharedSections] holds what fixpack would put there.
@@ -36,6 +36,10 @@ func (r *reader) isFilledOurWay(entry value) bool {
 		return slices.ContainsFunc(entry.entries(), looksLikeLinter)
 	case "formatters":
 		return slices.ContainsFunc(entry.items(), looksLikeFormatter)
+	case "checks":
+		return slices.ContainsFunc(entry.items(), looksLikeCheck)
+	case "scope":
+		return slices.ContainsFunc(entry.entries(), func(inner value) bool { return text.Resembling(inner.key, []string{"new_since"}) != "" })
 	case "severity":
 		return slices.ContainsFunc(entry.entries(), r.looksLikeSeverity)
 	}
@@ -63,6 +67,10 @@ func looksLikeFormatter(table value) bool {
 	command := table.child("command")
 	isComplete := len(command.items()) > 0 && table.child("files").exists()
 	return hasOnlyKeys(table, formatterKeys(&Formatter{})) && (isComplete || command.mentions(FilePlaceholder))
+}
+
+func looksLikeCheck(table value) bool {
+	return hasOnlyKeys(table, checkKeys(&Check{})) && table.child("command").exists()
 }
 
 // looksLikeSeverity reports whether an entry under [severity] names rules as fixpack does. A lone word such

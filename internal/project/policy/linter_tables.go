@@ -157,8 +157,7 @@ func formatterKeys(f *Formatter) keyReaders {
 }
 
 func (r *reader) readFormatters(v value) {
-	_, isList := v.raw.([]any)
-	if !isList || slices.ContainsFunc(v.items(), func(item value) bool { return !item.isTable() }) {
+	if !v.isListOfTables() {
 		v.warnAtKey("%q is ignored, as it is not a list of tables; write [[formatters]] above each one's command and files", v.name)
 		return
 	}

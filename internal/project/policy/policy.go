@@ -39,6 +39,10 @@ type Policy struct {
 	Linters []*Linter
 	// Formatters are the entries of [[formatters]], in the file's order.
 	Formatters []*Formatter
+	// Checks are the entries of [[checks]], in the file's order.
+	Checks []*Check
+	// NewSince is the git revision of scope.new_since, or "". Findings that its merge base had are old.
+	NewSince string
 
 	text             string    // what the file held
 	dir              string    // the folder at which path patterns start
@@ -103,8 +107,8 @@ func (p *Policy) ChecksTestData(rel string) bool {
 // ChecksSomeTestData reports whether [Policy.ChecksTestData] can be true of any file.
 func (p *Policy) ChecksSomeTestData() bool { return len(p.checkedTestData.list) > 0 }
 
-// Checks reports whether files in a language are analysed.
-func (p *Policy) Checks(language string) bool { return !slices.Contains(p.languagesOff, language) }
+// ChecksLanguage reports whether files in a language are analysed.
+func (p *Policy) ChecksLanguage(name string) bool { return !slices.Contains(p.languagesOff, name) }
 
 // RulesNamed returns the rules that name stands for, ignoring case. It tries
 // three readings, and takes the first that matches any rule: a full ID; an ID up

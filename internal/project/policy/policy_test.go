@@ -79,7 +79,7 @@ func TestEveryKeyTakesEffect(t *testing.T) {
 		[]packs.Mode{p.Packs.Mode("PY-S310-TRAILING-WS"), p.Packs.Mode("PY-S101-UNSAFE-HTTP"), p.Packs.Mode(own.ID)},
 		[]any{own.ID, own.Severity, own.Safety},
 		[]any{c.DoNotTouch, c.MaxFilesChanged, c.NoNewDeps, c.Paradigm},
-		[]bool{p.Checks("yaml"), p.Checks("go"), p.Suppresses("generated/a.py"), p.Suppresses("a.py")},
+		[]bool{p.ChecksLanguage("yaml"), p.ChecksLanguage("go"), p.Suppresses("generated/a.py"), p.Suppresses("a.py")},
 	}
 	slices.Sort(opts.Disabled)
 	want := []any{

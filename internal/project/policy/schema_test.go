@@ -56,6 +56,7 @@ func TestSchemaAndManualHaveEveryKey(t *testing.T) {
 		top["suppressions"]: r.suppressionKeys(), top["constraints"]: r.constraintKeys(),
 		top["rules"].Items: ruleKeys(&analysis.QueryRule{}), top["languages"]: languages,
 		top["formatters"].Items: formatterKeys(&Formatter{}), top["linters"]: tools,
+		top["checks"].Items: checkKeys(&Check{}), top["scope"]: r.scopeKeys(),
 		schema.Definitions["knownLinter"]: linterKeysWithout("format", "columns"), top["linters"].AdditionalProperties: linterKeysWithout("args"),
 	} {
 		if diff := cmp.Diff(slices.Sorted(maps.Keys(known)), slices.Sorted(maps.Keys(table.Properties))); diff != "" {

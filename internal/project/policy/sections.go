@@ -23,6 +23,8 @@ func (r *reader) sections() keyReaders {
 		"anchors":      func(v value) { v.readTable(keyReaders{"lexicon": r.readLexicon}) },
 		"severity":     r.readSeverities,
 		"formatters":   r.readFormatters,
+		"checks":       r.readChecks,
+		"scope":        r.readScope,
 		// reader.readSections has read these two already.
 		"rules":   func(value) {},
 		"linters": func(value) {},
@@ -33,7 +35,7 @@ func (r *reader) sections() keyReaders {
 func (r *reader) sectionOf(key string) string {
 	for section, known := range map[string]keyReaders{
 		"scoring": r.scoringKeys(), "fixes": r.fixKeys(), "packs": r.packKeys(&packSettings{}),
-		"gates": r.gateKeys(), "constraints": r.constraintKeys(),
+		"gates": r.gateKeys(), "constraints": r.constraintKeys(), "scope": r.scopeKeys(),
 	} {
 		if known[key] != nil {
 			return section
@@ -109,6 +111,18 @@ func (r *reader) readSeverities(v value) {
 
 func severityInto(target *analysis.Severity) func(value) {
 	return choiceInto(target, analysis.Info, analysis.Low, analysis.Medium, analysis.High, analysis.Critical)
+}
+
+func (r *reader) scopeKeys() keyReaders {
+	return keyReaders{"new_since": stringInto(&r.policy.NewSince)}
+}
+
+func (r *reader) readScope(v value) {
+	if !v.isTable() {
+		v.warnAtKey(`%q is ignored, as it is not a table; under [scope], write new_since = "origin/main"`, v.name)
+		return
+	}
+	v.readTable(r.scopeKeys())
 }
 
 func (r *reader) fixKeys() keyReaders {

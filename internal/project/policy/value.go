@@ -35,6 +35,11 @@ func (v value) isTable() bool {
 	return ok
 }
 
+func (v value) isListOfTables() bool {
+	_, isList := v.raw.([]any)
+	return isList && !slices.ContainsFunc(v.items(), func(item value) bool { return !item.isTable() })
+}
+
 // nested returns a value inside v. If it has no location of its own, as when it is absent, it gets v's.
 func (v value) nested(key, name string, raw any) value {
 	address := childAddress(v.address, key)
