@@ -30,11 +30,12 @@ linters:
           deny:
             - pkg: github.com/fixpack/fixpack/internal/app
         engines:
-          files: ["!${config-path}/{server,internal/{cli,mcpserver,app,scan,fix,linter,anchorindex}}/**", "!$test"]
+          files: ["!${config-path}/{server,internal/{cli,mcpserver,app,scan,fix,linter,check,anchorindex}}/**", "!$test"]
           deny:
             - pkg: github.com/fixpack/fixpack/internal/scan
             - pkg: github.com/fixpack/fixpack/internal/fix
             - pkg: github.com/fixpack/fixpack/internal/linter
+            - pkg: github.com/fixpack/fixpack/internal/check
             - pkg: github.com/fixpack/fixpack/internal/anchorindex
         # The libraries and the ground have no project, and no disk.
         project:

@@ -6,16 +6,21 @@ import (
 	"github.com/fixpack/fixpack/internal/project/trust"
 )
 
-// Programs returns the linters and formatters of every policy that governs a file under
+// Programs returns the linters, formatters and checks of every policy that governs a file under
 // paths, which are absolute or relative to the root. The default is the whole project.
 func (a *App) Programs(paths []string) ([]project.Program, error) {
 	listing, err := a.settings.Walk(paths, nil)
 	if err != nil {
 		return nil, err
 	}
+	return a.programsOf(listing.Files)
+}
+
+// programsOf returns the programs of the root's policy, and of the policies of some files.
+func (a *App) programsOf(files []string) ([]project.Program, error) {
 	var programs []project.Program
 	seen := map[*policy.Policy]bool{}
-	for _, rel := range append([]string{"."}, listing.Files...) {
+	for _, rel := range append([]string{"."}, files...) {
 		pol, err := a.settings.Policy(rel)
 		if err != nil {
 			return nil, err

@@ -17,7 +17,7 @@ import (
 func Format(ctx context.Context, root string, f *policy.Formatter, file File) (string, error) {
 	const table = "[[formatters]]"
 	name := f.Command[0]
-	program, err := newLocator(root, f.Dir).find(name, path.Dir(file.Path))
+	program, err := process.NewLocator(root, f.Dir).Find(name, path.Dir(file.Path))
 	if err != nil {
 		return "", &Error{Linter: name, Problem: "is neither in the project nor on PATH", Remedy: "install it, or change command in " + table}
 	}

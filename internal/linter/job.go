@@ -40,11 +40,11 @@ type job struct {
 // newJobs shares out files among the copies of the linter's program. A monorepo may have several.
 func newJobs(root string, l *policy.Linter, files []File) ([]*job, error) {
 	a := adapterFor(l)
-	locator := newLocator(root, l.Dir)
+	locator := process.NewLocator(root, l.Dir)
 	var programs []string
 	filesOf := map[string][]File{}
 	for _, file := range files {
-		program, err := locator.find(a.command(l)[0], path.Dir(file.Path))
+		program, err := locator.Find(a.command(l)[0], path.Dir(file.Path))
 		if err != nil {
 			return nil, missingProgram(l, a)
 		}

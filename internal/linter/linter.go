@@ -17,6 +17,7 @@ import (
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/parallel"
+	"github.com/fixpack/fixpack/internal/process"
 	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
@@ -173,7 +174,7 @@ func Describe(ctx context.Context, root string, l *policy.Linter, ruleID string)
 	if a == nil || a != adapterFor(l) || a.describe == nil || strings.HasPrefix(code, "-") {
 		return "", nil
 	}
-	program, err := newLocator(root, l.Dir).find(a.command(l)[0], l.Dir)
+	program, err := process.NewLocator(root, l.Dir).Find(a.command(l)[0], l.Dir)
 	if err != nil {
 		return "", missingProgram(l, a)
 	}

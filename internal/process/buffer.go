@@ -18,3 +18,15 @@ func (b *boundedBuffer) Write(data []byte) (int, error) {
 	}
 	return len(data), nil
 }
+
+// A tailBuffer keeps the last bytes that are written to it, up to a limit.
+type tailBuffer struct {
+	data  []byte
+	limit int
+}
+
+func (b *tailBuffer) Write(data []byte) (int, error) {
+	b.data = append(b.data, data...)
+	b.data = b.data[max(0, len(b.data)-b.limit):]
+	return len(data), nil
+}

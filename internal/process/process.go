@@ -1,5 +1,5 @@
-// Package process runs one outside program: with an argument list and no shell, within a time limit,
-// and with a bound on what it may print.
+// Package process finds and runs one outside program, within a time limit and with a bound on what
+// it may print. No shell is involved unless a command asks for one.
 package process
 
 import (
@@ -28,12 +28,17 @@ var (
 	ErrTooMuchOutput = errors.New("printed too much")
 )
 
+// ErrNotStarted is wrapped by the error for a program that could not be started.
+var ErrNotStarted = errors.New("could not start")
+
 // A Command says what to run.
 type Command struct {
 	// Program is a path, or a name to look for on PATH.
 	Program string
 	// Args follow the program's name.
 	Args []string
+	// Shell, if not empty, is a line for the system's shell, which runs in place of Program.
+	Shell string
 	// Dir is the folder in which it runs.
 	Dir string
 	// Env holds NAME=VALUE entries that are added to this process's environment.
@@ -46,6 +51,9 @@ type Command struct {
 	Timeout time.Duration
 	// MaxOutput is the most bytes that it may print to standard output. Zero means [DefaultMaxOutput].
 	MaxOutput int
+	// Tail, if not zero, lets it print any amount. Both of its streams then go to
+	// [Output.Stdout], which keeps the last Tail bytes.
+	Tail int
 }
 
 // Output is what a program left behind.
@@ -77,6 +85,9 @@ func Run(ctx context.Context, c Command) (Output, error) {
 	stderr := boundedBuffer{limit: maxStderr, onOverflow: func() {}}
 
 	cmd := exec.CommandContext(running, c.Program, c.Args...)
+	if c.Shell != "" {
+		cmd = shellCommand(running, c.Shell)
+	}
 	cmd.Dir = c.Dir
 	cmd.Env = append(without(cmd.Environ(), c.Unset), c.Env...)
 	if c.Stdin != "" {
@@ -84,18 +95,28 @@ func Run(ctx context.Context, c Command) (Output, error) {
 	}
 	cmd.Stdout = &stdout
 	cmd.Stderr = &stderr
+	tail := tailBuffer{limit: c.Tail}
+	if c.Tail > 0 {
+		cmd.Stdout = &tail
+		cmd.Stderr = &tail
+	}
 	cmd.WaitDelay = pipeDelay
 	killGroupOnCancel(cmd)
 	err := cmd.Run()
 
 	output := Output{Stdout: stdout.buffer.Bytes(), Stderr: stderr.buffer.Bytes(), ExitCode: cmd.ProcessState.ExitCode()}
+	if c.Tail > 0 {
+		output.Stdout = tail.data
+	}
 	switch {
 	case ctx.Err() != nil:
 		return output, ctx.Err()
 	case running.Err() != nil:
 		return output, context.Cause(running)
 	case cmd.ProcessState == nil:
-		return output, fmt.Errorf("could not start: %w", err)
+		return output, fmt.Errorf("%w: %w", ErrNotStarted, err)
+	case c.Shell != "" && output.ExitCode == shellNotFound:
+		return output, fmt.Errorf("%w, as the shell found no such program", ErrNotStarted)
 	case !cmd.ProcessState.Exited():
 		return output, fmt.Errorf("was stopped (%s)", cmd.ProcessState)
 	}

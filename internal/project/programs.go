@@ -9,21 +9,26 @@ import (
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
-// A Program is a linter or a formatter that a policy wants run. Exactly one field is set.
+// A Program is a linter, a formatter or a check that a policy wants run. Exactly one field is set.
 type Program struct {
 	// Linter is a table under [linters], or a name that was given to --linter.
 	Linter *policy.Linter
 	// Formatter is an entry of [[formatters]].
 	Formatter *policy.Formatter
+	// Check is an entry of [[checks]].
+	Check *policy.Check
 }
 
-// ProgramsOf returns a policy's linters and then its formatters.
+// ProgramsOf returns a policy's linters, then its formatters and then its checks.
 func ProgramsOf(pol *policy.Policy) (programs []Program) {
 	for _, l := range pol.Linters {
 		programs = append(programs, Program{Linter: l})
 	}
 	for _, f := range pol.Formatters {
 		programs = append(programs, Program{Formatter: f})
+	}
+	for _, c := range pol.Checks {
+		programs = append(programs, Program{Check: c})
 	}
 	return programs
 }
@@ -32,6 +37,9 @@ func ProgramsOf(pol *policy.Policy) (programs []Program) {
 func (p Program) Command() trust.Command {
 	if l := p.Linter; l != nil {
 		return trust.Command{Kind: "linter", Name: l.Name, Dir: l.Dir, Program: l.Command, Args: l.Args}
+	}
+	if c := p.Check; c != nil {
+		return trust.Command{Kind: "check", Dir: c.Dir, Program: c.Command, Shell: c.Shell}
 	}
 	return trust.Command{Kind: "formatter", Dir: p.Formatter.Dir, Program: p.Formatter.Command}
 }
@@ -44,7 +52,7 @@ func (s *Settings) Trusts(program Program) bool {
 	}
 	c := program.Command()
 	// Who names a known linter has agreed to run it, but not with words that a policy adds.
-	isAsked := slices.Contains(p.config.Linters, c.Name) && len(c.Program)+len(c.Args) == 0
+	isAsked := program.Linter != nil && slices.Contains(p.config.Linters, c.Name) && len(c.Program)+len(c.Args) == 0
 	if p.config.Trust || isAsked {
 		return true
 	}

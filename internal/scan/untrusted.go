@@ -22,7 +22,7 @@ type UntrustedError struct {
 
 func (e *UntrustedError) Error() string {
 	if e.Restricted {
-		return "the policy's linters and formatters do not run while the editor does not trust this folder"
+		return "the policy's linters, formatters and checks do not run while the editor does not trust this folder"
 	}
 	message := "the policy's commands are new or have changed, so they were not run; if you trust this project, run `fixpack trust`, or give --trust for one run"
 	for _, program := range e.Programs {
@@ -62,6 +62,9 @@ func DescribeProgram(program project.Program) string {
 	name, words := c.Kind, c.Program
 	if program.Linter != nil {
 		name, words = c.Name, linter.CommandLine(program.Linter)
+	}
+	if c.Shell != "" {
+		words = []string{"sh", "-c", c.Shell}
 	}
 	if c.Dir != "." {
 		name += " in " + text.ShowPath(c.Dir)

@@ -21,7 +21,7 @@ import (
 // A Command is all that a policy says about a program that it wants run. If any of
 // it changes, the user has to agree again.
 type Command struct {
-	// Kind is "linter" or "formatter".
+	// Kind is "linter", "formatter" or "check".
 	Kind string `json:"kind"`
 	// Name is a linter's name, which picks the program if Program is empty.
 	Name string `json:"name,omitempty"`
@@ -31,11 +31,13 @@ type Command struct {
 	Program []string `json:"command,omitempty"`
 	// Args are the policy's further arguments for a known linter.
 	Args []string `json:"args,omitempty"`
+	// Shell is the line that a check gives to the shell, if it has no Program.
+	Shell string `json:"shell,omitempty"`
 }
 
 // Equal reports whether two commands are the same in every part.
 func (c Command) Equal(other Command) bool {
-	sameWords := slices.Equal(c.Program, other.Program) && slices.Equal(c.Args, other.Args)
+	sameWords := slices.Equal(c.Program, other.Program) && slices.Equal(c.Args, other.Args) && c.Shell == other.Shell
 	return sameWords && c.Kind == other.Kind && c.Name == other.Name && c.Dir == other.Dir
 }
 

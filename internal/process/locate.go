@@ -1,0 +1,71 @@
+package process
+
+import (
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// A Locator finds programs. It prefers the project's own copy, whose version the project has chosen.
+type Locator struct {
+	root    string
+	workDir string            // the folder in which the command runs, from the root
+	found   map[string]string // by the folder from which the search began, joined with the program's name
+}
+
+// NewLocator returns a Locator for commands that run in workDir, which is a path from root.
+func NewLocator(root, workDir string) *Locator {
+	return &Locator{root: root, workDir: workDir, found: map[string]string{}}
+}
+
+// Find returns the absolute path of a program. A bare name is sought in the [Locator.Folders]
+// of dir, and then on PATH.
+func (l *Locator) Find(name, dir string) (string, error) {
+	switch {
+	case filepath.IsAbs(name):
+		return exec.LookPath(name)
+	case strings.Contains(filepath.ToSlash(name), "/"):
+		return exec.LookPath(filepath.Join(l.root, l.workDir, name))
+	}
+	key := path.Join(dir, name)
+	if program, ok := l.found[key]; ok {
+		return program, nil
+	}
+	program, err := l.search(name, dir)
+	if err == nil {
+		l.found[key] = program
+	}
+	return program, err
+}
+
+func (l *Locator) search(name, dir string) (string, error) {
+	for _, folder := range l.Folders(dir) {
+		// LookPath adds the extensions of Windows, such as ".cmd".
+		if program, err := exec.LookPath(filepath.Join(folder, name)); err == nil {
+			return program, nil
+		}
+	}
+	return exec.LookPath(name)
+}
+
+// Folders returns the absolute paths of the folders in which package managers have put the project's
+// programs: those in dir, which is from the root, and then those in each folder above it up to the root.
+func (l *Locator) Folders(dir string) (folders []string) {
+	names := []string{".venv/bin", "venv/bin", "node_modules/.bin"}
+	if runtime.GOOS == "windows" {
+		names = []string{".venv/Scripts", "venv/Scripts", "node_modules/.bin"}
+	}
+	for _, name := range names {
+		folder := filepath.Join(l.root, dir, name)
+		if _, err := os.Stat(folder); err == nil {
+			folders = append(folders, folder)
+		}
+	}
+	if parent := path.Dir(dir); parent != dir {
+		folders = append(folders, l.Folders(parent)...)
+	}
+	return folders
+}
