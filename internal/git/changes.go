@@ -32,11 +32,14 @@ func (r *Repository) Dirty(ctx context.Context, paths []string) ([]string, error
 	return dirty, nil
 }
 
+// ErrUnknownRevision is wrapped by the error of [Repository.Resolve].
+var ErrUnknownRevision = errors.New("names no commit in this repository")
+
 // Resolve returns the ID of the commit that rev names.
 func (r *Repository) Resolve(ctx context.Context, rev string) (string, error) {
 	id, err := r.runLine(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
 	if err != nil {
-		return "", fmt.Errorf("%q names no commit in this repository (a shallow clone may have to fetch it first)", rev)
+		return "", fmt.Errorf("%q %w (a shallow clone may have to fetch it first)", rev, ErrUnknownRevision)
 	}
 	return id, nil
 }
@@ -101,14 +104,4 @@ func parseNameStatus(fields []string) []Difference {
 		found = append(found, d)
 	}
 	return found
-}
-
-// Files returns the path of every file in commit.
-func (r *Repository) Files(ctx context.Context, commit string) ([]string, error) {
-	return r.runList(ctx, "ls-tree", "-r", "--name-only", "-z", commit)
-}
-
-// Read returns the text that the file at path has in commit.
-func (r *Repository) Read(ctx context.Context, commit, path string) (string, error) {
-	return r.run(ctx, "", "cat-file", "blob", commit+":"+path)
 }

@@ -131,14 +131,6 @@ func IsQuick(l *policy.Linter) bool {
 	return a != nil && a.isQuick
 }
 
-// ConfigFiles returns the names of the files that configure a linter, in a file's folder or in one above it.
-func ConfigFiles(l *policy.Linter) []string {
-	if a := adapterFor(l); a != nil {
-		return a.configFiles
-	}
-	return nil
-}
-
 // CommandLine returns the command that checks saved files, with [policy.FilesPlaceholder] for their paths.
 func CommandLine(l *policy.Linter) []string {
 	a := adapterFor(l)

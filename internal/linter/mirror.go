@@ -6,6 +6,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"syscall"
+
+	"github.com/fixpack/fixpack/internal/workspace"
 )
 
 // A mirror is a temporary folder that looks like the project would if its unsaved texts were saved. It has
@@ -20,41 +23,58 @@ type mirror struct {
 // newMirror returns a mirror with the texts of unsaved, which the caller must remove. configNames are the
 // names of the configuration that the tool may seek above the project's root.
 func newMirror(root string, unsaved []*document, configNames []string) (*mirror, error) {
-	temp, err := os.MkdirTemp("", "fixpack-")
+	m, err := openMirror(root, "", configNames)
 	if err != nil {
 		return nil, err
-	}
-	m := &mirror{temp: temp, root: filepath.Join(temp, filepath.Base(root)), original: root, made: map[string]bool{}}
-	if config := nearestFile(filepath.Dir(realPath(root)), configNames...); config != "" {
-		err = os.Symlink(config, filepath.Join(temp, filepath.Base(config)))
 	}
 	for _, doc := range unsaved {
-		if err == nil {
-			err = m.write(doc.File)
+		if err := m.write(doc.File); err != nil {
+			m.remove()
+			return nil, err
 		}
 	}
+	return m, nil
+}
+
+// openMirror returns a mirror with no texts yet. It is in dir, which is emptied first, or in a temporary folder if dir is "".
+func openMirror(root, dir string, configNames []string) (m *mirror, err error) {
+	if dir == "" {
+		dir, err = os.MkdirTemp("", "fixpack-")
+	} else {
+		err = errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700))
+	}
 	if err != nil {
-		m.remove()
 		return nil, err
+	}
+	m = &mirror{temp: dir, root: filepath.Join(dir, filepath.Base(root)), original: root, made: map[string]bool{}}
+	if config := nearestFile(filepath.Dir(realPath(root)), configNames...); config != "" {
+		if err := os.Symlink(config, filepath.Join(dir, filepath.Base(config))); err != nil {
+			m.remove()
+			return nil, err
+		}
 	}
 	return m, nil
 }
 
 // write puts a text in place of the link to its file.
 func (m *mirror) write(file File) error {
-	if !filepath.IsLocal(file.Path) {
-		return &fs.PathError{Op: "mirror", Path: file.Path, Err: fs.ErrInvalid}
+	// Writing through the link would change the project.
+	if err := m.hide(file.Path); err != nil {
+		return err
 	}
-	dir, err := m.folder(path.Dir(file.Path))
+	return os.WriteFile(filepath.Join(m.root, file.Path), []byte(file.Text), 0o600)
+}
+
+// hide takes the file at rel out of the mirror.
+func (m *mirror) hide(rel string) error {
+	if !filepath.IsLocal(rel) {
+		return &fs.PathError{Op: "mirror", Path: rel, Err: fs.ErrInvalid}
+	}
+	dir, err := m.folder(path.Dir(rel))
 	if err != nil {
 		return err
 	}
-	abs := filepath.Join(dir, path.Base(file.Path))
-	// Writing through the link would change the project.
-	if err := removeLink(abs); err != nil {
-		return err
-	}
-	return os.WriteFile(abs, []byte(file.Text), 0o600)
+	return removeLink(filepath.Join(dir, path.Base(rel)))
 }
 
 // folder makes the folder at rel a real one, and returns its absolute path in the mirror.
@@ -75,16 +95,25 @@ func (m *mirror) folder(rel string) (string, error) {
 		return "", err
 	}
 	m.made[rel] = true
-	entries, err := os.ReadDir(filepath.Join(m.original, rel))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
+	return abs, linkEntries(filepath.Join(m.original, rel), abs)
+}
+
+// linkEntries gives the folder to a link to each entry of the folder from that it lacks.
+func linkEntries(from, to string) error {
+	entries, err := os.ReadDir(from)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		return err
 	}
 	for _, entry := range entries {
-		if err := os.Symlink(filepath.Join(m.original, rel, entry.Name()), filepath.Join(abs, entry.Name())); err != nil {
-			return "", err
+		// The mirror itself may lie in that folder.
+		if entry.Name() == workspace.StateDir {
+			continue
+		}
+		if err := os.Symlink(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())); err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
 		}
 	}
-	return abs, nil
+	return nil
 }
 
 // removeLink removes the link at abs, if there is one.

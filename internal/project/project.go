@@ -113,7 +113,7 @@ func (p *Project) Repository(ctx context.Context) (*git.Repository, error) {
 // They stay the same until [Project.Refresh] finds a change.
 func (p *Project) Watched() *Settings { return p.watched.Load() }
 
-// Refresh reports whether a policy, the skiplist, the import settings or the trusted commands have changed on
+// Refresh reports whether a policy, the skiplist, the import settings, the trusted commands or a merge base have changed on
 // disk, and if so replaces the watched settings. It needs no file watcher: it reads
 // again the few small files that those settings have read.
 func (p *Project) Refresh() bool {

@@ -11,7 +11,7 @@ import (
 )
 
 // Settings are one version of all that decides a result apart from a file's own text:
-// the policies, the import settings, the skiplist and the trusted commands. Each is read at
+// the policies, the import settings, the skiplist, the trusted commands and the merge bases. Each is read at
 // most once, so a command that keeps to one Settings cannot see a policy change half way.
 // Settings are safe for concurrent use.
 type Settings struct {
@@ -20,6 +20,7 @@ type Settings struct {
 	imports  *importorder.Reader
 	skiplist skiplist
 	trusted  *trustRecord
+	bases    *baseSet
 
 	// lookahead finds the policies of files that may turn out not to be checked. It is apart
 	// from policies, so that the problems of a policy that governs nothing are not reported.
@@ -44,6 +45,7 @@ func (p *Project) ReadSettings() *Settings {
 		policies:  newPolicySet(p),
 		skiplist:  p.readSkiplist(),
 		trusted:   new(trustRecord),
+		bases:     newBaseSet(),
 		lookahead: newPolicySet(p),
 		extended:  new(sync.Map),
 	}
@@ -121,7 +123,7 @@ func (s *Settings) PackOptions(pol *policy.Policy) packs.Options {
 func (s *Settings) changedOnDisk() bool {
 	skiplistChanged := s.project.readFile(state.SkiplistFile) != s.skiplist.file
 	policiesChanged := s.policies.changedOnDisk() || s.lookahead.changedOnDisk()
-	return skiplistChanged || policiesChanged || s.imports.Stale() || s.trusted.changedOnDisk(s.project.root)
+	return skiplistChanged || policiesChanged || s.imports.Stale() || s.trusted.changedOnDisk(s.project.root) || s.bases.hasMoved(s.project)
 }
 
 // everyRule names all rules, those of linters too.

@@ -16,53 +16,14 @@ import (
 	"github.com/fixpack/fixpack/patch"
 )
 
-// A Base is the commit that the working tree is compared with, to find the edits since a revision.
-type Base struct {
-	// Name is what to call it in a message: the revision as it was given, if that is the same commit.
-	Name string
-	// Notice, if not empty, says why the comparison may blame too much.
-	Notice string
-
-	commit   string
-	revision string // the commit that the revision itself names
-}
-
-// BaseOf returns the merge base of HEAD and a git revision. What has been committed
-// to the revision since then is no edit of the working tree's.
-func (p *Project) BaseOf(ctx context.Context, rev string) (Base, error) {
-	repo, err := p.Repository(ctx)
-	if err != nil {
-		return Base{}, err
-	}
-	commit, err := repo.Resolve(ctx, rev)
-	if err != nil {
-		return Base{}, err
-	}
-	mergeBase, err := repo.MergeBase(ctx, commit)
-	if err != nil {
-		return Base{}, err
-	}
-	base := Base{Name: rev, commit: commit, revision: commit}
-	if mergeBase == "" {
-		base.Notice = rev + " shares no commit with HEAD here, so its own changes count as edits too; in a shallow clone, run `git fetch --unshallow`"
-	} else if mergeBase != commit {
-		base.commit = mergeBase
-		base.Name = mergeBase[:12]
-	}
-	return base, nil
-}
-
 // ViolationsSince returns the constraints that are broken by how the working tree differs
 // from base, untracked files included. Files in ignore, such as the packet itself, do not count.
 //
 // The policies of the base and of the revision hold as well as today's, since an
 // edit that went around the constraints may have removed them too.
-func (s *Settings) ViolationsSince(ctx context.Context, base Base, ignore ...string) ([]constraint.Violation, error) {
+func (s *Settings) ViolationsSince(ctx context.Context, base *Base, ignore ...string) ([]constraint.Violation, error) {
 	p := s.project
-	repo, err := p.Repository(ctx)
-	if err != nil {
-		return nil, err
-	}
+	repo := base.repo
 	changes, err := p.changesSince(ctx, repo, base.commit, ignore)
 	if err != nil {
 		return nil, err
@@ -160,7 +121,7 @@ func (p *Project) policiesAt(ctx context.Context, repo *git.Repository, commit s
 		return nil, err
 	}
 	policies := map[string]*policy.Policy{}
-	for _, name := range files {
+	for name := range files {
 		if !p.readsAsPolicy(name) {
 			continue
 		}

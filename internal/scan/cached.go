@@ -16,7 +16,7 @@ func openCache(p *project.Project) *cache.Cache {
 	if err != nil {
 		return nil
 	}
-	return cache.Open(dir)
+	return cache.Open(dir, cache.PresentTexts)
 }
 
 // linterCacheDir returns the folder in which linters may keep their caches, or "". As with
@@ -28,21 +28,28 @@ func (s *scanner) linterCacheDir() string {
 	return s.cache.Dir()
 }
 
-// analyze returns f with its own findings, from the cache if they are there. The linters'
+// save stores a cache, which may be nil.
+func (s *scanner) save(c *cache.Cache) {
+	if c != nil {
+		c.Save(func(rel string) bool { return s.source.Disk().Stamp(rel).Exists() })
+	}
+}
+
+// analyzeWithCache returns f with its own findings, from c if they are there. c may be nil. The linters'
 // findings are not among them, since they follow from files that fixpack does not know of.
-func (s *scanner) analyze(f *File) (*File, error) {
-	if s.cache == nil {
+func analyzeWithCache(c *cache.Cache, f *File, reportOnly bool) (*File, error) {
+	if c == nil {
 		return f.updateWithoutTree(f.Text)
 	}
-	key := s.cache.Key(f.inputs()...)
+	key := c.Key(f.inputs()...)
 	// No edit comes from the cache, so a file with fixes is analysed anew unless they go unused.
-	if cached, ok := s.cache.Get(f.Path, key, len(f.Linters) > 0); ok && (s.opts.ReportOnly || !hasFixes(cached.Findings)) {
+	if cached, ok := c.Get(f.Path, key, len(f.Linters) > 0); ok && (reportOnly || !hasFixes(cached.Findings)) {
 		return f.withCached(cached), nil
 	}
 	f, err := f.updateWithoutTree(f.Text)
 	// The cache holds no warnings, so a file that has any is analysed, and warned of, each time.
 	if err == nil && len(f.Warnings) == 0 {
-		s.cache.Put(f.Path, key, cache.Result{Findings: f.own, Gap: f.Gap, Scopes: f.scopes})
+		c.Put(f.Path, key, cache.Result{Findings: f.own, Gap: f.Gap, Scopes: f.scopes})
 	}
 	return f, err
 }

@@ -55,7 +55,17 @@ type File struct {
 	// isBuffer says that Text is an editor's, or was made from that.
 	isBuffer bool
 
-	packs func() *packs.Set
+	// scope, if not nil, leaves out the findings of some rules.
+	scope *Scope
+	// history is nil where all findings count. lacksHistory says that only new ones should, but that cannot be told.
+	history      *history
+	lacksHistory bool
+	// hidesOld says that Findings holds only the new ones.
+	hidesOld bool
+
+	packs   func() *packs.Set
+	isOld   func() []bool
+	onlyNew func() *File
 }
 
 // Analyze analyses src as an editor's text of the file at rel, which need not exist. With a nil
@@ -100,6 +110,8 @@ func newFile(settings *project.Settings, rel string, language *syntax.Language) 
 func (f *File) clone() *File {
 	next := *f
 	next.packs = sync.OnceValue(func() *packs.Set { return packs.Find(next.Findings, next.PackOptions()) })
+	next.isOld = sync.OnceValue(func() []bool { return next.history.old(&next, next.Findings) })
+	next.onlyNew = sync.OnceValue(next.withoutOld)
 	return &next
 }
 
@@ -109,6 +121,7 @@ func (f *File) Update(src string) (*File, error) {
 	next := (&File{
 		Path: f.Path, Language: f.Language, Text: src, Settings: f.Settings, Policy: f.Policy,
 		Linters: f.Linters, absent: f.absent, isBuffer: f.isBuffer,
+		scope: f.scope, history: f.history, lacksHistory: f.lacksHistory, hidesOld: f.hidesOld,
 	}).clone()
 	var err error
 	switch {

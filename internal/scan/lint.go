@@ -54,14 +54,17 @@ func (f *File) WithResults(results Results) *File {
 	return next
 }
 
-// Check runs one of the file's linters on its text.
+// Check runs one of the file's linters on its text and, if need be, on the texts that it is compared with.
 func (f *File) Check(ctx context.Context, l *policy.Linter) ([]analysis.Finding, error) {
 	b := &batch{linter: l, files: []*File{f}}
 	b.run(ctx)
 	if len(b.unsaved) > 0 {
 		return nil, ErrUnsaved
 	}
-	return b.findings[f.Path], b.err
+	if b.err != nil {
+		return nil, b.err
+	}
+	return b.findings[f.Path], f.checkHistory(ctx, l)
 }
 
 // A LintReport is what [Lint] has to say besides findings.

@@ -23,6 +23,10 @@ func (f *File) mergeFindings() {
 		f.Findings = append(f.withoutTwins(f.Findings, outside), outside...)
 		slices.SortStableFunc(f.Findings, compareStarts)
 	}
+	f.Findings = f.scope.chosen(f.Policy, f.Findings)
+	if f.hidesOld {
+		f.hideOld()
+	}
 	// Without linters the list is the analysis's own, which is copied only if it has to change.
 	isOverridden := func(finding analysis.Finding) bool {
 		return f.Policy.SeverityOf(finding.Rule, finding.Severity) != finding.Severity

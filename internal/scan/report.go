@@ -17,7 +17,13 @@ import (
 type Report struct {
 	// Checked counts the files that were analysed.
 	Checked int
-	// Incomplete counts those of them on which some check did not happen.
+	// Bases are the commits that findings were compared with. The report holds only those that are new.
+	Bases []*project.Base
+	// Unchanged counts the files that were not analysed because they can have no new finding.
+	Unchanged int
+	// Old counts the findings that were left out of the other files for not being new.
+	Old int
+	// Incomplete counts the analysed files on which some check did not happen.
 	Incomplete int
 	// Files are those with findings, sorted by path.
 	Files []*File

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/linter"
@@ -30,6 +31,10 @@ type Options struct {
 	ReportOnly bool
 	// Imports are reports that linters made elsewhere.
 	Imports []*linter.Import
+	// Scope says which findings count.
+	Scope Scope
+	// Since, if not nil, is the past against which findings must be new, in place of any revision.
+	Since Past
 	// Progress, if not nil, counts the files.
 	Progress parallel.Progress
 }
@@ -41,12 +46,20 @@ func Run(ctx context.Context, settings *project.Settings, source workspace.Sourc
 		return nil, project.ErrNoRoot
 	}
 	// A broken policy at the root is an error even if there turns out to be no file.
-	if _, err := settings.Policy("."); err != nil {
+	rootPolicy, err := settings.Policy(".")
+	if err != nil {
 		return nil, err
 	}
 	s := scanner{settings: settings, source: source, opts: opts, named: p.Named(opts.Paths), imported: importsByPath(opts.Imports)}
-	listing, err := settings.Walk(opts.Paths, s.mayBeSource)
+	// So is an unknown revision.
+	if _, err := s.comparisonFor(ctx, rootPolicy); err != nil {
+		return nil, err
+	}
+	listing, err := settings.Walk(opts.Paths, s.wants)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.checkRuleNames(listing.Files); err != nil {
 		return nil, err
 	}
 	if len(listing.Files) > 0 && !opts.NoCache {
@@ -54,15 +67,13 @@ func Run(ctx context.Context, settings *project.Settings, source workspace.Sourc
 	}
 	results := make([]fileResult, len(listing.Files))
 	err = parallel.ForEach(ctx, len(results), opts.Progress, func(i int) error {
-		results[i] = s.scanFile(listing.Files[i])
+		results[i] = s.scanFile(ctx, listing.Files[i])
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if s.cache != nil {
-		s.cache.Save(func(rel string) bool { return source.Disk().Stamp(rel).Exists() })
-	}
+	s.save(s.cache)
 	return s.report(ctx, listing, results)
 }
 
@@ -77,20 +88,30 @@ type scanner struct {
 	// imported holds, by path, the imported reports that have findings in a file.
 	imported map[string][]*linter.Import
 	cache    *cache.Cache // nil with no cache
+
+	mu sync.Mutex
+	// comparisons has one for each past that a policy or an option names.
+	comparisons []*comparison
 }
 
 // A fileResult is what came of one file. At most one field is set, and none for a
 // file that is passed over in silence.
 type fileResult struct {
-	file       *File
-	notice     string // why it was skipped
-	unreadable error
-	fatal      error // such as a broken policy, which ends the scan
+	file        *File
+	isUnchanged bool   // only new findings count, and it can have none
+	notice      string // why it was skipped
+	unreadable  error
+	fatal       error // such as a broken policy, which ends the scan
+}
+
+// wants reports whether the walk is to list a file.
+func (s *scanner) wants(rel string) bool {
+	return (mayBeSource(s.settings, rel) || s.named[rel] || s.imported[rel] != nil) && !s.opts.Scope.Exclude.Covers(rel)
 }
 
 // mayBeSource goes by the name alone. A file with no extension may be a script.
-func (s *scanner) mayBeSource(rel string) bool {
-	return path.Ext(rel) == "" || syntax.Detect(rel, "") != nil || s.named[rel] || s.hasLinter(rel)
+func mayBeSource(settings *project.Settings, rel string) bool {
+	return path.Ext(rel) == "" || syntax.Detect(rel, "") != nil || settings.MayLint(rel)
 }
 
 // hasLinter reports whether a linter has something to say about a file in no known language.
@@ -98,7 +119,7 @@ func (s *scanner) hasLinter(rel string) bool {
 	return s.imported[rel] != nil || s.settings.MayLint(rel)
 }
 
-func (s *scanner) scanFile(rel string) fileResult {
+func (s *scanner) scanFile(ctx context.Context, rel string) fileResult {
 	language := s.languageOf(rel)
 	if language == nil && !s.hasLinter(rel) {
 		return s.passOver(rel, analysis.ErrUnsupported)
@@ -111,6 +132,10 @@ func (s *scanner) scanFile(rel string) fileResult {
 	if !f.runsRules() && len(f.Linters) == 0 && !hasImports {
 		return s.passOver(rel, errExempt)
 	}
+	if isUnchanged, err := s.isUnchanged(ctx, f); isUnchanged || err != nil {
+		return fileResult{isUnchanged: isUnchanged, fatal: err}
+	}
+	f.scope = &s.opts.Scope
 	f.Text, err = s.source.Read(rel)
 	if errors.Is(err, workspace.ErrTooLarge) {
 		return skipped(rel, analysis.ErrTooLarge)
@@ -118,7 +143,7 @@ func (s *scanner) scanFile(rel string) fileResult {
 	if err != nil {
 		return fileResult{unreadable: err}
 	}
-	f, err = s.analyze(f)
+	f, err = analyzeWithCache(s.cache, f, s.opts.ReportOnly)
 	if err != nil {
 		return skipped(rel, err)
 	}
@@ -166,6 +191,8 @@ func (s *scanner) report(ctx context.Context, listing project.Listing, results [
 			return nil, result.fatal
 		case result.unreadable != nil:
 			r.Unreadable = append(r.Unreadable, result.unreadable)
+		case result.isUnchanged:
+			r.Unchanged++
 		case result.notice != "":
 			r.Notices = append(r.Notices, result.notice)
 		case result.file != nil:
@@ -176,11 +203,14 @@ func (s *scanner) report(ctx context.Context, listing project.Listing, results [
 	if err != nil {
 		return nil, err
 	}
-	// An editor goes on without a linter, as it does in an open document.
-	if len(linted.Failures) > 0 && !s.opts.ReportOnly && !s.settings.Project().Config().Lenient {
-		return nil, errors.Join(linted.Failures...)
-	}
 	r.Failures = linted.Failures
+	if err := s.hideOld(ctx, files, r); err != nil {
+		return nil, err
+	}
+	// An editor goes on without a linter, as it does in an open document.
+	if len(r.Failures) > 0 && !s.opts.ReportOnly && !s.settings.Project().Config().Lenient {
+		return nil, errors.Join(r.Failures...)
+	}
 	r.Unsaved = linted.Unsaved
 	for _, f := range files {
 		r.add(f)

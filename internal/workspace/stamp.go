@@ -42,3 +42,22 @@ func (s Stamp) Size() int64 { return s.size }
 
 // String returns the size and the time, as a key that can be stored. It is only for stamps of files on disk.
 func (s Stamp) String() string { return fmt.Sprint(s.size, s.modified) }
+
+// StampsOf returns the stamps of some files by their absolute paths.
+func StampsOf(names []string) map[string]Stamp {
+	stamps := make(map[string]Stamp, len(names))
+	for _, name := range names {
+		stamps[name] = StampOf(name)
+	}
+	return stamps
+}
+
+// AnyChanged reports whether one of some files, given by absolute path, has another stamp now.
+func AnyChanged(stamps map[string]Stamp) bool {
+	for name, stamp := range stamps {
+		if StampOf(name) != stamp {
+			return true
+		}
+	}
+	return false
+}

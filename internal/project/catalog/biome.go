@@ -14,6 +14,7 @@ func biome() *Tool {
 			"AST-C102-PARAMETERS":      {"BIOME-useMaxParams"},
 			"AST-C104-FUNCTION-LENGTH": {"BIOME-noExcessiveLinesPerFunction"},
 		},
+		Gates:   []string{"BIOME-noExcessiveCognitiveComplexity", "BIOME-noExcessiveLinesPerFunction", "BIOME-useMaxParams"},
 		Recipes: withPrefix("BIOME", biomeRecipes()),
 	}
 }

@@ -24,6 +24,10 @@ type Tool struct {
 	Twins map[string][]string
 	// Replaces holds the IDs of the built-in rules that are dropped wherever the tool runs.
 	Replaces []string
+	// Gates holds the IDs of the tool's rules that limit a figure of a function or class. It is the first number in their message.
+	Gates []string
+	// FileGates are like Gates for a figure of a whole file.
+	FileGates []string
 	// OrganizesImports holds the IDs of the tool's rules whose fixes "Organize imports" applies.
 	OrganizesImports []string
 	// Recipes group the tool's findings by theme, in the order in which they claim findings.

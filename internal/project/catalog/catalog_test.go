@@ -53,7 +53,7 @@ func readFile(t *testing.T, name string) []byte {
 
 // namesOf returns each name of a tool's rules that the catalog has, with alternatives apart.
 func namesOf(tool *catalog.Tool) []string {
-	names := slices.Clone(tool.OrganizesImports)
+	names := slices.Concat(tool.OrganizesImports, tool.Gates, tool.FileGates)
 	for _, twins := range tool.Twins {
 		names = append(names, twins...)
 	}

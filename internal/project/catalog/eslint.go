@@ -15,6 +15,10 @@ func eslint() *Tool {
 			"AST-C102-PARAMETERS":      {"ESLINT-max-params", "ESLINT-@typescript-eslint/max-params"},
 			"AST-C104-FUNCTION-LENGTH": {"ESLINT-max-lines-per-function"},
 		},
+		Gates: []string{
+			"ESLINT-complexity", "ESLINT-max-params", "ESLINT-@typescript-eslint/max-params", "ESLINT-max-lines-per-function", "ESLINT-max-statements",
+		},
+		FileGates: []string{"ESLINT-max-lines", "ESLINT-max-classes-per-file"},
 		OrganizesImports: []string{
 			"ESLINT-sort-imports", "ESLINT-import/order", "ESLINT-import-x/order", "ESLINT-simple-import-sort/imports",
 		},

@@ -13,6 +13,7 @@ func golangciLint() *Tool {
 			"AST-C101-COMPLEXITY":      {"GOLANGCI-gocyclo", "GOLANGCI-cyclop"},
 			"AST-C104-FUNCTION-LENGTH": {"GOLANGCI-funlen"},
 		},
+		Gates:            []string{"GOLANGCI-gocyclo", "GOLANGCI-cyclop", "GOLANGCI-gocognit", "GOLANGCI-funlen"},
 		OrganizesImports: []string{"GOLANGCI-gci", "GOLANGCI-goimports"},
 		Recipes:          withPrefix("GOLANGCI", golangciLintRecipes()),
 	}

@@ -22,6 +22,7 @@ func ruff() *Tool {
 			"AST-C102-PARAMETERS":       {"RUFF-PLR0913"},
 		},
 		Replaces:         []string{"PY-I101-IMPORT-SORT"},
+		Gates:            []string{"RUFF-C901", "RUFF-PLR0904", "RUFF-PLR0911", "RUFF-PLR0912", "RUFF-PLR0913", "RUFF-PLR0914", "RUFF-PLR0915", "RUFF-PLR0917", "RUFF-PLR1702"},
 		OrganizesImports: []string{"RUFF-I001", "RUFF-I002"},
 		Recipes:          withPrefix("RUFF", ruffRecipes()),
 	}

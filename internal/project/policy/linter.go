@@ -42,15 +42,14 @@ type Linter struct {
 	// Timeout is how long one run may take. It is never zero.
 	Timeout time.Duration
 
-	files patterns // empty for a known tool that gets its default files
+	files Patterns // empty for a known tool that gets its default files
 }
 
 // Covers reports whether the linter gets the file at rel. language is nil if fixpack knows none for the file.
 func (l *Linter) Covers(rel string, language *syntax.Language) bool {
 	tool := catalog.Named(l.Name)
 	if tool == nil || len(l.files.list) > 0 {
-		_, ok := l.files.match(rel)
-		return ok
+		return l.files.Covers(rel)
 	}
 	if language != nil && slices.Contains(tool.Languages, language.Name) {
 		return true
@@ -67,11 +66,10 @@ type Formatter struct {
 	// Timeout is how long one run may take. It is never zero.
 	Timeout time.Duration
 
-	files patterns
+	files Patterns
 }
 
 // Covers reports whether the formatter is for the file at rel.
 func (f *Formatter) Covers(rel string) bool {
-	_, ok := f.files.match(rel)
-	return ok
+	return f.files.Covers(rel)
 }

@@ -207,7 +207,7 @@ func commandInto(target *[]string) func(value) {
 	}
 }
 
-func filesInto(target *patterns) func(value) {
+func filesInto(target *Patterns) func(value) {
 	return func(v value) {
 		*target = v.asPatterns()
 		if list, ok := v.raw.([]any); ok && len(list) == 0 {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -8,16 +9,32 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// patterns are path patterns that work like the lines of a .gitignore in dir.
+// Patterns are path patterns that work like the lines of a .gitignore in dir.
 // One that names a folder covers everything in it. One with no slash, other than
 // at its end, matches at any depth.
-type patterns struct {
+type Patterns struct {
 	dir  string
 	list []string
 }
 
+// NewPatterns returns patterns that start at dir, a folder from the root.
+func NewPatterns(dir string, list []string) (Patterns, error) {
+	for _, pattern := range list {
+		if err := checkPattern(pattern); err != nil {
+			return Patterns{}, err
+		}
+	}
+	return Patterns{dir: dir, list: list}, nil
+}
+
+// Covers reports whether some pattern covers the file at rel, a path from the root.
+func (p Patterns) Covers(rel string) bool {
+	_, ok := p.match(rel)
+	return ok
+}
+
 // match returns the first pattern that covers the file at rel, a path from the root.
-func (p patterns) match(rel string) (pattern string, ok bool) {
+func (p Patterns) match(rel string) (pattern string, ok bool) {
 	if len(p.list) == 0 {
 		return "", false
 	}
@@ -42,7 +59,7 @@ func (p patterns) match(rel string) (pattern string, ok bool) {
 }
 
 // fromRoot returns the patterns as they would be written in the root.
-func (p patterns) fromRoot() []string {
+func (p Patterns) fromRoot() []string {
 	list := slices.Clone(p.list)
 	if p.dir != "." {
 		for i, pattern := range list {
@@ -53,27 +70,36 @@ func (p patterns) fromRoot() []string {
 }
 
 // asPatterns reads a list of path patterns.
-func (v value) asPatterns() patterns {
-	// Each brace doubles the time that a failed match can take.
-	const maxBraces = 8
-	p := patterns{dir: v.reader.policy.dir}
+func (v value) asPatterns() Patterns {
+	p := Patterns{dir: v.reader.policy.dir}
 	for _, item := range v.asList("a list of path patterns") {
 		pattern, ok := item.asString()
-		switch {
-		case !ok:
-		case leavesFolder(pattern):
-			item.fail(`%s: %q leads outside the policy's folder; give a relative path with no "..", such as "generated/**"`, v.name, pattern)
-		case strings.Contains(pattern, `\`):
-			item.fail(`%s: %q has a backslash; separate folders with "/" on every system`, v.name, pattern)
-		case strings.HasPrefix(pattern, "!"):
-			item.fail(`%s: %q begins with "!", but patterns cannot be negated; list what is meant`, v.name, pattern)
-		case pattern == "" || !doublestar.ValidatePattern(pattern) || strings.Count(pattern, "{") > maxBraces:
-			item.fail(`%s: %q is not a pattern; use *, **, ?, [a-z] and at most %d {a,b}, as in "generated/**"`, v.name, pattern, maxBraces)
-		default:
-			p.list = append(p.list, pattern)
+		if !ok {
+			continue
 		}
+		if err := checkPattern(pattern); err != nil {
+			item.fail("%s: %v", v.name, err)
+			continue
+		}
+		p.list = append(p.list, pattern)
 	}
 	return p
+}
+
+func checkPattern(pattern string) error {
+	// Each brace doubles the time that a failed match can take.
+	const maxBraces = 8
+	switch {
+	case leavesFolder(pattern):
+		return fmt.Errorf(`%q leads outside the policy's folder; give a relative path with no "..", such as "generated/**"`, pattern)
+	case strings.Contains(pattern, `\`):
+		return fmt.Errorf(`%q has a backslash; separate folders with "/" on every system`, pattern)
+	case strings.HasPrefix(pattern, "!"):
+		return fmt.Errorf(`%q begins with "!", but patterns cannot be negated; list what is meant`, pattern)
+	case pattern == "" || !doublestar.ValidatePattern(pattern) || strings.Count(pattern, "{") > maxBraces:
+		return fmt.Errorf(`%q is not a pattern; use *, **, ?, [a-z] and at most %d {a,b}, as in "generated/**"`, pattern, maxBraces)
+	}
+	return nil
 }
 
 // leavesFolder reports whether a pattern is absolute on any system, or has a ".." in it.

@@ -51,9 +51,9 @@ type Policy struct {
 	packsOff         bool      // packs.enabled is false
 	analysis         analysis.Options
 	languagesOff     []string
-	suppressed       patterns            // suppressions.paths
-	suppressedByRule map[string]patterns // suppressions.rules
-	checkedTestData  patterns            // suppressions.check_test_data
+	suppressed       Patterns            // suppressions.paths
+	suppressedByRule map[string]Patterns // suppressions.rules
+	checkedTestData  Patterns            // suppressions.check_test_data
 }
 
 // Constraints limit what may be written. The zero value forbids nothing.
@@ -68,7 +68,7 @@ type Constraints struct {
 	// Paradigm is text that the Fix Packet passes on to an agent. It is not enforced.
 	Paradigm string
 
-	protected patterns // do_not_touch
+	protected Patterns // do_not_touch
 }
 
 // Protects returns the pattern of do_not_touch that covers the file at rel, if one does.
@@ -94,14 +94,12 @@ func (p *Policy) Analysis(rel string) analysis.Options {
 
 // Suppresses reports whether no rule is to run on the file at rel.
 func (p *Policy) Suppresses(rel string) bool {
-	_, ok := p.suppressed.match(rel)
-	return ok
+	return p.suppressed.Covers(rel)
 }
 
 // ChecksTestData reports whether the file at rel is to be analysed although it is test data.
 func (p *Policy) ChecksTestData(rel string) bool {
-	_, ok := p.checkedTestData.match(rel)
-	return ok
+	return p.checkedTestData.Covers(rel)
 }
 
 // ChecksSomeTestData reports whether [Policy.ChecksTestData] can be true of any file.

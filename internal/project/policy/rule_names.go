@@ -42,6 +42,34 @@ func (p *Policy) hasRule(id string) bool {
 	return slices.ContainsFunc(p.Rules, func(r analysis.Rule) bool { return r.ID == id })
 }
 
+// Knows reports whether name stands for any rule, fixpack's or a linter's.
+func (p *Policy) Knows(name string) bool { return len(p.resolveAll(name)) > 0 }
+
+// Names reports whether name stands for the rule with that ID.
+func (p *Policy) Names(name, rule string) bool {
+	return slices.ContainsFunc(p.resolveAll(name), func(resolved string) bool {
+		return resolved == rule || !p.hasRule(rule) && !p.hasRule(resolved) && rulename.Matches(resolved, rule)
+	})
+}
+
+// Runs reports whether name stands for a rule of fixpack's that is not off, or for rules of a linter that is switched on or imported.
+func (p *Policy) Runs(name string, imported []string) bool {
+	return slices.ContainsFunc(p.resolveAll(name), func(resolved string) bool {
+		linter, isLinterRule := p.LinterOf(resolved)
+		if !isLinterRule {
+			return p.Packs.Mode(resolved) != packs.Off
+		}
+		return slices.Contains(imported, linter) || slices.ContainsFunc(p.Linters, func(l *Linter) bool { return l.Name == linter })
+	})
+}
+
+func (p *Policy) resolveAll(name string) (resolved []string) {
+	for _, alternative := range alternativesOf(name) {
+		resolved = append(resolved, p.resolve(alternative)...)
+	}
+	return resolved
+}
+
 // SeverityOf returns the severity that [severity] gives the rule with that ID, or else reported.
 func (p *Policy) SeverityOf(rule string, reported analysis.Severity) analysis.Severity {
 	if len(p.Packs.Severities) == 0 {

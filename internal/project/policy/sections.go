@@ -147,11 +147,11 @@ func (r *reader) suppressionKeys() keyReaders {
 }
 
 func (r *reader) readRuleSuppressions(v value) {
-	byRule := map[string]patterns{}
+	byRule := map[string]Patterns{}
 	for _, entry := range v.asTable() {
 		paths := entry.asPatterns()
 		for _, rule := range entry.resolveRuleName(entry.key) {
-			byRule[rule] = patterns{dir: r.policy.dir, list: append(byRule[rule].list, paths.list...)}
+			byRule[rule] = Patterns{dir: r.policy.dir, list: append(byRule[rule].list, paths.list...)}
 		}
 	}
 	r.policy.suppressedByRule = byRule

@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
@@ -28,7 +29,8 @@ type Result struct {
 
 // A Cache serves one scan. It is safe for concurrent use.
 type Cache struct {
-	dir string
+	dir  string
+	file File
 	// seed makes keys and checksums differ between builds of fixpack, and between folders.
 	seed uint64
 	// loaded holds the entries of earlier scans, by path.
@@ -48,14 +50,32 @@ type entry struct {
 	scopes   string
 }
 
-// Open returns the cache in dir, which is empty if its file is missing, damaged or from
+// A File is one of the caches of a project.
+type File string
+
+// The caches.
+const (
+	PresentTexts File = "findings" // of the files as they are
+	EarlierTexts File = "earlier"  // of the files as a merge base has them
+)
+
+// Name returns what stands for a path in [Cache.Get] and [Cache.Put] where the findings are those of one linter.
+func Name(rel, linter string) string { return rel + "\x00" + linter }
+
+// pathOf undoes [Name].
+func pathOf(name string) string {
+	rel, _, _ := strings.Cut(name, "\x00")
+	return rel
+}
+
+// Open returns a cache in dir, which is empty if its file is missing, damaged or from
 // another build. It returns nil if it cannot tell which build of fixpack is running.
-func Open(dir string) *Cache {
+func Open(dir string, file File) *Cache {
 	build := buildID()
 	if build == "" {
 		return nil
 	}
-	c := &Cache{dir: dir, seed: xxhash.Sum64String(build + dir), current: map[string]entry{}}
+	c := &Cache{dir: dir, file: file, seed: xxhash.Sum64String(build + dir), current: map[string]entry{}}
 	c.loaded = c.load()
 	return c
 }
@@ -105,7 +125,7 @@ func (c *Cache) Get(rel string, key uint64, needsScopes bool) (Result, bool) {
 	if !known || stored.key != key {
 		return Result{}, false
 	}
-	findings, ok := decodeFindings(stored.findings, rel)
+	findings, ok := decodeFindings(stored.findings, pathOf(rel))
 	var scopes *[]syntax.Scope
 	if ok && needsScopes {
 		scopes, ok = decodeScopes(stored.scopes)
@@ -142,7 +162,7 @@ func (c *Cache) Save(exists func(rel string) bool) {
 		body.entryIfRoom(rel, c.current[rel])
 	}
 	for _, rel := range slices.Sorted(maps.Keys(c.loaded)) {
-		if _, replaced := c.current[rel]; !replaced && exists(rel) {
+		if _, replaced := c.current[rel]; !replaced && exists(pathOf(rel)) {
 			body.entryIfRoom(rel, c.loaded[rel])
 		}
 	}

@@ -14,9 +14,8 @@ import (
 // which is set to the past on writing. No checkout gives a file such a time, so a cache
 // that came with a repository counts as damaged, like one from another build.
 const (
-	fileName = "findings"
-	header   = "fixpack cache 1\n"
-	maxSize  = 64 << 20
+	header  = "fixpack cache 1\n"
+	maxSize = 64 << 20
 )
 
 func (c *Cache) checksum(body string, modified time.Time) uint64 {
@@ -25,7 +24,7 @@ func (c *Cache) checksum(body string, modified time.Time) uint64 {
 
 // load returns the stored entries, or none if anything is wrong with them.
 func (c *Cache) load() map[string]entry {
-	data, modified := readFile(filepath.Join(c.dir, fileName))
+	data, modified := readFile(filepath.Join(c.dir, string(c.file)))
 	rest, ok := strings.CutPrefix(data, header)
 	if !ok {
 		return nil
@@ -76,7 +75,7 @@ func (e *encoder) entryIfRoom(rel string, stored entry) {
 
 // write replaces the file by renaming, so that another process sees the old one or the new.
 func (c *Cache) write(body []byte) error {
-	temp, err := os.CreateTemp(c.dir, fileName+".*")
+	temp, err := os.CreateTemp(c.dir, string(c.file)+".*")
 	if err != nil {
 		return err
 	}
@@ -89,14 +88,14 @@ func (c *Cache) write(body []byte) error {
 	if err := errors.Join(err, temp.Close(), os.Chtimes(temp.Name(), modified, modified)); err != nil {
 		return err
 	}
-	return os.Rename(temp.Name(), filepath.Join(c.dir, fileName))
+	return os.Rename(temp.Name(), filepath.Join(c.dir, string(c.file)))
 }
 
 // removeLeftovers removes the temporary files of processes that were killed while writing.
 func (c *Cache) removeLeftovers() {
 	files, _ := os.ReadDir(c.dir) // a folder that cannot be listed cannot be tidied either
 	for _, file := range files {
-		if !strings.HasPrefix(file.Name(), fileName+".") {
+		if !strings.HasPrefix(file.Name(), string(c.file)+".") {
 			continue
 		}
 		if info, err := file.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {

@@ -131,20 +131,13 @@ func (r *lintRun) check(ctx context.Context, root *Root, hurried <-chan struct{}
 	r.findings, r.err = r.file.Check(ctx, r.linter)
 }
 
-// stampInputs returns the stamps of the linter's configuration files and, if the linter reads that, of the saved file.
+// stampInputs returns the stamps of the linter's program and configuration and, if the linter reads that, of the saved file.
 func (r *lintRun) stampInputs(root *Root) map[string]workspace.Stamp {
-	stamps := map[string]workspace.Stamp{}
-	add := func(rel string) { stamps[root.Abs(rel)] = workspace.StampOf(root.Abs(rel)) }
+	inputs := linter.Inputs(root.Dir(), r.linter, path.Dir(r.file.Path))
 	if !linter.ReadsUnsaved(r.linter) {
-		add(r.file.Path)
+		inputs = append(inputs, root.Abs(r.file.Path))
 	}
-	for dir := r.file.Path; dir != "."; {
-		dir = path.Dir(dir)
-		for _, name := range linter.ConfigFiles(r.linter) {
-			add(path.Join(dir, name))
-		}
-	}
-	return stamps
+	return workspace.StampsOf(inputs)
 }
 
 // isFor reports whether the run's findings are, or will be, those of a file.
@@ -181,15 +174,7 @@ func (r *lintRun) hasFailed() bool {
 
 // inputsChanged reports whether a run that has finished would have other findings now, although the text is the same.
 func (r *lintRun) inputsChanged() bool {
-	if !isClosed(r.done) {
-		return false
-	}
-	for name, stamp := range r.inputs {
-		if workspace.StampOf(name) != stamp {
-			return true
-		}
-	}
-	return false
+	return isClosed(r.done) && workspace.AnyChanged(r.inputs)
 }
 
 func isClosed(c <-chan struct{}) bool {

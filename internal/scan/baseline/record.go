@@ -1,0 +1,110 @@
+package baseline
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
+	"github.com/fixpack/fixpack/internal/project/catalog"
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// A record is a finding that waits for its partner on the other side.
+type record struct {
+	*analysis.Finding
+	text     *Text
+	index    int // among its version's findings
+	isPaired bool
+}
+
+func recordsOf(v Version) []*record {
+	records := make([]*record, len(v.Findings))
+	for i := range v.Findings {
+		records[i] = &record{Finding: &v.Findings[i], text: v.Text, index: i}
+	}
+	return records
+}
+
+// line and lastLine count from 0.
+func (r *record) line() int     { return r.text.mapper.Line(r.Start) }
+func (r *record) lastLine() int { return r.text.mapper.Line(max(r.Start, r.End-1)) }
+
+// scope returns the path of the function or class around the finding, or "".
+func (r *record) scope() string { return scopeName(cmp.Or(r.Function, r.Class)) }
+
+// message returns the finding's message without what may change while the finding stays the same:
+// numbers, as in "redefined from line 12", and the names in renamed.
+func (r *record) message(renamed wordSet) string {
+	var b strings.Builder
+	for _, token := range tokensOf(r.Message) {
+		if isDigit(token[0]) || renamed[token] {
+			token = anyName
+		}
+		b.WriteString(token)
+	}
+	return b.String()
+}
+
+// flaggedWords returns the words from the finding's start to its end. A formatter changes only what is between words.
+func (r *record) flaggedWords(renamed wordSet) string {
+	var b strings.Builder
+	for _, token := range tokensOf(r.text.src[r.Start:min(r.End, r.Start+maxCode)]) {
+		if hasWord(token) {
+			b.WriteString(renamed.read(token) + " ")
+		}
+	}
+	return b.String()
+}
+
+// isAboutWholeFile reports whether the finding stands where it does only because it has to stand somewhere.
+func (r *record) isAboutWholeFile() bool {
+	isAtEdge := r.End <= len(text.BOM) && r.Column == 1 && r.EndColumn == 1 || r.End == len(r.text.src)
+	return isAtEdge && !hasWord(r.text.src[r.Start:r.End]) || r.isIn(func(t *catalog.Tool) []string { return t.FileGates })
+}
+
+// isGate reports whether the finding's rule limits a figure.
+func (r *record) isGate() bool {
+	return r.Measured > 0 || r.isIn(func(t *catalog.Tool) []string { return t.Gates }) || r.isIn(func(t *catalog.Tool) []string { return t.FileGates })
+}
+
+func (r *record) isIn(rulesOf func(*catalog.Tool) []string) bool {
+	tool := catalog.Named(r.Source)
+	return tool != nil && slices.Contains(rulesOf(tool), r.Rule)
+}
+
+// firstFigure finds the first number that is no part of a name.
+var firstFigure = lazy.Regexp(`(?:^|[\s(])(\d+)\b`)
+
+// figure returns what a gate measured, or 0 for any other rule. A linter tells it only in its message.
+func (r *record) figure() int {
+	if r.Measured > 0 || !r.isGate() {
+		return r.Measured
+	}
+	match := firstFigure().FindStringSubmatch(r.Message)
+	if match == nil {
+		return 0
+	}
+	n, _ := strconv.Atoi(match[1]) // a number that is too large gives the largest
+	return n
+}
+
+// body returns the lines of the function around the finding.
+func (r *record) body(renamed wordSet) lineCounts {
+	first, last := r.line(), r.lastLine()
+	scopes := r.text.scopes()
+	if i := syntax.ScopeAt(scopes, r.Start); i >= 0 {
+		first = r.text.mapper.Line(scopes[i].Start)
+		last = r.text.mapper.Line(scopes[i].End - 1)
+	}
+	body := lineCounts{}
+	for line := first; line <= last; line++ {
+		if hasWord(r.text.lines[line]) {
+			body[r.text.code(line, line, renamed)]++
+		}
+	}
+	return body
+}

@@ -1,0 +1,142 @@
+package baseline
+
+import (
+	"iter"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/fixpack/fixpack/internal/lazy"
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// maxCode bounds the bytes by which findings are compared, so that thousands on one minified line stay cheap.
+const maxCode = 1000
+
+// A Text is a file's text, ready to be compared. It is safe for concurrent use.
+type Text struct {
+	src    string
+	mapper *text.Mapper
+	// lines are without the space at their ends.
+	lines []string
+
+	scopes      func() []syntax.Scope
+	scopePaths  func() wordSet
+	scopeNames  func() wordSet
+	calledNames func() wordSet
+}
+
+// NewText prepares src. scopes returns its functions and classes, and is called only if lines alone do not decide.
+func NewText(src string, scopes func() []syntax.Scope) *Text {
+	t := &Text{src: src, mapper: text.NewMapper(src), scopes: sync.OnceValue(scopes)}
+	t.lines = make([]string, t.mapper.LineCount())
+	for i := range t.lines {
+		t.lines[i] = trimLine(t.mapper.LineText(i))
+	}
+	t.scopePaths = sync.OnceValue(func() wordSet { return t.collectScopes(scopeName) })
+	t.scopeNames = sync.OnceValue(func() wordSet { return t.collectScopes(func(path string) string { return lastName(scopeName(path)) }) })
+	t.calledNames = sync.OnceValue(t.collectCalls)
+	return t
+}
+
+func trimLine(line string) string { return strings.TrimSpace(strings.TrimPrefix(line, text.BOM)) }
+
+func (t *Text) collectScopes(nameOf func(path string) string) wordSet {
+	names := wordSet{}
+	for _, scope := range t.scopes() {
+		names[nameOf(scope.Path)] = true
+	}
+	return names
+}
+
+func (t *Text) collectCalls() wordSet {
+	names := wordSet{}
+	for offset, token := range tokensOf(t.src) {
+		if strings.HasPrefix(t.src[offset+len(token):], "(") && hasWord(token) {
+			names[token] = true
+		}
+	}
+	return names
+}
+
+// code returns the lines from first to last without their space, and with one word for all the names in renamed.
+func (t *Text) code(first, last int, renamed wordSet) string {
+	var b strings.Builder
+	for line := first; line <= last && b.Len() < maxCode; line++ {
+		for _, token := range tokensOf(t.lines[line][:min(len(t.lines[line]), maxCode)]) {
+			b.WriteString(renamed.read(token))
+		}
+	}
+	return b.String()
+}
+
+// neighbour returns the code of the nearest line with a word in it, below a line if step is +1 and above it if -1.
+func (t *Text) neighbour(line, step int, renamed wordSet) string {
+	for line += step; 0 <= line && line < len(t.lines); line += step {
+		if hasWord(t.lines[line]) {
+			return t.code(line, line, renamed)
+		}
+	}
+	return ""
+}
+
+// repeatNumber matches the "#2" of a second definition of a name. It shifts when another is added above.
+var repeatNumber = lazy.Regexp(`#\d+`)
+
+func scopeName(path string) string {
+	if !strings.Contains(path, "#") {
+		return path
+	}
+	return repeatNumber().ReplaceAllString(path, "")
+}
+
+// lastName returns "fetch" for "Client.fetch".
+func lastName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
+
+// tokensOf yields the words of s, and each other character that is not a space, with their offsets.
+func tokensOf(s string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for start := 0; start < len(s); {
+			r, size := utf8.DecodeRuneInString(s[start:])
+			if isWordRune(r) {
+				size = len(s[start:]) - len(strings.TrimLeftFunc(s[start:], isWordRune))
+			}
+			if !unicode.IsSpace(r) && !yield(start, s[start:start+size]) {
+				return
+			}
+			start += size
+		}
+	}
+}
+
+func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
+func hasWord(s string) bool  { return strings.ContainsFunc(s, isWordRune) }
+
+// anyName stands for a word that is not to be compared.
+const anyName = "\x00"
+
+type wordSet map[string]bool
+
+// read returns a word, or anyName if it is in the set.
+func (s wordSet) read(word string) string {
+	if s[word] {
+		return anyName
+	}
+	return word
+}
+
+// onOneSide returns the words that are in one of two sets, but not in both.
+func onOneSide(a, b wordSet) wordSet {
+	words := wordSet{}
+	for _, set := range []wordSet{a, b} {
+		for word := range set {
+			if a[word] != b[word] {
+				words[word] = true
+			}
+		}
+	}
+	return words
+}

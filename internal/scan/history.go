@@ -1,0 +1,117 @@
+package scan
+
+import (
+	"context"
+	"slices"
+
+	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/project/policy"
+	"github.com/fixpack/fixpack/internal/scan/baseline"
+	"github.com/fixpack/fixpack/internal/workspace"
+)
+
+// A history is what a file's findings are compared with. All later texts of the file share it.
+type history struct {
+	past Past
+	// before is the file as it was. Its text is empty if there was none.
+	before *earlier
+	// donors are the other files from which code has come into this one.
+	donors []donor
+}
+
+type donor struct {
+	before *earlier
+	now    *baseline.Text
+}
+
+// all returns the earlier texts whose findings may be in the file now.
+func (h *history) all() []*earlier {
+	all := []*earlier{h.before}
+	for _, d := range h.donors {
+		all = append(all, d.before)
+	}
+	return all
+}
+
+// old reports, for each of a file's findings, whether it was there before.
+func (h *history) old(f *File, findings []analysis.Finding) []bool {
+	if len(findings) == 0 {
+		return nil
+	}
+	before := h.before.version()
+	// Our rules missed findings past a syntax error that has been mended since.
+	if h.before.file.Gap != nil && f.Gap == nil {
+		before.CheckedBy = slices.DeleteFunc(slices.Clone(before.CheckedBy), func(name string) bool { return name == "" })
+	}
+	moves := make([]baseline.Move, len(h.donors))
+	for i, d := range h.donors {
+		moves[i] = baseline.Move{Before: d.before.version(), Now: d.now}
+	}
+	return baseline.Old(before, baseline.Version{Text: baseline.NewText(f.Text, f.scopeList), Findings: findings}, moves)
+}
+
+// IsOld reports whether the finding with that index was there before. It is false for all where all findings count.
+func (f *File) IsOld(i int) bool { return f.history != nil && !f.hidesOld && f.isOld()[i] }
+
+// OnlyNew returns the file less its old findings. They stay out of its later texts too, so no fix is made of them.
+func (f *File) OnlyNew() *File { return f.onlyNew() }
+
+func (f *File) withoutOld() *File {
+	if f.history == nil && !f.lacksHistory {
+		return f
+	}
+	next := f.clone()
+	next.hidesOld = true
+	next.mergeFindings()
+	return next
+}
+
+// hideOld takes the old findings out of a file that is not shared yet.
+func (f *File) hideOld() {
+	var kept []analysis.Finding
+	// If nobody can tell, any of them may be old.
+	if !f.lacksHistory {
+		for i, isOld := range f.history.old(f, f.Findings) {
+			if !isOld {
+				kept = append(kept, f.Findings[i])
+			}
+		}
+	}
+	f.Findings = kept
+}
+
+// WithHistory returns an editor's document with the means to tell its old findings from the new, if its
+// policy asks for that. source holds the other files. If that cannot be told, it returns the error along
+// with a file in which no finding counts as old, and of which [File.OnlyNew] leaves none.
+func (f *File) WithHistory(ctx context.Context, source workspace.Source) (*File, error) {
+	if f.Policy.NewSince == "" {
+		return f, nil
+	}
+	next := f.clone()
+	var histories []*history
+	base, err := f.Settings.NewSince(ctx, f.Policy.NewSince)
+	if err == nil {
+		histories, err = newComparison(base, f.Settings, source, nil).historiesOf(ctx, []*File{f})
+	}
+	if err != nil {
+		next.lacksHistory = true
+		return next, err
+	}
+	next.lacksHistory = false
+	next.history = histories[0]
+	return next, nil
+}
+
+// checkHistory has a linter check the earlier texts of an editor's document, unless it has, or nothing has changed.
+func (f *File) checkHistory(ctx context.Context, l *policy.Linter) error {
+	if f.history == nil {
+		return nil
+	}
+	c := newComparison(f.history.past, f.Settings, workspace.NewSource(f.Settings.Project().Root(), nil), nil)
+	if f.Text == f.history.before.file.Text {
+		if isAffected, err := c.affects(ctx, f.Path, l); !isAffected {
+			return err
+		}
+	}
+	return c.lint(ctx, l, f.history.all())
+}
