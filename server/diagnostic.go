@@ -9,6 +9,7 @@ import (
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/anchors"
+	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/patch"
 	"github.com/fixpack/fixpack/server/internal/patchdoc"
@@ -55,14 +56,18 @@ func findingDiagnostics(c *client, v *session.View) []protocol.Diagnostic {
 	items := make([]protocol.Diagnostic, 0, len(v.File.Findings))
 	for i := range v.File.Findings {
 		if f := &v.File.Findings[i]; f.Source == "" || !slices.Contains(v.Snapshot.Settings.HideDiagnostics, f.Source) {
-			items = append(items, findingDiagnostic(ranges, f))
+			items = append(items, findingDiagnostic(ranges, v.File, f))
 		}
 	}
 	return items
 }
 
-func findingDiagnostic(ranges rangeConverter, f *analysis.Finding) protocol.Diagnostic {
+// findingDiagnostic returns the diagnostic of one of a file's findings. An old one is only a hint.
+func findingDiagnostic(ranges rangeConverter, file *scan.File, f *analysis.Finding) protocol.Diagnostic {
 	d := newDiagnostic(ranges.between(f.Start, f.End), severityOf(f), f.Rule, f.Message)
+	if file.IsOld(f) {
+		d.Severity = protocol.DiagnosticSeverityHint
+	}
 	if f.URL != "" {
 		d.CodeDescription = protocol.CodeDescription{Href: uri.URI(f.URL)}
 	}

@@ -66,6 +66,9 @@ func findingSections(ctx context.Context, r renderer, v *session.View, offset in
 		if f := &v.File.Findings[i]; f.Start <= offset && offset <= f.End {
 			e := &v.File.Packs().Entries[i]
 			shown := r.explanation(e.Explain())
+			if v.File.IsOld(f) {
+				shown = "This finding is old, since " + r.codeSpan(v.File.Policy.NewSince) + " had it too. It is fixed only when you ask for it.\n\n" + shown
+			}
 			if plan := cmp.Or(action.PackPlanOf(e), e.Plan()); plan != nil {
 				if _, known := changes[plan.ID]; !known {
 					changes[plan.ID] = showPlan(ctx, r, v, plan)

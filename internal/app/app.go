@@ -24,6 +24,7 @@ type App struct {
 	settings *project.Settings
 	source   workspace.Source
 	imports  []*linter.Import
+	scope    scan.Scope
 }
 
 // New returns an App for the project as it is now. buffers holds the texts of an
@@ -38,9 +39,12 @@ func (a *App) Settings() *project.Settings { return a.settings }
 // Root returns the project's root, or nil if it has none.
 func (a *App) Root() *workspace.Root { return a.project.Root() }
 
-// Scan analyses files, and groups their findings into packs.
+// Scan analyses files, and groups their findings into packs. The scope is the App's, except that opts may ask for all findings.
 func (a *App) Scan(ctx context.Context, opts scan.Options) (*scan.Report, error) {
 	opts.Imports = a.imports
+	wantsAll := opts.Scope.AllFindings || a.scope.AllFindings
+	opts.Scope = a.scope
+	opts.Scope.AllFindings = wantsAll
 	return scan.Run(ctx, a.settings, a.source, opts)
 }
 

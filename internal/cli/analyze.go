@@ -41,6 +41,7 @@ that they form, and what is decided about each. Source files are not changed.`,
 	cmd.Flags().BoolVar(&opts.noCache, "no-cache", false, "neither read nor write the cache")
 	forceExcludeFlag(cmd, &opts.forceExclude)
 	c.linterFlags.addTo(cmd)
+	c.scopeFlags.addTo(cmd)
 	return cmd
 }
 

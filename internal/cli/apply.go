@@ -37,6 +37,7 @@ together or not at all, and "fixpack revert" undoes the run.`,
 	}
 	opts.addFlags(cmd)
 	c.linterFlags.addTo(cmd)
+	c.scopeFlags.addTo(cmd)
 	cmd.Flags().StringSliceVar(&opts.skip, "skip-pack", nil, "first put the pack with this `ID` on the skiplist; may be repeated")
 	cmd.Flags().BoolVar(&opts.commit, "commit", false, "make a git commit of each plan, without your other changes")
 	return cmd

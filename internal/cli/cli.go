@@ -42,8 +42,9 @@ type cli struct {
 	stdout, stderr io.Writer
 
 	policy string // --policy, as it was typed
-	// linterFlags stay empty for a command that does not add them.
+	// These stay empty for a command that does not add them.
 	linterFlags linterFlags
+	scopeFlags  scopeFlags
 }
 
 // errReported ends a command with exit code 1 and no further message: findings

@@ -43,6 +43,7 @@ editor's hover does. With no argument, list the rules.`,
 	}
 	cmd.Flags().StringVar(&id, "plan", "", "explain the plan, pack or finding with this `ID`")
 	c.linterFlags.addTo(cmd)
+	c.scopeFlags.addTo(cmd)
 	return cmd
 }
 

@@ -29,6 +29,7 @@ there are violations.`,
 	cmd.Flags().BoolVar(&opts.All, "all", false, "also list findings that are decided SKIP or lie in protected files")
 	cmd.Flags().StringVar(&opts.Since, "since", "", "also list edits since the git revision `REV` that break a constraint")
 	c.linterFlags.addTo(cmd)
+	c.scopeFlags.addTo(cmd)
 	return cmd
 }
 

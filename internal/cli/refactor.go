@@ -41,6 +41,7 @@ The output can be piped to "fixpack patch apply" or, as a diff, to "git apply".`
 	}
 	opts.addFlags(cmd)
 	c.linterFlags.addTo(cmd)
+	c.scopeFlags.addTo(cmd)
 	choiceFlag(cmd, &opts.format, "format", "how to print the patch", "diff", "v4a", "compact", "json")
 	cmd.Flags().BoolVarP(&opts.verbose, "verbose", "v", false, "explain each plan's score and decision")
 	return cmd

@@ -112,16 +112,11 @@ func fixEverywhere(ctx context.Context, t *target, report *scan.Report, name str
 // scanFor is like scan for a command that was given IDs. With no paths typed,
 // it looks for them in the whole project if the working directory lacks one.
 func (c *cli) scanFor(ctx context.Context, t *target, ids []string) (*scan.Report, error) {
-	report, err := c.scan(ctx, t, scan.Options{})
-	if err != nil || len(t.typed) > 0 || t.workDir == t.root().Dir() {
+	report, err := c.scan(ctx, t, scan.Options{}, ids...)
+	if err != nil || len(t.typed) > 0 || t.workDir == t.root().Dir() || app.HasAll(report, ids) {
 		return report, err
 	}
-	for _, id := range ids {
-		if _, err := app.Lookup(report, id); err != nil {
-			whole := *t
-			whole.paths = nil
-			return c.quietly().scan(ctx, &whole, scan.Options{})
-		}
-	}
-	return report, nil
+	whole := *t
+	whole.paths = nil
+	return c.quietly().scan(ctx, &whole, scan.Options{}, ids...)
 }

@@ -134,6 +134,7 @@ func (t *target) commandLine(command string) string {
 		words = append(words, "--policy", shellWord(policy))
 	}
 	words = append(words, t.linterFlags.words(t.elsewhere)...)
+	words = append(words, t.scopeFlags.words()...)
 	// explain only looks up an ID, and has no such option.
 	if t.forceExclude && !strings.HasPrefix(command, "explain") {
 		words = append(words, "--"+forceExclude)

@@ -57,6 +57,7 @@ type target struct {
 	policyFlag   string
 	forceExclude bool
 	linterFlags  linterFlags
+	scopeFlags   scopeFlags
 }
 
 func (t *target) root() *workspace.Root { return t.app.Root() }
@@ -70,7 +71,7 @@ func (c *cli) target(typed []string, config project.Config) (*target, error) {
 	}
 	t := &target{
 		typed: typed, paths: []string{workDir}, workDir: workDir,
-		policyFlag: c.policy, forceExclude: config.ForceExclude, linterFlags: c.linterFlags,
+		policyFlag: c.policy, forceExclude: config.ForceExclude, linterFlags: c.linterFlags, scopeFlags: c.scopeFlags,
 	}
 	config.Linters = c.linterFlags.linters
 	config.Trust = c.linterFlags.trust
@@ -97,7 +98,7 @@ func (c *cli) target(typed []string, config project.Config) (*target, error) {
 			return nil, err
 		}
 	}
-	return t, nil
+	return t, t.app.Narrow(c.scopeFlags.scope())
 }
 
 // writableTarget is like target for a command that writes. It keeps to the
@@ -118,14 +119,14 @@ func workingDirectory() (string, error) {
 	return filepath.EvalSymlinks(dir)
 }
 
-// scan analyses the target's paths, with a progress bar, and prints the notices.
-func (c *cli) scan(ctx context.Context, t *target, opts scan.Options) (*scan.Report, error) {
+// scan analyses the target's paths, with a progress bar, and prints the notices. ids are those that the command names.
+func (c *cli) scan(ctx context.Context, t *target, opts scan.Options, ids ...string) (*scan.Report, error) {
 	ctx, release := holdSignals(ctx)
 	defer release()
 	update, erase := c.progress("Analysing")
 	opts.Paths = t.paths
 	opts.Progress = update
-	report, err := t.app.Scan(ctx, opts)
+	report, err := t.app.ScanFor(ctx, opts, ids)
 	erase()
 	if err != nil {
 		return nil, err

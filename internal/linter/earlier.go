@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/fixpack/fixpack/internal/process"
 	"github.com/fixpack/fixpack/internal/project/policy"
 )
 
@@ -93,7 +94,7 @@ func (m *mirror) layOut(l *policy.Linter, files []File, tree EarlierTree) error 
 // findings in the folder dir follow from: its program and its configuration. They need not exist.
 func Inputs(root string, l *policy.Linter, dir string) (paths []string) {
 	a := adapterFor(l)
-	if program, err := newLocator(root, l.Dir).find(a.command(l)[0], dir); err == nil {
+	if program, err := process.NewLocator(root, l.Dir).Find(a.command(l)[0], dir); err == nil {
 		paths = append(paths, program)
 	}
 	for {

@@ -39,11 +39,24 @@ type packetArguments struct {
 	All   bool     `json:"all,omitempty" jsonschema:"also list minor findings, which need not be fixed"`
 	Since string   `json:"since,omitempty" jsonschema:"a git revision, such as HEAD; edits made since then that break a constraint are listed too"`
 	Limit int      `json:"limit,omitempty" jsonschema:"the most violations to list; by default, 25"`
+	scopeArguments
+}
+
+// scopeArguments say which findings a call is about.
+type scopeArguments struct {
+	NewSince    string   `json:"new_since,omitempty" jsonschema:"a git revision, such as HEAD or origin/main; only findings that its merge base did not have count; by default, what the project's policy says"`
+	AllFindings bool     `json:"all_findings,omitempty" jsonschema:"old findings count too, whatever the policy says"`
+	Select      []string `json:"select,omitempty" jsonschema:"the only rules that count, by the id of a violation or by a family, such as RUFF-F"`
+	Ignore      []string `json:"ignore,omitempty" jsonschema:"rules that do not count"`
+	Exclude     []string `json:"exclude,omitempty" jsonschema:"patterns of files to pass over, such as docs/**"`
 }
 
 func getFixPacket(ctx context.Context, a *app.App, in packetArguments) (*packet.Packet, error) {
 	if in.Limit < 0 {
 		return nil, errLimit
+	}
+	if err := a.Narrow(app.Scope(in.scopeArguments)); err != nil {
+		return nil, err
 	}
 	return a.FixPacket(ctx, scan.Options{Paths: in.Paths}, packet.Options{All: in.All, Since: in.Since, Limit: cmp.Or(in.Limit, defaultViolations)})
 }

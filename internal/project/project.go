@@ -95,6 +95,9 @@ func Open(dir string, config Config) (*Project, error) {
 // Root returns the project's root, or nil if it has none.
 func (p *Project) Root() *workspace.Root { return p.root }
 
+// WorkDir returns the folder that the project was opened in, from the root.
+func (p *Project) WorkDir() string { return p.workDir }
+
 // Store returns the project's .fixpack folder, or nil if it has no root.
 func (p *Project) Store() *state.Store { return p.store }
 

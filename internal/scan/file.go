@@ -64,7 +64,7 @@ type File struct {
 	hidesOld bool
 
 	packs   func() *packs.Set
-	isOld   func() []bool
+	oldIDs  func() map[string]bool
 	onlyNew func() *File
 }
 
@@ -110,7 +110,7 @@ func newFile(settings *project.Settings, rel string, language *syntax.Language) 
 func (f *File) clone() *File {
 	next := *f
 	next.packs = sync.OnceValue(func() *packs.Set { return packs.Find(next.Findings, next.PackOptions()) })
-	next.isOld = sync.OnceValue(func() []bool { return next.history.old(&next, next.Findings) })
+	next.oldIDs = sync.OnceValue(func() map[string]bool { return next.history.old(&next) })
 	next.onlyNew = sync.OnceValue(next.withoutOld)
 	return &next
 }

@@ -33,9 +33,9 @@ func (h *history) all() []*earlier {
 	return all
 }
 
-// old reports, for each of a file's findings, whether it was there before.
-func (h *history) old(f *File, findings []analysis.Finding) []bool {
-	if len(findings) == 0 {
+// old returns the IDs of those of a file's findings that were there before.
+func (h *history) old(f *File) map[string]bool {
+	if len(f.Findings) == 0 {
 		return nil
 	}
 	before := h.before.version()
@@ -47,11 +47,17 @@ func (h *history) old(f *File, findings []analysis.Finding) []bool {
 	for i, d := range h.donors {
 		moves[i] = baseline.Move{Before: d.before.version(), Now: d.now}
 	}
-	return baseline.Old(before, baseline.Version{Text: baseline.NewText(f.Text, f.scopeList), Findings: findings}, moves)
+	old := map[string]bool{}
+	for i, isOld := range baseline.Old(before, baseline.Version{Text: baseline.NewText(f.Text, f.scopeList), Findings: f.Findings}, moves) {
+		old[f.Findings[i].ID] = isOld
+	}
+	return old
 }
 
-// IsOld reports whether the finding with that index was there before. It is false for all where all findings count.
-func (f *File) IsOld(i int) bool { return f.history != nil && !f.hidesOld && f.isOld()[i] }
+// IsOld reports whether one of the file's findings was there before. It is false where all findings count.
+func (f *File) IsOld(finding *analysis.Finding) bool {
+	return f.history != nil && !f.hidesOld && f.oldIDs()[finding.ID]
+}
 
 // OnlyNew returns the file less its old findings. They stay out of its later texts too, so no fix is made of them.
 func (f *File) OnlyNew() *File { return f.onlyNew() }
@@ -68,16 +74,12 @@ func (f *File) withoutOld() *File {
 
 // hideOld takes the old findings out of a file that is not shared yet.
 func (f *File) hideOld() {
-	var kept []analysis.Finding
-	// If nobody can tell, any of them may be old.
-	if !f.lacksHistory {
-		for i, isOld := range f.history.old(f, f.Findings) {
-			if !isOld {
-				kept = append(kept, f.Findings[i])
-			}
-		}
+	if f.lacksHistory {
+		f.Findings = nil // any of them may be old
+		return
 	}
-	f.Findings = kept
+	old := f.history.old(f)
+	f.Findings = slices.DeleteFunc(slices.Clone(f.Findings), func(finding analysis.Finding) bool { return old[finding.ID] })
 }
 
 // WithHistory returns an editor's document with the means to tell its old findings from the new, if its
@@ -100,6 +102,14 @@ func (f *File) WithHistory(ctx context.Context, source workspace.Source) (*File,
 	next.lacksHistory = false
 	next.history = histories[0]
 	return next, nil
+}
+
+// HasSameHistory reports whether two analyses of a document are compared with the same files.
+func (f *File) HasSameHistory(other *File) bool {
+	if f.history == nil || other.history == nil {
+		return f.history == other.history
+	}
+	return slices.EqualFunc(f.history.all(), other.history.all(), func(a, b *earlier) bool { return a.oldPath == b.oldPath })
 }
 
 // checkHistory has a linter check the earlier texts of an editor's document, unless it has, or nothing has changed.

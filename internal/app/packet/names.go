@@ -1,6 +1,7 @@
 package packet
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
@@ -26,4 +27,15 @@ func namesOf(rule analysis.Rule) (id, title, gate string) {
 		return name.id, name.title, gate
 	}
 	return rule.ID, rule.Summary, gate
+}
+
+// RuleNames returns names with each that only a packet uses, such as "ast-complexity", replaced by its rule's ID.
+func RuleNames(names []string) []string {
+	names = slices.Clone(names)
+	for rule, format := range formatNames {
+		if i := slices.Index(names, format.id); i >= 0 {
+			names[i] = rule
+		}
+	}
+	return names
 }

@@ -72,25 +72,10 @@ func (a *alignment) origin(offset int) (oldLine int, ok bool) {
 	return 0, false
 }
 
-// hasLeft reports whether the line of an old finding has been taken out, and not left or edited where it stood.
-func (a *alignment) hasLeft(r *record) bool {
-	if r.scope() != "" && !a.now.scopePaths()[r.scope()] {
-		return true
-	}
-	line := r.line()
-	i := sort.Search(len(a.changes), func(i int) bool { return a.changes[i].OldEnd > line })
-	if i == len(a.changes) || line < a.changes[i].OldStart {
-		return false
-	}
-	return a.hunk(i).balance[line] <= 0
-}
-
 // A hunk is a run of changed lines, compared token by token.
 type hunk struct {
 	// offsets holds the start of each present token, and origins the old line that it comes from, or -1.
 	offsets, origins []int
-	// balance holds, by old line, by how many its words that are still there outnumber those that are gone.
-	balance map[int]int
 }
 
 func (a *alignment) hunk(index int) *hunk {
@@ -100,23 +85,14 @@ func (a *alignment) hunk(index int) *hunk {
 	change := a.changes[index]
 	oldTokens, oldOffsets := a.before.tokens(change.OldStart, change.OldEnd)
 	newTokens, newOffsets := a.now.tokens(change.NewStart, change.NewEnd)
-	h := &hunk{offsets: newOffsets, balance: map[int]int{}}
-	count := func(token, vote int) (line int) {
-		line = a.before.mapper.Line(oldOffsets[token])
-		if hasWord(oldTokens[token]) {
-			h.balance[line] += vote
-		}
-		return line
-	}
+	h := &hunk{offsets: newOffsets}
 	end := text.Change{OldStart: len(oldTokens), OldEnd: len(oldTokens)}
 	old := 0
 	for _, edit := range append(text.DiffLines(oldTokens, newTokens), end) {
 		for ; old < edit.OldStart; old++ {
-			h.origins = append(h.origins, count(old, +1))
+			h.origins = append(h.origins, a.before.mapper.Line(oldOffsets[old]))
 		}
-		for ; old < edit.OldEnd; old++ {
-			count(old, -1)
-		}
+		old = edit.OldEnd
 		for range edit.NewEnd - edit.NewStart {
 			h.origins = append(h.origins, -1)
 		}

@@ -61,12 +61,11 @@ func shareOf(shared, a, b int) float64 {
 
 // departed returns the old findings whose code is no longer in the file.
 func (m Move) departed() []*record {
-	lines := align(m.Before.Text, m.Now)
 	lost := countLines(m.Before.Text.src).without(countLines(m.Now.src))
 	return slices.DeleteFunc(recordsOf(m.Before), func(r *record) bool {
 		line := r.text.lines[r.line()]
 		hasOnlyMovedInFile := hasWord(line) && lost[line] == 0
-		return hasOnlyMovedInFile || !lines.hasLeft(r)
+		return hasOnlyMovedInFile || !r.hasLeft(m.Now)
 	})
 }
 

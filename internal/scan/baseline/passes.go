@@ -48,40 +48,62 @@ func (c *comparison) pairInPlace() {
 	names := c.renamedScopes()
 	calls := onOneSide(c.before.calledNames(), c.now.calledNames())
 	maps.Copy(calls, names)
-	for _, codeOf := range []func(*record) string{
-		func(r *record) string { return r.flaggedWords(names) },
-		func(r *record) string { return r.text.code(r.line(), r.line(), calls) },
-	} {
-		c.pairBy(c.earlier, func(r *record) (key, bool) {
-			return key{message: r.message(names), code: codeOf(r), line: r.line()}, true
-		}, func(r *record) (key, bool) {
-			line, ok := c.lines.origin(r.Start)
-			return key{message: r.message(names), code: codeOf(r), line: line}, ok
+	byLine := c.earlierByLine()
+	for _, r := range c.present {
+		line, hasOrigin := c.lines.origin(r.Start)
+		if !hasOrigin {
+			continue
+		}
+		c.pairWithFirst(r, byLine[ruleAtLine{r.Rule, line}], func(old *record) bool {
+			return old.flaggedWords(names) == r.flaggedWords(names) || c.before.code(old.line(), old.line(), calls) == c.now.code(r.line(), r.line(), calls)
 		})
 	}
 }
 
 // pairOverlapping pairs the findings that span lines, such as a block of imports, if they have an unchanged line in common.
 func (c *comparison) pairOverlapping() {
-	type ruleAtLine struct {
-		rule string
-		line int
-	}
-	spanning := map[ruleAtLine][]*record{}
-	for _, r := range c.earlier {
-		for line := r.line(); line <= r.lastLine(); line++ {
-			spanning[ruleAtLine{r.Rule, line}] = append(spanning[ruleAtLine{r.Rule, line}], r)
+	byLine := c.earlierByLine()
+	for _, r := range c.present {
+		for line := r.line(); line <= r.lastLine() && !r.isPaired; line++ {
+			if oldLine, isUnchanged := c.lines.oldLine(line); isUnchanged && hasWord(c.now.lines[line]) {
+				c.pairWithFirst(r, byLine[ruleAtLine{r.Rule, oldLine}], func(*record) bool { return true })
+			}
 		}
 	}
+}
+
+type ruleAtLine struct {
+	rule string
+	line int
+}
+
+// earlierByLine returns the old findings that have no partner, under each line that they span.
+func (c *comparison) earlierByLine() map[ruleAtLine][]*record {
+	byLine := map[ruleAtLine][]*record{}
+	for _, r := range c.earlier {
+		for line := r.line(); line <= r.lastLine(); line++ {
+			byLine[ruleAtLine{r.Rule, line}] = append(byLine[ruleAtLine{r.Rule, line}], r)
+		}
+	}
+	return byLine
+}
+
+// pairWithFirst pairs a finding with the first of some old ones at its place that says the same, and that fits.
+// A diff may take a common line such as "except:" for that of another function, so the function has to agree too.
+func (c *comparison) pairWithFirst(r *record, candidates []*record, fits func(old *record) bool) {
+	const maxTries = 100 // a minified file has thousands of findings on one line
 	names := c.renamedScopes()
-	for _, r := range c.present {
-		isPartner := func(old *record) bool { return !old.isPaired && old.message(names) == r.message(names) }
-		for line := r.line(); line <= r.lastLine() && !r.isPaired; line++ {
-			oldLine, isUnchanged := c.lines.oldLine(line)
-			candidates := spanning[ruleAtLine{r.Rule, oldLine}]
-			if i := slices.IndexFunc(candidates, isPartner); i >= 0 && isUnchanged && hasWord(c.now.lines[line]) {
-				c.pair(candidates[i], r)
-			}
+	tries := 0
+	for _, old := range candidates {
+		if old.isPaired {
+			continue
+		}
+		if old.message(names) == r.message(names) && fits(old) && (old.scope() == r.scope() || !old.isGate() && old.hasLeft(c.now)) {
+			c.pair(old, r)
+			return
+		}
+		if tries++; tries == maxTries {
+			return
 		}
 	}
 }
@@ -102,7 +124,7 @@ func (c *comparison) pairGates() {
 // mended where it stands has not moved, so the same mistake made anew elsewhere is new.
 func (c *comparison) pairMovedLines() {
 	c.pairBy(c.earlier, func(r *record) (key, bool) {
-		return c.keyByCode(r), !r.isGate() && c.lines.hasLeft(r)
+		return c.keyByCode(r), !r.isGate() && r.hasLeft(c.now)
 	}, func(r *record) (key, bool) {
 		return c.keyByCode(r), true
 	})
@@ -122,7 +144,10 @@ func (c *comparison) pairFromOtherFiles() {
 			k.scope = companionOf(r)
 			return k, k.scope != "" && !r.isGate()
 		}
-		c.pairBy(c.departed, keyOf, keyOf)
+		c.pairBy(c.departed, keyOf, func(r *record) (key, bool) {
+			k, ok := keyOf(r)
+			return k, ok && r.hasArrived(c.before)
+		})
 	}
 }
 
@@ -134,7 +159,8 @@ func (c *comparison) pairMovedGates() {
 		bodies[i] = old.body(c.renamedScopes())
 	}
 	for _, r := range c.present {
-		if !r.isGate() {
+		// A function that was here under this name is not one from elsewhere, however alike they are.
+		if !r.isGate() || r.scope() != "" && c.before.linesByScope()[r.scope()] != nil {
 			continue
 		}
 		body := r.body(c.renamedScopes())

@@ -108,3 +108,28 @@ func (r *record) body(renamed wordSet) lineCounts {
 	}
 	return body
 }
+
+// hasArrived reports whether the function of a present finding has its line more often than in the earlier text.
+func (r *record) hasArrived(before *Text) bool {
+	line := r.text.lines[r.line()]
+	scope := r.text.scopeOfLine(r.line())
+	return r.text.linesByScope()[scope][line] > before.linesByScope()[scope][line]
+}
+
+// hasLeft reports whether the line of an old finding is gone from its function in the present text.
+// It is not if that function has gained a line with most of its words, since then it was edited where it stood.
+func (r *record) hasLeft(now *Text) bool {
+	line := r.text.lines[r.line()]
+	scope := r.text.scopeOfLine(r.line())
+	had, has := r.text.linesByScope()[scope], now.linesByScope()[scope]
+	if hasWord(line) && has[line] >= had[line] {
+		return false
+	}
+	words := wordsOf(line)
+	for other, count := range has {
+		if count > had[other] && 2*words.shared(wordsOf(other)) > len(words) {
+			return false
+		}
+	}
+	return true
+}

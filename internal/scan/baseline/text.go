@@ -22,10 +22,10 @@ type Text struct {
 	// lines are without the space at their ends.
 	lines []string
 
-	scopes      func() []syntax.Scope
-	scopePaths  func() wordSet
-	scopeNames  func() wordSet
-	calledNames func() wordSet
+	scopes       func() []syntax.Scope
+	linesByScope func() map[string]lineCounts
+	scopeNames   func() wordSet
+	calledNames  func() wordSet
 }
 
 // NewText prepares src. scopes returns its functions and classes, and is called only if lines alone do not decide.
@@ -35,18 +35,39 @@ func NewText(src string, scopes func() []syntax.Scope) *Text {
 	for i := range t.lines {
 		t.lines[i] = trimLine(t.mapper.LineText(i))
 	}
-	t.scopePaths = sync.OnceValue(func() wordSet { return t.collectScopes(scopeName) })
-	t.scopeNames = sync.OnceValue(func() wordSet { return t.collectScopes(func(path string) string { return lastName(scopeName(path)) }) })
+	t.linesByScope = sync.OnceValue(t.groupLines)
+	t.scopeNames = sync.OnceValue(t.collectScopeNames)
 	t.calledNames = sync.OnceValue(t.collectCalls)
 	return t
 }
 
 func trimLine(line string) string { return strings.TrimSpace(strings.TrimPrefix(line, text.BOM)) }
 
-func (t *Text) collectScopes(nameOf func(path string) string) wordSet {
+// scopeOfLine returns the path of the innermost function or class in which a line begins, or "".
+func (t *Text) scopeOfLine(line int) string {
+	i := syntax.ScopeAt(t.scopes(), t.mapper.LineStart(line)+len(text.Indent(t.mapper.LineText(line))))
+	if i < 0 {
+		return ""
+	}
+	return scopeName(t.scopes()[i].Path)
+}
+
+func (t *Text) groupLines() map[string]lineCounts {
+	byScope := map[string]lineCounts{}
+	for i, line := range t.lines {
+		scope := t.scopeOfLine(i)
+		if byScope[scope] == nil {
+			byScope[scope] = lineCounts{}
+		}
+		byScope[scope][line]++
+	}
+	return byScope
+}
+
+func (t *Text) collectScopeNames() wordSet {
 	names := wordSet{}
 	for _, scope := range t.scopes() {
-		names[nameOf(scope.Path)] = true
+		names[lastName(scopeName(scope.Path))] = true
 	}
 	return names
 }
@@ -119,6 +140,26 @@ func hasWord(s string) bool  { return strings.ContainsFunc(s, isWordRune) }
 const anyName = "\x00"
 
 type wordSet map[string]bool
+
+func wordsOf(line string) wordSet {
+	words := wordSet{}
+	for _, token := range tokensOf(line[:min(len(line), maxCode)]) {
+		if hasWord(token) {
+			words[token] = true
+		}
+	}
+	return words
+}
+
+// shared counts the words that both sets have.
+func (s wordSet) shared(other wordSet) (count int) {
+	for word := range s {
+		if other[word] {
+			count++
+		}
+	}
+	return count
+}
 
 // read returns a word, or anyName if it is in the set.
 func (s wordSet) read(word string) string {

@@ -152,12 +152,12 @@ func buildFixEverywhere(ctx context.Context, s *session.Session, v *session.View
 	return proposeFixes(overlay, fixes)
 }
 
-// scanProject analyses a whole root while the editor shows "Looking for" and what is wanted.
+// scanProject finds all findings of a whole root, old ones too, while the editor shows "Looking for" and what is wanted.
 // It then warns of unsaved files that a linter could not check, and of linters that failed.
 func scanProject(ctx context.Context, s *session.Session, overlay *session.Overlay, wanted string) (*scan.Report, error) {
 	progress, end := s.Client().BeginProgress(ctx, "Looking for "+wanted)
 	defer end()
-	report, err := overlay.App().Scan(ctx, scan.Options{Progress: progress})
+	report, err := overlay.App().Scan(ctx, scan.Options{Progress: progress, Scope: scan.Scope{AllFindings: true}})
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,9 @@ func sourceOffers(v *session.View, sel Selection) (offers []Offer) {
 	if v.File == nil || v.File.Protected() {
 		return nil
 	}
-	hasPlans := func(op Operation) bool { return len(chooserOf(op, v.File)(v.File.Packs())) > 0 }
+	hasPlans := func(op Operation) bool {
+		return len(chooserOf(op, v.File)(fileFor(Request{Do: op, OnSave: sel.Automatic}, v).Packs())) > 0
+	}
 	// LSP keeps source.fixAll for safe fixes, and users switch it on for all their servers at once.
 	// The safe action has fixpack's kind too, so that a setting which excludes that kind still does.
 	switch {
@@ -34,6 +36,15 @@ func sourceOffers(v *session.View, sel Selection) (offers []Offer) {
 		offers = append(offers, Offer{Title: "Organize imports", Kind: OrganizeImports, Request: Request{Do: DoOrganizeImports}})
 	}
 	return offers
+}
+
+// fileFor returns the document with the findings that an operation on all of it may fix. As with
+// the command line's apply, those are the new ones. Only imports are organized whole, if the user asks for that.
+func fileFor(req Request, v *session.View) *scan.File {
+	if req.Do == DoOrganizeImports && !req.OnSave {
+		return v.File
+	}
+	return v.File.OnlyNew()
 }
 
 // chooserOf returns what picks the plans of an operation on a whole file.
@@ -60,7 +71,7 @@ func buildSourceAction(ctx context.Context, s *session.Session, v *session.View,
 	if v.File == nil {
 		return proposeTexts(v)
 	}
-	fixes, err := fix.File(ctx, v.File, chooserOf(req.Do, v.File))
+	fixes, err := fix.File(ctx, fileFor(req, v), chooserOf(req.Do, v.File))
 	if err != nil {
 		return nil, err
 	}

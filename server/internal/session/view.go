@@ -163,6 +163,9 @@ func (s *Session) analyze(ctx context.Context, v *View) error {
 		s.Recover(root)
 		v.File, err = scan.Analyze(root.Project.Watched(), v.Location.Path, v.Location.Language, v.Text())
 		s.opts.OnPoliciesRead(v.Snapshot, root)
+		if err == nil {
+			v.File = s.withHistory(v, v.File)
+		}
 	case last.Text == v.Text():
 		v.File = last
 		return nil
