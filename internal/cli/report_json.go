@@ -16,6 +16,8 @@ type jsonReport struct {
 	Packs    []jsonPack    `json:"packs,omitzero"`
 	Checked  int           `json:"files_checked"`
 	Notices  []string      `json:"notices"`
+	// Scope is there only if Findings holds just the new ones.
+	Scope jsonScope `json:"scope,omitzero"`
 	// Errors tell of the linters that did not run, whose findings are missing.
 	Errors []*patch.Error `json:"errors,omitempty"`
 }
@@ -70,6 +72,7 @@ func newJSONReport(report *scan.Report, showPacks bool) jsonReport {
 	r := jsonReport{
 		Findings: make([]jsonFinding, len(report.Entries)),
 		Checked:  report.Checked,
+		Scope:    newJSONScope(report),
 		Notices:  append([]string{}, report.Notices...),
 	}
 	for i, e := range report.Entries {

@@ -11,12 +11,20 @@ import (
 
 // summary counts the findings by what is decided about them.
 func (p printer) summary(report *scan.Report) {
+	defer p.leftOut(report)
+	noun := "finding"
+	if len(report.Bases) > 0 {
+		noun = "new finding"
+	}
 	switch {
-	case report.Checked == 0:
+	case report.Checked+report.Unchanged == 0:
 		p.line("No source files to analyse.")
 		return
 	case len(report.Entries) == 0 && len(report.Failures) > 0:
 		return // it is not known that there are none
+	case len(report.Entries) == 0 && len(report.Bases) > 0:
+		p.line(p.colors.paint(green, "No new findings"), " ", since(report), ".")
+		return
 	case len(report.Entries) == 0:
 		p.line(p.colors.paint(green, "No findings"), " in ", text.Count(report.Checked, "file"), ".")
 		return
@@ -31,7 +39,7 @@ func (p printer) summary(report *scan.Report) {
 			parts = append(parts, fmt.Sprintf("%d %s", decided[d], p.decision(d)))
 		}
 	}
-	p.line(p.colors.paint(bold, text.Count(len(report.Entries), "finding")),
+	p.line(p.colors.paint(bold, text.Count(len(report.Entries), noun)),
 		fmt.Sprintf(" in %d of %s: ", len(report.Files), text.Count(report.Checked, "file")), strings.Join(parts, ", "), ".")
 }
 
