@@ -179,6 +179,10 @@ func (f *File) lendTo(twin *analysis.Finding, own analysis.Finding) {
 	if len(twin.Advice) == 0 {
 		twin.Advice = own.Advice
 	}
+	// Complexity is graded by how far it is over the cap, whoever reports it.
+	if own.Rule == "AST-C101-COMPLEXITY" {
+		twin.Severity, twin.Measured, twin.Limit = own.Severity, own.Measured, own.Limit
+	}
 	if twin.Fix == nil && own.Fix != nil && f.Policy.Packs.Mode(own.Rule) != packs.DetectOnly {
 		twin.Fix = forReview(*own.Fix)
 	}
