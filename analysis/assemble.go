@@ -60,7 +60,7 @@ func (a *assembler) finding(r *report, offset, line int) Finding {
 	file := a.result.file
 	f := Finding{
 		Rule: r.rule.ID, Path: a.result.checker.path, Message: r.Message,
-		Severity: r.rule.Severity, Complexity: r.rule.Complexity,
+		Severity: cmp.Or(r.Severity, r.rule.Severity), Complexity: r.rule.Complexity,
 		Start: offset + r.Start, End: offset + r.End,
 		Line: line + r.line, Column: r.column + 1, EndLine: line + r.endLine, EndColumn: r.endColumn + 1,
 		Measured: r.Measured, Limit: r.Limit, Advice: r.adviceAt(line),

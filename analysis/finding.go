@@ -66,7 +66,7 @@ type Finding struct {
 	Path string
 	// Message says what is wrong.
 	Message string
-	// Severity is the rule's severity.
+	// Severity is the rule's severity, or a higher one for a function that is far over the complexity cap.
 	Severity Severity
 	// Complexity is the effort of the change, from 0 to 1, as the rule declares it.
 	Complexity float64

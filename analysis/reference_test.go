@@ -40,7 +40,7 @@ func reference(rules []analysis.Rule) string {
 	var out strings.Builder
 	out.WriteString("\n## All rules\n\n| rule | finds | severity | fix |\n| --- | --- | --- | --- |\n")
 	for _, r := range rules {
-		fmt.Fprintf(&out, "| [%s](#%s) | %s | %s | %s |\n", r.ID, strings.ToLower(r.ID), r.Summary, r.Severity, cmp.Or(r.Safety, "none"))
+		fmt.Fprintf(&out, "| [%s](#%s) | %s | %s | %s |\n", r.ID, strings.ToLower(r.ID), r.Summary, severityOf(r), cmp.Or(r.Safety, "none"))
 	}
 	for _, r := range rules {
 		fmt.Fprintf(&out, "\n### %s\n\n%s %s\n\n", r.ID, r.Summary, r.Why)
@@ -49,7 +49,7 @@ func reference(rules []analysis.Rule) string {
 		}
 		fmt.Fprintf(&out, "%s\n\n", strings.TrimSpace(text.CodeBlock(r.Languages[0], r.Example)))
 		fmt.Fprintf(&out, "Use instead:\n\n%s\n\n", strings.TrimSpace(text.CodeBlock(r.Languages[0], r.UseInstead)))
-		fmt.Fprintf(&out, "- Languages: %s\n- Severity: %s; complexity: %v\n", strings.Join(r.Languages, ", "), r.Severity, r.Complexity)
+		fmt.Fprintf(&out, "- Languages: %s\n- Severity: %s; complexity: %v\n", strings.Join(r.Languages, ", "), severityOf(r), r.Complexity)
 		switch {
 		case r.Safety == "":
 			fmt.Fprintf(&out, "- Fix: %s\n", cmp.Or(r.Fix, "None."))
@@ -63,6 +63,13 @@ func reference(rules []analysis.Rule) string {
 		}
 	}
 	return out.String()
+}
+
+func severityOf(r analysis.Rule) string {
+	if r.ID == "AST-C101-COMPLEXITY" {
+		return string(r.Severity) + " or high"
+	}
+	return string(r.Severity)
 }
 
 // analyzeExample checks src, an example from the documentation of r, with every gate switched on.

@@ -31,7 +31,7 @@ import (
 //	Fix string
 //	// References are the URLs of pages that say more.
 //	References []string
-//	// Severity is that of the rule's findings.
+//	// Severity is that of the rule's findings. A rule that grades them gives the lowest.
 //	Severity Severity
 //	// Complexity is the effort of the change, from 0 to 1.
 //	Complexity float64

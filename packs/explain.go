@@ -45,11 +45,20 @@ func (e *Entry) quote(words string) phrase {
 	return prose(words)
 }
 
-// describeSeverity says where the finding's severity came from. It returns nil for that of one of fixpack's own rules.
+// complexityRule is the one rule whose findings are graded by how far they are over its limit.
+const complexityRule = "AST-C101-COMPLEXITY"
+
+// describeSeverity says where the finding's severity came from. It returns nil if that is simply its rule's.
 func (e *Entry) describeSeverity() sentence {
 	switch {
 	case e.setting.severity != "":
 		return sentence{prose(fmt.Sprintf("Severity: %s, set by the policy", e.setting.severity))}
+	case e.Limit > 0 && (e.Rule == complexityRule || e.fromLinter()): // a linter's finding has the figures of its twin
+		comparison := "less than"
+		if e.Severity == analysis.High {
+			comparison = "at least"
+		}
+		return sentence{prose(fmt.Sprintf("Severity: %s, as a complexity of %d is %s 1.5 times the cap of %d", e.Severity, e.Measured, comparison, e.Limit))}
 	case e.fromLinter():
 		return sentence{prose(fmt.Sprintf("Severity: %s, from the category or level that %s gives it", e.Severity, e.Source))}
 	}

@@ -12,12 +12,13 @@ import (
 var complexity = &rule.Rule{
 	Doc: rule.Doc{
 		ID: "AST-C101-COMPLEXITY", Languages: gated,
-		Severity: rule.High, Complexity: 0.8,
+		Severity: rule.Medium, Complexity: 0.8,
 		Summary: "A function whose cyclomatic complexity is above `max_complexity` (10).",
 		Why: "Each path through a function needs a test and a reader's attention. The count is 1, plus 1 for each " +
 			"`if`, `else if`, loop, `case` and `catch`, and for the `else` of a Python `try` or a Rust `let`. " +
 			"A plain `else`, a `default`, `finally`, `&&`, `||`, `?:` and comprehensions add nothing, and labels that share a body count once. " +
-			"That is Ruff's C901, except that an inner function or a closure is counted on its own.",
+			"That is Ruff's C901, except that an inner function or a closure is counted on its own. " +
+			"The severity is medium just over the cap, and high from 1.5 times the cap.",
 		Example: "def grade(n):\n" +
 			"    if n > 97: return 'A+'\n    if n > 93: return 'A'\n    if n > 90: return 'A-'\n" +
 			"    if n > 87: return 'B+'\n    if n > 83: return 'B'\n    if n > 80: return 'B-'\n" +
@@ -34,6 +35,9 @@ var complexity = &rule.Rule{
 	Check:   eachFunction(func(s *rule.Settings) int { return s.MaxComplexity }, checkComplexity),
 }
 
+// highFrom is the multiple of the cap from which a function's complexity has a high severity.
+const highFrom = 1.5
+
 func checkComplexity(p *rule.Pass, f function, limit int) {
 	measured := 1
 	f.walk(func(_ syntax.Node, r syntax.Flow) {
@@ -41,9 +45,14 @@ func checkComplexity(p *rule.Pass, f function, limit int) {
 			measured++
 		}
 	})
-	if measured > limit {
-		f.report(p, fmt.Sprintf("cyclomatic complexity of %d", measured), measured, limit, simplifyAdvice(f, measured, limit))
+	if measured <= limit {
+		return
 	}
+	report := f.overLimit(p, fmt.Sprintf("cyclomatic complexity of %d", measured), measured, limit, simplifyAdvice(f, measured, limit))
+	if float64(measured) >= highFrom*float64(limit) {
+		report.Severity = rule.High
+	}
+	p.Report(report)
 }
 
 // An extraction is statements that could become a function, and the decisions that would go with them.

@@ -42,7 +42,7 @@ func checkLength(p *rule.Pass, f function, limit int) {
 			advice = advise(b.node.Span(), "Extract the %s on {lines}, which is %d lines of code, into a function of its own.", b.name(), lines)
 		}
 	}
-	f.report(p, fmt.Sprintf("%d lines of code", measured), measured, limit, []rule.Advice{advice})
+	p.Report(f.overLimit(p, fmt.Sprintf("%d lines of code", measured), measured, limit, []rule.Advice{advice}))
 }
 
 // countLines counts the lines of code in n, a part of the function: those on which a token begins.

@@ -47,9 +47,9 @@ func (f function) walk(visit func(syntax.Node, syntax.Flow)) {
 	})
 }
 
-// report reports that the function is over a limit. measure completes the sentence "Function 'f' has …".
+// overLimit returns the report that the function is over a limit. measure completes the sentence "Function 'f' has …".
 // The span is only the function's header, so that an editor does not underline all of it.
-func (f function) report(p *rule.Pass, measure string, measured, limit int, advice []rule.Advice) {
+func (f function) overLimit(p *rule.Pass, measure string, measured, limit int, advice []rule.Advice) rule.Report {
 	subject := "An anonymous function"
 	span := syntax.Span{Start: f.node.Start(), End: max(f.node.Start(), f.body.Previous().End())}
 	scopes := p.Scopes()
@@ -62,10 +62,10 @@ func (f function) report(p *rule.Pass, measure string, measured, limit int, advi
 	} else if name := f.node.Field("name"); name.Exists() {
 		subject = "Function '" + name.Text() + "'"
 	}
-	p.Report(rule.Report{
+	return rule.Report{
 		Span: span, Message: fmt.Sprintf("%s has %s (max: %d).", subject, measure, limit),
 		Measured: measured, Limit: limit, Advice: advice,
-	})
+	}
 }
 
 func advise(span syntax.Span, format string, args ...any) rule.Advice {

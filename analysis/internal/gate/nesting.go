@@ -36,6 +36,6 @@ func checkNesting(p *rule.Pass, f function, limit int) {
 		}
 	}
 	if measured > limit {
-		f.report(p, fmt.Sprintf("a nesting depth of %d", measured), measured, limit, advice)
+		p.Report(f.overLimit(p, fmt.Sprintf("a nesting depth of %d", measured), measured, limit, advice))
 	}
 }

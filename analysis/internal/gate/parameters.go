@@ -26,7 +26,8 @@ var parameters = &rule.Rule{
 func checkParameters(p *rule.Pass, f function, limit int) {
 	list, measured := p.Language.Gates.Parameters(f.node)
 	if measured > limit {
-		f.report(p, fmt.Sprintf("%d parameters", measured), measured, limit, []rule.Advice{advise(list.Span(),
-			"Gather the parameters on {lines} that travel together into one object, so that at most %d are left, and update the callers.", limit)})
+		advice := advise(list.Span(),
+			"Gather the parameters on {lines} that travel together into one object, so that at most %d are left, and update the callers.", limit)
+		p.Report(f.overLimit(p, fmt.Sprintf("%d parameters", measured), measured, limit, []rule.Advice{advice}))
 	}
 }

@@ -50,7 +50,7 @@ type Doc struct {
 	Fix string
 	// References are the URLs of pages that say more.
 	References []string
-	// Severity is that of the rule's findings.
+	// Severity is that of the rule's findings. A rule that grades them gives the lowest.
 	Severity Severity
 	// Complexity is the effort of the change, from 0 to 1.
 	Complexity float64
@@ -80,6 +80,8 @@ type Report struct {
 	syntax.Span
 	// Message says what is wrong, in one line.
 	Message string
+	// Severity, if set, overrides the rule's.
+	Severity Severity
 	// Fix is nil if the rule has none to offer here.
 	Fix *Fix
 	// Aliases, if set, take the place of the rule's.

@@ -21,7 +21,7 @@ type Packet struct {
 	Version int `json:"version"`
 	// Goal is one sentence for the agent, the same in every packet.
 	Goal string `json:"goal"`
-	// Violations come most severe first, and then by file and line.
+	// Violations come most severe first. Those of one severity are in the order of their effort, and then by file and line.
 	Violations []Violation `json:"violations"`
 	// Constraints are what the agent's edits must keep to.
 	Constraints Constraints `json:"constraints"`
@@ -99,7 +99,10 @@ func listed(report *scan.Report, all bool) (entries []*packs.Entry, protected in
 	}
 	order := []analysis.Severity{analysis.Critical, analysis.High, analysis.Medium, analysis.Low}
 	slices.SortStableFunc(entries, func(a, b *packs.Entry) int {
-		return cmp.Compare(slices.Index(order, severityOf(a)), slices.Index(order, severityOf(b)))
+		return cmp.Or(
+			cmp.Compare(slices.Index(order, severityOf(a)), slices.Index(order, severityOf(b))),
+			cmp.Compare(effortOf(a), effortOf(b)),
+		)
 	})
 	return entries, protected
 }
