@@ -74,16 +74,15 @@ func simplifyAdvice(f function, measured, limit int) (advice []rule.Advice) {
 			measured -= b.ownDecisions
 		}
 	}
-	options := extractions(blocks, limit-1, false)
-	if len(options) > 0 && measured-options[0].decisions > limit {
-		options = extractions(blocks, limit-1, true)
+	exits := f.findExits()
+	chosen, _ := chooseExtractions(blocks, measured-limit, limit, nil)
+	// Code with no exit can be moved as it stands. That is better, if it takes no more steps.
+	if plain, enough := chooseExtractions(blocks, measured-limit, limit, exits); enough && len(plain) <= len(chosen) {
+		chosen = plain
 	}
-	for _, e := range options {
-		if measured <= limit || len(advice) == maxAdvice {
-			break
-		}
+	for _, e := range chosen[:min(len(chosen), maxAdvice-len(advice))] {
 		measured -= e.decisions
-		advice = append(advice, advise(e.Span,
+		advice = append(advice, exits.adviseExtracting(e.Span,
 			"Extract the %s on {lines} into a function of its own: that takes the complexity down by %d, to %d.", e.what, e.decisions, measured))
 	}
 	if measured > limit {
@@ -92,23 +91,47 @@ func simplifyAdvice(f function, measured, limit int) (advice []rule.Advice) {
 	return advice
 }
 
-// extractions returns the outermost blocks that have at most maxDecisions, largest first.
+// chooseExtractions returns the fewest extractions that take away excess decisions, and whether there are
+// enough to do so. None of them is left by one of the exits in avoid.
+func chooseExtractions(blocks []block, excess, limit int, avoid exits) (chosen []extraction, enough bool) {
+	options := extractions(blocks, limit-1, false, avoid)
+	if len(options) > 0 && options[0].decisions < excess {
+		options = extractions(blocks, limit-1, true, avoid)
+	}
+	for _, e := range options {
+		if excess <= 0 {
+			break
+		}
+		excess -= e.decisions
+		chosen = append(chosen, e)
+	}
+	return chosen, excess <= 0
+}
+
+// extractions returns the outermost blocks that have at most maxDecisions and none of the exits in avoid, largest first.
 // If joinNeighbours is set, blocks in the same list of statements are taken together as far as they fit.
-func extractions(blocks []block, maxDecisions int, joinNeighbours bool) (all []extraction) {
+func extractions(blocks []block, maxDecisions int, joinNeighbours bool, avoid exits) (all []extraction) {
 	var lastList syntax.Node // the statement list of the last extraction, while that can still grow
-	for _, b := range blocks {
-		if b.decisions > maxDecisions {
+	// taken says of each block that it, or one around it, can be extracted.
+	taken := make([]bool, len(blocks))
+	for i, b := range blocks {
+		if b.parent >= 0 && taken[b.parent] {
+			taken[i] = true
+			continue
+		}
+		if b.decisions > maxDecisions || avoid.leave(b.node.Span()) {
 			lastList = syntax.Node{}
 			continue
 		}
-		parentFits := b.parent >= 0 && blocks[b.parent].decisions <= maxDecisions
-		if b.decisions == 0 || parentFits {
+		taken[i] = true
+		if b.decisions == 0 {
 			continue
 		}
 		if joinNeighbours && lastList == b.statementList() {
 			last := &all[len(all)-1]
-			if last.decisions+b.decisions <= maxDecisions {
-				last.End = b.node.End()
+			joined := syntax.Span{Start: last.Start, End: b.node.End()}
+			if last.decisions+b.decisions <= maxDecisions && !avoid.leave(joined) {
+				last.Span = joined
 				last.what = "statements"
 				last.decisions += b.decisions
 				continue

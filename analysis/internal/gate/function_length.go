@@ -1,7 +1,9 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
@@ -31,18 +33,34 @@ func checkLength(p *rule.Pass, f function, limit int) {
 	if measured <= limit {
 		return
 	}
-	advice := advise(f.body.Span(), "Split the body on {lines} into steps, each a function of at most %d lines.", limit)
-	longest := 1
+	p.Report(f.overLimit(p, fmt.Sprintf("%d lines of code", measured), measured, limit, []rule.Advice{shortenAdvice(p, f, measured, limit)}))
+}
+
+// shortenAdvice names the longest block whose extraction brings the function within the limit.
+// It prefers one that no exit leaves.
+func shortenAdvice(p *rule.Pass, f function, measured, limit int) rule.Advice {
+	type candidate struct {
+		block
+		lines int
+	}
+	var candidates []candidate
 	for _, b := range f.outline() {
 		if b.parent >= 0 {
 			continue
 		}
-		if lines := f.countLines(p, b.node); lines > longest && lines < limit && measured-lines < limit {
-			longest = lines
-			advice = advise(b.node.Span(), "Extract the %s on {lines}, which is %d lines of code, into a function of its own.", b.name(), lines)
+		if lines := f.countLines(p, b.node); lines > 1 && lines < limit && measured-lines < limit {
+			candidates = append(candidates, candidate{b, lines})
 		}
 	}
-	p.Report(f.overLimit(p, fmt.Sprintf("%d lines of code", measured), measured, limit, []rule.Advice{advice}))
+	if len(candidates) == 0 {
+		return advise(f.body.Span(), "Split the body on {lines} into steps, each a function of at most %d lines.", limit)
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.lines, a.lines) })
+	exits := f.findExits()
+	firstWithoutExit := slices.IndexFunc(candidates, func(c candidate) bool { return !exits.leave(c.node.Span()) })
+	best := candidates[max(0, firstWithoutExit)]
+	return exits.adviseExtracting(best.node.Span(),
+		"Extract the %s on {lines}, which is %d lines of code, into a function of its own.", best.name(), best.lines)
 }
 
 // countLines counts the lines of code in n, a part of the function: those on which a token begins.

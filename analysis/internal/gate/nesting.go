@@ -27,15 +27,20 @@ var nesting = &rule.Rule{
 func checkNesting(p *rule.Pass, f function, limit int) {
 	const maxAdvice = 5
 	measured := 0
-	var advice []rule.Advice
-	for _, b := range f.outline() {
+	blocks := f.outline()
+	for _, b := range blocks {
 		measured = max(measured, b.depth)
+	}
+	if measured <= limit {
+		return
+	}
+	exits := f.findExits()
+	var advice []rule.Advice
+	for _, b := range blocks {
 		if b.depth == limit+1 && len(advice) < maxAdvice {
-			advice = append(advice, advise(b.node.Span(),
+			advice = append(advice, exits.adviseExtracting(b.node.Span(),
 				"The %s on {lines} is at depth %d: extract it into a function, or leave the blocks around it early.", b.name(), b.depth))
 		}
 	}
-	if measured > limit {
-		p.Report(f.overLimit(p, fmt.Sprintf("a nesting depth of %d", measured), measured, limit, advice))
-	}
+	p.Report(f.overLimit(p, fmt.Sprintf("a nesting depth of %d", measured), measured, limit, advice))
 }
