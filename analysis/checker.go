@@ -6,6 +6,7 @@ import (
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
 )
 
 // A checker runs the rules that apply to one file.
@@ -89,6 +90,8 @@ func (c *checker) run(pass *rule.Pass, exports []rule.Binding, at piecePosition)
 	if c.language.Gap != nil {
 		pr.loadGap = c.language.Gap(pass)
 	}
+	lines := text.NewMapper(pass.Text)
+	pass.Suppressions = readSuppressions(pass, lines)
 	var failed []*rule.Rule
 	runRule := func(r *rule.Rule, n syntax.Node) {
 		if slices.Contains(failed, r) {
@@ -108,7 +111,7 @@ func (c *checker) run(pass *rule.Pass, exports []rule.Binding, at piecePosition)
 		}
 		return true
 	})
-	pr.finish(pass)
+	pr.finish(pass, lines)
 	return pr
 }
 

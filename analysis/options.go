@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/analysis/internal/suppress"
 )
 
 // Options adjust an analysis. The zero value gives the defaults.
@@ -56,5 +57,16 @@ func (o *Options) settings() rule.Settings {
 		MaxNesting:       o.MaxNesting,
 		MaxFunctionLines: o.MaxFunctionLines,
 		Imports:          o.Imports,
+		Rules:            o.knownRules(),
 	}
+}
+
+func (o *Options) knownRules() (known []suppress.Rule) {
+	for _, r := range builtinRules() {
+		known = append(known, suppress.Rule{ID: r.ID, Aliases: r.Aliases})
+	}
+	for _, q := range o.Queries {
+		known = append(known, suppress.Rule{ID: q.doc.ID})
+	}
+	return known
 }

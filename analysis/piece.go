@@ -71,12 +71,11 @@ func (pr *pieceResult) isCurrent(at piecePosition, changed map[string]bool) bool
 }
 
 // finish orders and locates the reports, and drops those that the piece's comments suppress.
-func (pr *pieceResult) finish(pass *rule.Pass) {
+func (pr *pieceResult) finish(pass *rule.Pass, lines *text.Mapper) {
 	outcome := pass.Outcome()
 	pr.asked = outcome.Asked
 	pr.readFile = outcome.ReadFile
 	pr.warnings = append(pr.warnings, outcome.Warnings...)
-	lines := text.NewMapper(pr.piece.Text)
 	pr.lineCount = lines.LineCount() - 1
 	slices.SortStableFunc(pr.reports, func(a, b report) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), strings.Compare(a.rule.ID, b.rule.ID))
@@ -96,7 +95,7 @@ func (pr *pieceResult) finish(pass *rule.Pass) {
 	if isGenerated(pass) {
 		pr.reports = nil
 	}
-	pr.suppressions = readSuppressions(pass, lines)
+	pr.suppressions = pass.Suppressions
 	inside := pr.suppressions.Inside()
 	pr.reports = slices.DeleteFunc(pr.reports, func(r report) bool { return r.isSilencedBy(inside, 0) })
 }

@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"github.com/fixpack/fixpack/analysis/internal/comment"
 	"github.com/fixpack/fixpack/analysis/internal/gate"
 	"github.com/fixpack/fixpack/analysis/internal/golang"
 	"github.com/fixpack/fixpack/analysis/internal/javascript"
@@ -68,6 +69,7 @@ var ruleFolders = []struct {
 	{markdown.Rules, &markdown.Language},
 	{javascript.Rules, nil},
 	{golang.Rules, &golang.Language},
+	{comment.Rules, nil},
 }
 
 func builtinRules() (rules []*rule.Rule) {

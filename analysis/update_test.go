@@ -22,6 +22,7 @@ var disruptions = []string{
 	"class Box:\n", "def f(print):\n", "    def method(self):\n", "    eval(x)\n", "if __name__ == '__main__':\n",
 	"#!/usr/bin/env python\n", "  # noqa", "# fixpack: ignore[PY-S101]\n", "# fixpack: ignore-file[PY-Q203]\n", "# isort: off\n",
 	"# ruff: disable[S307]\n", "    # ruff: disable[S307]\n", "# ruff: enable[S307]\n", "# ruff: ignore[S307]\n", "    # pylint: disable=all\n", "# fmt: off\n",
+	"  # fixpack: ignore[PY-S999, IGN]", "# fixpack: ignore-file[RUFF-F401] -- why\n",
 }
 
 // sources returns the source files of every case.

@@ -1,5 +1,6 @@
 // Package rulename says which of a linter's rules a name in a policy stands for. fixpack has no
 // list of those rules, so the names cannot be expanded to IDs beforehand, as those of its own are.
+// The package also guesses which of its own a mistyped name means.
 package rulename
 
 import (

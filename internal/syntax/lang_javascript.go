@@ -20,7 +20,7 @@ var javaScriptLanguage = &Language{
 	Comment:        "//",
 	NamedAboveCode: true,
 
-	Linters:       []Linter{ESLint, Biome},
+	Linters:       []Linter{ESLint, Biome, TypeScript},
 	Gates:         scriptGates,
 	MayBeMinified: true,
 

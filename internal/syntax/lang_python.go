@@ -22,7 +22,7 @@ var pythonLanguage = &Language{
 	HasIndentedBlocks: true,
 	NamedAboveCode:    true,
 
-	Linters:      []Linter{Flake8, Ruff, Bandit, Pylint},
+	Linters:      []Linter{Flake8, Ruff, Bandit, Pylint, Mypy},
 	Gates:        pythonGates,
 	SortsImports: true,
 	// Ruff checks generated files too, and our findings should be the ones that it would show.

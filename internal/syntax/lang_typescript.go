@@ -14,7 +14,7 @@ var typeScriptLanguage = &Language{
 	Comment:        "//",
 	NamedAboveCode: true,
 
-	Linters: []Linter{ESLint, Biome},
+	Linters: []Linter{ESLint, Biome, TypeScript},
 	Gates:   scriptGates,
 
 	grammar:     treesitter.TypeScriptGrammar,
@@ -35,7 +35,7 @@ var tsxLanguage = &Language{
 
 	Comment: "//",
 
-	Linters: []Linter{ESLint, Biome},
+	Linters: []Linter{ESLint, Biome, TypeScript},
 	Gates:   scriptGates,
 
 	grammar:     treesitter.TSXGrammar,

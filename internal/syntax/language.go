@@ -94,7 +94,7 @@ type Delimiters struct {
 	Close string
 }
 
-// A Linter is another tool whose suppression comments fixpack honours.
+// A Linter is another tool whose suppression comments fixpack reads.
 type Linter int
 
 // The linters. Package analysis/internal/suppress has a reader for each.
@@ -108,6 +108,8 @@ const (
 	ESLint
 	Biome
 	ClangTidy
+	Mypy       // and Pyright
+	TypeScript // the compiler
 )
 
 // Languages returns every language.

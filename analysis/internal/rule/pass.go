@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"github.com/fixpack/fixpack/analysis/internal/suppress"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -39,6 +40,8 @@ type Pass struct {
 	Script bool
 	// EOL is the line end for new lines.
 	EOL string
+	// Suppressions holds the directives in the piece's comments.
+	Suppressions suppress.Piece
 
 	context *Context
 	offset  int

@@ -6,6 +6,7 @@
 package rule
 
 import (
+	"github.com/fixpack/fixpack/analysis/internal/suppress"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -169,6 +170,8 @@ type Settings struct {
 	MaxFunctionLines int
 	// Imports holds the project's settings for the order of imports.
 	Imports ImportOrder
+	// Rules holds the rules that a comment can name: the built-in ones and the project's, even if they are off.
+	Rules []suppress.Rule
 }
 
 // ImportOrder tells the import rule what a Python project's layout and its Ruff or isort settings say.

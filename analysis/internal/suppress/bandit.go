@@ -38,28 +38,42 @@ var otherBanditNames = strings.Fields(`
 	xml_bad_expatreader xml_bad_minidom xml_bad_pulldom xml_bad_sax yaml_load
 `)
 
+var banditForm = &form{tool: "Bandit", reasonMark: "  # "}
+
 // readBandit reads "# nosec". It counts on any line of a call or statement. Tests may be
 // named anywhere in the words after it; if none is, it silences all of Bandit's.
 func readBandit(s *source) []directive {
 	var found []directive
 	for c := range s.commentsWith("nosec") {
-		match := nosecComment.FindStringSubmatch(c.text)
+		match := nosecComment.FindStringSubmatchIndex(c.text)
 		if match == nil {
 			continue
 		}
 		var tests []string
-		for _, word := range nosecWord.FindAllString(match[1], -1) {
-			if code, shared := banditNames[word]; shared {
-				tests = append(tests, code)
-			} else if banditCode.MatchString(word) || slices.Contains(otherBanditNames, word) {
-				tests = append(tests, word)
+		end := match[2] // of the tests that open the words; a reason may follow those
+		for word, wordEnd := range matchesIn(nosecWord, c.text[match[2]:match[3]]) {
+			test, isTest := banditTest(word[0])
+			if !isTest {
+				continue
+			}
+			tests = append(tests, test)
+			if strings.Trim(c.text[end:match[2]+wordEnd], " \t:,([") == word[0] {
+				end = match[2] + wordEnd
 			}
 		}
 		selects := withAlias(tests...)
 		if tests == nil {
 			selects = withAliasThat(banditCode.MatchString)
 		}
-		found = append(found, directive{selects: selects, kind: anyLine, span: s.lineSpan(c.line, c.line)})
+		found = append(found, directive{spelling: c.spelling(banditForm, tests, end), selects: selects, kind: anyLine, span: s.lineSpan(c.line, c.line)})
 	}
 	return found
+}
+
+// banditTest reports whether word names a test. It returns the code of one that we share with Bandit, and else the word.
+func banditTest(word string) (test string, ok bool) {
+	if code, shared := banditNames[word]; shared {
+		return code, true
+	}
+	return word, banditCode.MatchString(word) || slices.Contains(otherBanditNames, word)
 }

@@ -20,7 +20,9 @@ var eslintNameOfBiomeRule = map[string]string{
 	"noExcessiveLinesPerFunction": "max-lines-per-function",
 }
 
-// readBiome reads the "biome-ignore" comments that name a rule.
+var biomeForm = &form{tool: "Biome", reasonMark: ": "}
+
+// readBiome reads the "biome-ignore" comments. Only those that name a rule silence one of ours.
 func readBiome(s *source) []directive {
 	var found []directive
 	for c := range s.commentsWith("biome-ignore") {
@@ -32,7 +34,7 @@ func readBiome(s *source) []directive {
 		for _, category := range biomeCategory.FindAllStringSubmatch(match[2], -1) {
 			aliases = append(aliases, eslintNameOfBiomeRule[category[1]])
 		}
-		d := directive{selects: withAlias(aliases...), rangeKey: "biome"}
+		d := directive{spelling: c.spelling(biomeForm, splitList(match[2]), len(match[0])), selects: withAlias(aliases...), rangeKey: "biome"}
 		switch match[1] {
 		case "-all":
 			d.kind = wholeFile

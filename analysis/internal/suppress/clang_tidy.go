@@ -13,6 +13,8 @@ var clangTidyComment = regexp.MustCompile(`\bNOLINT(NEXTLINE|BEGIN|END)?\b(?:\((
 // clangTidyChecks are the checks that do the work of the gates, which are all the rules that C and C++ have.
 var clangTidyChecks = []string{"readability-function-size", "readability-function-cognitive-complexity"}
 
+var clangTidyForm = &form{tool: "clang-tidy", reasonMark: ": "}
+
 // readClangTidy reads "NOLINT", "NOLINTNEXTLINE", and "NOLINTBEGIN" up to "NOLINTEND".
 func readClangTidy(s *source) []directive {
 	var found []directive
@@ -22,13 +24,14 @@ func readClangTidy(s *source) []directive {
 			continue
 		}
 		patterns := splitList(match[2])
+		selects := hasAlias
 		if len(patterns) > 0 && !slices.ContainsFunc(patterns, matchesClangTidyCheck) {
-			continue
+			selects = noRule
 		}
-		d := directive{selects: hasAlias, rangeKey: "clang-tidy " + match[2]}
+		d := directive{selects: selects, rangeKey: "clang-tidy " + match[2]}
 		switch match[1] {
 		case "":
-			d = s.onLine(c, hasAlias, len(patterns) > 0)
+			d = s.onLine(c, selects, len(patterns) > 0)
 		case "NEXTLINE":
 			d.span = s.lineSpan(c.line+1, s.pastDecorators(c.line+1))
 		case "BEGIN":
@@ -38,6 +41,7 @@ func readClangTidy(s *source) []directive {
 			d.kind = rangeEnd
 			d.span = c.Span
 		}
+		d.spelling = c.spelling(clangTidyForm, patterns, clangTidyComment.FindStringIndex(c.text)[1])
 		found = append(found, d)
 	}
 	return found

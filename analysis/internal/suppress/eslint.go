@@ -14,6 +14,8 @@ var (
 	eslintRuleOff = regexp.MustCompile(`([\w@/-]+)["']?\s*:\s*\[?\s*["']?(?:off|0)\b`)
 )
 
+var eslintForm = &form{tool: "ESLint", reasonMark: " -- "}
+
 // readESLint reads the "eslint-disable" comments, "eslint-enable", and rules that "/* eslint … */" turns off.
 func readESLint(s *source) []directive {
 	var found []directive
@@ -24,33 +26,48 @@ func readESLint(s *source) []directive {
 		} else {
 			content = strings.TrimPrefix(content, "//")
 		}
-		match := eslintComment.FindStringSubmatch(eslintReason.Split(content, 2)[0])
+		words := eslintReason.Split(content, 2)[0]
+		match := eslintComment.FindStringSubmatch(words)
 		if match == nil {
 			continue
 		}
-		action := match[1]
-		names := splitList(match[2])
-		selects := withESLintName(names)
-		switch {
-		case action == "eslint-disable-line":
-			found = append(found, s.onLine(c, selects, len(names) > 0))
-		case action == "eslint-disable-next-line":
-			if span, ok := s.nextLineSpan(c); ok {
-				found = append(found, directive{selects: selects, span: span})
-			}
-		case !isBlock:
-			// ESLint accepts the others only in block comments.
-		case action == "eslint-disable":
-			found = append(found, directive{selects: selects, kind: rangeStart, span: syntax.Span{Start: c.Start, End: endOfFile}, rangeKey: "eslint"})
-		case action == "eslint-enable":
-			found = append(found, directive{selects: selects, kind: rangeEnd, span: c.Span, rangeKey: "eslint"})
-		default:
-			for _, setting := range eslintRuleOff.FindAllStringSubmatch(match[2], -1) {
-				found = append(found, directive{selects: withESLintName(setting[1:]), kind: wholeFile})
-			}
+		if d, ok := s.eslintDirective(c, isBlock, match[1], match[2]); ok {
+			d.spelling = spelling{form: eslintForm, comment: c.Span, names: eslintNames(match[1], match[2]), rest: content[len(words):]}
+			found = append(found, d)
 		}
 	}
 	return found
+}
+
+// eslintDirective reports false for a comment that silences nothing.
+func (s *source) eslintDirective(c comment, isBlock bool, action, list string) (directive, bool) {
+	names := eslintNames(action, list)
+	selects := withESLintName(names)
+	switch {
+	case action == "eslint-disable-line":
+		return s.onLine(c, selects, len(names) > 0), true
+	case action == "eslint-disable-next-line":
+		span, ok := s.nextLineSpan(c)
+		return directive{selects: selects, span: span}, ok
+	case !isBlock:
+		return directive{}, false // ESLint accepts the others only in block comments
+	case action == "eslint-disable":
+		return directive{selects: selects, kind: rangeStart, span: syntax.Span{Start: c.Start, End: endOfFile}, rangeKey: "eslint"}, true
+	case action == "eslint-enable":
+		return directive{selects: selects, kind: rangeEnd, span: c.Span, rangeKey: "eslint"}, true
+	}
+	return directive{selects: selects, kind: wholeFile}, len(names) > 0
+}
+
+// eslintNames returns the rules in a comment's list. Of the settings after a plain "eslint", it takes those that are off.
+func eslintNames(action, list string) (names []string) {
+	if action != "eslint" {
+		return splitList(list)
+	}
+	for _, setting := range eslintRuleOff.FindAllStringSubmatch(list, -1) {
+		names = append(names, setting[1])
+	}
+	return names
 }
 
 // withESLintName selects the named rules or, with no names, every rule that another linter has too.

@@ -11,13 +11,17 @@ import (
 // ignoreComment matches at the start of a comment, or after another tool's words: "# noqa  # fixpack: ignore[PY]".
 var ignoreComment = regexp.MustCompile(`(?i)(?:^|#)[\s/*<!-]*fixpack:[ \t]*ignore(-file)?[ \t]*\[([^\]#]*)\]`)
 
+var fixpackForm = &form{tool: "fixpack", reasonMark: " -- "}
+
 // readFixpack reads "fixpack: ignore[…]" and "fixpack: ignore-file[…]".
 func readFixpack(s *source) []directive {
 	var found []directive
 	codeLine := 0
 	for c := range s.commentsWith("fixpack:") {
-		for _, match := range ignoreComment.FindAllStringSubmatch(c.text, -1) {
-			d := s.onLine(c, withIDPrefix(splitList(match[2])), true)
+		for match, end := range matchesIn(ignoreComment, c.text) {
+			names := splitList(match[2])
+			d := s.onLine(c, withIDPrefix(names), true)
+			d.spelling = c.spelling(fixpackForm, names, end)
 			reach, hasReach := s.reaches[c.Span]
 			switch {
 			case match[1] != "":
@@ -37,6 +41,31 @@ func readFixpack(s *source) []directive {
 		}
 	}
 	return found
+}
+
+// A Name is a rule's name in one of fixpack's own comments.
+type Name struct {
+	// Span has offsets in the piece.
+	syntax.Span
+	// Text is the name as it is written.
+	Text string
+}
+
+// Selects reports whether the name stands for r.
+func (n Name) Selects(r Rule) bool { return withIDPrefix([]string{n.Text})(r) }
+
+// OwnNames returns the names in fixpack's own comments. src is the piece's text.
+func (p Piece) OwnNames(src string) []Name {
+	var all []Name
+	for _, d := range p.own {
+		// The list ends where the rest of the comment begins, so it is searched from there.
+		end := d.comment.End - len(d.rest)
+		for _, name := range slices.Backward(d.names) {
+			end = strings.LastIndex(src[:end], name)
+			all = append(all, Name{syntax.Span{Start: end, End: end + len(name)}, name})
+		}
+	}
+	return all
 }
 
 // withIDPrefix selects rules by their ID, or by a prefix of it that ends at a hyphen.

@@ -38,10 +38,18 @@ func readGoLinters(s *source) []directive {
 	return append(readNolint(file), readGosec(file)...)
 }
 
+func (f goFile) offset(pos token.Pos) int {
+	// The end of a node that the parser made up may lie past the text.
+	return min(f.base+max(0, int(pos-f.tree.FileStart)), len(f.Text))
+}
+
+func (f goFile) spanOf(n ast.Node) syntax.Span {
+	return syntax.Span{Start: f.offset(n.Pos()), End: f.offset(n.End())}
+}
+
 // lineAndColumn returns the line and column of pos, from 0.
 func (f goFile) lineAndColumn(pos token.Pos) (line, column int) {
-	// The end of a node that the parser made up may lie past the text.
-	offset := min(f.base+max(0, int(pos-f.tree.FileStart)), len(f.Text))
+	offset := f.offset(pos)
 	line = f.lines.Line(offset)
 	return line, offset - max(f.base, f.lines.LineStart(line))
 }

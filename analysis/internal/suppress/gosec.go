@@ -3,6 +3,7 @@ package suppress
 import (
 	"go/ast"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -12,6 +13,8 @@ var (
 	gosecDisable = regexp.MustCompile(`^//gosec:disable( .*)?$`)
 	gosecCode    = regexp.MustCompile(`G[0-9]{3}`)
 )
+
+var gosecForm = &form{tool: "gosec", reasonMark: " -- "}
 
 // readGosec reads "#nosec" and "//gosec:disable". Each covers the lines
 // of the node with which go/ast associates the comment, which is beside or below it.
@@ -23,16 +26,26 @@ func readGosec(f goFile) []directive {
 			if !ok {
 				continue
 			}
-			list, _, _ := strings.Cut(words, "--")
+			list, reason, _ := strings.Cut(words, "--")
+			codes := gosecCode.FindAllString(list, -1)
 			selects := withAliasThat(gosecCode.MatchString)
-			if codes := gosecCode.FindAllString(list, -1); codes != nil {
+			if codes != nil {
 				selects = withAlias(codes...)
 			}
 			span := f.linesOf(min(node.Pos(), group.Pos()), max(node.End(), group.End()))
-			found = append(found, directive{selects: selects, kind: anyLine, span: span})
+			spelled := spelling{form: gosecForm, comment: f.spanOf(gosecComment(group)), names: codes, rest: reason}
+			found = append(found, directive{spelling: spelled, selects: selects, kind: anyLine, span: span})
 		}
 	}
 	return found
+}
+
+// gosecComment returns the comment that has gosec's tag, in a group that is known to hold one.
+func gosecComment(group *ast.CommentGroup) *ast.Comment {
+	hasTag := func(c *ast.Comment) bool {
+		return strings.Contains(c.Text, "#nosec") || gosecDisable.MatchString(c.Text)
+	}
+	return group.List[max(0, slices.IndexFunc(group.List, hasTag))]
 }
 
 // gosecWords returns what follows gosec's tag in a group of comments.

@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+var nolintForm = &form{tool: "golangci-lint", reasonMark: " // "}
+
 // readNolint reads golangci-lint's "//nolint". It covers the lines of its group of comments, and
 // whatever begins right below the group in the same column: a statement, a function or the file.
 func readNolint(f goFile) []directive {
@@ -16,11 +18,14 @@ func readNolint(f goFile) []directive {
 		line, column := f.lineAndColumn(group.Pos())
 		lastLine, _ := f.lineAndColumn(group.End())
 		for _, c := range group.List {
-			selects, named := parseNolint(c.Text)
-			if selects == nil {
+			linters, ok := parseNolint(c.Text)
+			if !ok {
 				continue
 			}
-			d := f.onLine(comment{line: line}, selects, named)
+			selects := withGoLinter(linters)
+			_, reason, _ := strings.Cut(strings.TrimLeft(c.Text, "/"), "//")
+			d := f.onLine(comment{line: line}, selects, len(linters) > 0)
+			d.spelling = spelling{form: nolintForm, comment: f.spanOf(c), names: linters, rest: reason}
 			d.span = f.lineSpan(line, lastLine)
 			found = append(found, d)
 			below := position{lastLine + 1, column}
@@ -40,9 +45,9 @@ func readNolint(f goFile) []directive {
 	return found
 }
 
-// parseNolint returns the rules that a "//nolint" comment selects, and whether it names any linter.
-// For any other comment, selects is nil.
-func parseNolint(comment string) (selects selector, namesRules bool) {
+// parseNolint returns the linters that a "//nolint" comment names, which are none if it is for all.
+// It reports false for any other comment.
+func parseNolint(comment string) (linters []string, ok bool) {
 	rest, isNolint := strings.CutPrefix(strings.TrimLeft(comment, "/ "), "nolint")
 	list, hasList := strings.CutPrefix(rest, ":")
 	switch {
@@ -51,17 +56,23 @@ func parseNolint(comment string) (selects selector, namesRules bool) {
 	case !hasList && rest != "" && rest[0] != ' ': // a longer word, such as "nolintlint"
 		return nil, false
 	case !hasList || strings.HasPrefix(list, "all"):
-		return hasAlias, false
+		return nil, true
 	}
 	list, _, _ = strings.Cut(list, "//")
-	var linters []string
 	for name := range strings.SplitSeq(list, ",") {
-		linters = append(linters, strings.ToUpper(strings.TrimSpace(name)))
+		linters = append(linters, strings.ToLower(strings.TrimSpace(name)))
+	}
+	return linters, true
+}
+
+func withGoLinter(linters []string) selector {
+	if len(linters) == 0 || slices.Contains(linters, "all") {
+		return hasAlias
 	}
 	return withAliasThat(func(alias string) bool {
 		if gosecCode.MatchString(alias) {
-			alias = "GOSEC"
+			alias = "gosec"
 		}
-		return slices.Contains(linters, alias) || slices.Contains(linters, "ALL")
-	}), true
+		return slices.Contains(linters, strings.ToLower(alias))
+	})
 }

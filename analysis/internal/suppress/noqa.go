@@ -13,35 +13,46 @@ var (
 	noqaCode  = regexp.MustCompile(`[A-Z]+[0-9]+`)
 )
 
+var noqaForm = &form{tool: "Ruff or flake8", reasonMark: "  # "}
+
 // readNoqa reads the "# noqa" of Ruff and flake8, and "# ruff: noqa", which counts only on a line of its own.
 func readNoqa(s *source) []directive {
 	var found []directive
 	for c := range s.commentsWith("noqa") {
-		if selects, _ := parseNoqa(fileNoqa, c.text); selects != nil && s.isAlone(c) {
-			found = append(found, directive{selects: selects, kind: wholeFile})
-		} else if selects, named := parseNoqa(lineNoqa, c.text); selects != nil {
-			found = append(found, s.onJoinedLines(c, selects, named))
+		if spelled, ok := parseNoqa(fileNoqa, c); ok && s.isAlone(c) {
+			found = append(found, directive{spelling: spelled, selects: withNoqaCode(spelled.names), kind: wholeFile})
+		} else if spelled, ok := parseNoqa(lineNoqa, c); ok {
+			d := s.onJoinedLines(c, withNoqaCode(spelled.names), len(spelled.names) > 0)
+			d.spelling = spelled
+			found = append(found, d)
 		}
 	}
 	return found
 }
 
-// parseNoqa returns the rules that a comment of that form selects, and whether it lists codes.
-// selects is nil where Ruff calls the directive invalid, as it does "noqa-foo" and "noqa: why".
-func parseNoqa(form *regexp.Regexp, comment string) (selects selector, namesRules bool) {
-	match := form.FindStringSubmatch(comment)
+// parseNoqa reads a comment of that pattern. It reports false where Ruff calls
+// the directive invalid, as it does "noqa-foo" and "noqa: why".
+func parseNoqa(pattern *regexp.Regexp, c comment) (spelling, bool) {
+	match := pattern.FindStringSubmatchIndex(c.text)
 	if match == nil {
-		return nil, false
+		return spelling{}, false
 	}
-	rest := strings.TrimLeft(match[1], " \t")
-	if list, hasList := strings.CutPrefix(rest, ":"); hasList {
-		if codes := noqaCode.FindAllString(noqaCodes.FindString(list), -1); codes != nil {
-			return withAlias(codes...), true
-		}
-		return nil, false
+	words := c.text[match[2]:match[3]]
+	rest := strings.TrimLeft(words, " \t")
+	rest, hasList := strings.CutPrefix(rest, ":")
+	list := noqaCodes.FindString(rest)
+	end := match[3] - len(rest) + len(list)
+	if hasList {
+		return c.spelling(noqaForm, noqaCode.FindAllString(list, -1), end), list != ""
 	}
-	if rest != "" && rest == match[1] { // no space follows "noqa"
-		return nil, false
+	// With no colon, as in "# noqa E501", codes limit nothing. Nor are they a reason.
+	spaceFollows := rest == "" || rest != words
+	return c.spelling(noqaForm, nil, end), spaceFollows
+}
+
+func withNoqaCode(codes []string) selector {
+	if len(codes) == 0 {
+		return everyRule
 	}
-	return everyRule, false
+	return withAlias(codes...)
 }

@@ -30,13 +30,22 @@ var pylintMessages = map[string][]string{
 	"W391":    {"C0305", "trailing-newlines"},
 }
 
+var pylintForm = &form{tool: "Pylint", reasonMark: "  # "}
+
 // readPylint reads "# pylint: disable=…", "enable=…", "disable-next=…" and "skip-file".
 func readPylint(s *source) []directive {
 	var found []directive
 	for c := range s.commentsWith("pylint:") {
-		words := pylintComment.FindString(c.text)
-		for _, match := range pylintAction.FindAllStringSubmatch(words, -1) {
-			found = append(found, s.pylintDirective(c, match[1], splitList(match[2])))
+		words := pylintComment.FindStringIndex(c.text)
+		if words == nil {
+			continue
+		}
+		for match := range matchesIn(pylintAction, c.text[words[0]:words[1]]) {
+			names := splitList(match[2])
+			d := s.pylintDirective(c, match[1], names)
+			// Pylint would take any word before a "#" or a ";" for the name of a message.
+			d.spelling = c.spelling(pylintForm, names, words[1])
+			found = append(found, d)
 		}
 	}
 	return found

@@ -31,34 +31,44 @@ var ruffNames = map[string]string{
 	"unsorted-imports":                 "I001",
 }
 
+var ruffForm = &form{tool: "Ruff", reasonMark: "  # "}
+
 // readRuff reads "# ruff: ignore[…]", "file-ignore[…]", and "disable[…]" up to "enable[…]".
 func readRuff(s *source) []directive {
 	var found []directive
 	for c := range s.commentsWith("ruff") {
-		for _, match := range ruffComment.FindAllStringSubmatch(c.text, -1) {
-			action := match[1]
+		for match, end := range matchesIn(ruffComment, c.text) {
 			names := splitList(match[2])
-			selects := withRuffName(names)
-			indent := len(s.before(c))
-			// An "enable" ends only a "disable" with the same list and the same indentation.
-			rangeKey := fmt.Sprint("ruff", indent, names)
-			switch {
-			case action == "ignore" && s.isAlone(c):
-				found = append(found, directive{selects: selects, kind: anyLine, span: s.codeBelow(c)})
-			case action == "ignore":
-				found = append(found, s.onJoinedLines(c, selects, true))
-			case !s.isAlone(c):
-				// Ruff accepts the others only on a line of their own.
-			case action == "file-ignore" && indent == 0:
-				found = append(found, directive{selects: selects, kind: wholeFile})
-			case action == "disable" && s.isAlignedWithCode(c):
-				found = append(found, s.restOfBlock(c.line, indent, selects, rangeKey))
-			case action == "enable":
-				found = append(found, directive{selects: selects, kind: rangeEnd, span: c.Span, rangeKey: rangeKey})
+			if d, ok := s.ruffDirective(c, match[1], names); ok && len(names) > 0 {
+				d.spelling = c.spelling(ruffForm, names, end)
+				found = append(found, d)
 			}
 		}
 	}
 	return found
+}
+
+// ruffDirective reports false for a comment that stands where Ruff does not accept it.
+func (s *source) ruffDirective(c comment, action string, names []string) (directive, bool) {
+	selects := withRuffName(names)
+	indent := len(s.before(c))
+	// An "enable" ends only a "disable" with the same list and the same indentation.
+	rangeKey := fmt.Sprint("ruff", indent, names)
+	switch {
+	case action == "ignore" && s.isAlone(c):
+		return directive{selects: selects, kind: anyLine, span: s.codeBelow(c)}, true
+	case action == "ignore":
+		return s.onJoinedLines(c, selects, true), true
+	case !s.isAlone(c):
+		// Ruff accepts the others only on a line of their own.
+	case action == "file-ignore" && indent == 0:
+		return directive{selects: selects, kind: wholeFile}, true
+	case action == "disable" && s.isAlignedWithCode(c):
+		return s.restOfBlock(c.line, indent, selects, rangeKey), true
+	case action == "enable":
+		return directive{selects: selects, kind: rangeEnd, span: c.Span, rangeKey: rangeKey}, true
+	}
+	return directive{}, false
 }
 
 func withRuffName(names []string) selector {

@@ -16,6 +16,8 @@ var (
 	commandMayFollow = regexp.MustCompile(`(?:^|[;&|({]|(?:^|[;\s])(?:then|else|do))\s*$`)
 )
 
+var shellCheckForm = &form{tool: "ShellCheck", reasonMark: " # "}
+
 // readShellCheck reads "# shellcheck disable=…". It covers the whole of the next
 // command, a function or loop too, and above the first command the whole file.
 func readShellCheck(s *source) []directive {
@@ -23,7 +25,8 @@ func readShellCheck(s *source) []directive {
 	var next syntax.Span // the command below the last directive, which a run of them shares
 	for c := range s.commentsWith("shellcheck") {
 		var items []string
-		for _, key := range disableKey.FindAllStringSubmatch(shellCheckComment.FindString(c.text), -1) {
+		keys := shellCheckComment.FindString(c.text)
+		for _, key := range disableKey.FindAllStringSubmatch(keys, -1) {
 			items = append(items, splitList(key[1])...)
 		}
 		if items == nil {
@@ -32,18 +35,21 @@ func readShellCheck(s *source) []directive {
 		selects := withAliasThat(func(alias string) bool {
 			return slices.ContainsFunc(items, func(item string) bool { return shellCheckItemMatches(item, alias) })
 		})
+		var d directive
 		switch {
 		case c.End <= s.Root().First().Start():
-			found = append(found, directive{selects: selects, kind: wholeFile})
+			d = directive{selects: selects, kind: wholeFile}
 		case commandMayFollow.MatchString(s.before(c)):
 			if next.Start < c.End {
 				next = s.commandAfter(c)
 			}
-			found = append(found, directive{selects: selects, span: next})
+			d = directive{selects: selects, span: next}
 		default:
 			// ShellCheck rejects a directive after a command, but the author clearly meant it for that line.
-			found = append(found, s.onLine(c, selects, true))
+			d = s.onLine(c, selects, true)
 		}
+		d.spelling = c.spelling(shellCheckForm, items, len(keys))
+		found = append(found, d)
 	}
 	return found
 }

@@ -2,6 +2,7 @@ package suppress
 
 import (
 	"iter"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -27,6 +28,28 @@ type comment struct {
 	syntax.Span
 	text string
 	line int
+}
+
+// spelling returns the spelling of a directive of c that ends at the offset end of its text.
+func (c comment) spelling(f *form, names []string, end int) spelling {
+	return spelling{form: f, comment: c.Span, names: names, rest: c.text[end:]}
+}
+
+// matchesIn yields the groups of each match of pattern in s, and the offset at which the match ends.
+func matchesIn(pattern *regexp.Regexp, s string) iter.Seq2[[]string, int] {
+	return func(yield func([]string, int) bool) {
+		for _, offsets := range pattern.FindAllStringSubmatchIndex(s, -1) {
+			groups := make([]string, len(offsets)/2)
+			for i := range groups {
+				if start := offsets[2*i]; start >= 0 {
+					groups[i] = s[start:offsets[2*i+1]]
+				}
+			}
+			if !yield(groups, offsets[1]) {
+				return
+			}
+		}
+	}
 }
 
 // commentsWith yields the comments that contain word, ignoring case. word must be in lower case.

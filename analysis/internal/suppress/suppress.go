@@ -27,6 +27,8 @@ var dialects = map[syntax.Linter]dialect{
 	syntax.ESLint:     readESLint,
 	syntax.Biome:      readBiome,
 	syntax.ClangTidy:  readClangTidy,
+	syntax.Mypy:       readPythonTypes,
+	syntax.TypeScript: readTypeScript,
 }
 
 // A Rule is what a directive can name.
@@ -41,6 +43,8 @@ type Rule struct {
 type selector func(Rule) bool
 
 func everyRule(Rule) bool { return true }
+
+func noRule(Rule) bool { return false }
 
 // hasAlias selects the rules that another linter has too.
 func hasAlias(r Rule) bool { return len(r.Aliases) > 0 }
@@ -58,6 +62,7 @@ func withAliasThat(matches func(alias string) bool) selector {
 
 // A directive is one suppression, with offsets in its piece.
 type directive struct {
+	spelling
 	selects selector
 	kind    kind
 	// span is the text in which findings must begin to be silenced.
@@ -93,6 +98,7 @@ const endOfFile = math.MaxInt32
 type Piece struct {
 	inside   []directive
 	crossing []directive // those that may reach other pieces
+	own      []directive // those of fixpack's own comments, which are in one of the other lists too
 }
 
 // Read finds the directives among a piece's comments. In a language with no grammar,
@@ -103,7 +109,8 @@ func Read(lang *syntax.Language, piece *syntax.Piece, lines *text.Mapper, commen
 		return p
 	}
 	s := &source{Piece: piece, language: lang, lines: lines, comments: comments, reaches: reaches}
-	p.add(readFixpack(s))
+	p.own = readFixpack(s)
+	p.add(p.own)
 	for _, linter := range lang.Linters {
 		p.add(dialects[linter](s))
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
-	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/internal/rulename"
 	"github.com/fixpack/fixpack/packs"
 )
 
@@ -130,23 +130,4 @@ func (p *Policy) RulesNamed(name string) []analysis.Rule {
 }
 
 // NearestRule returns the ID of the rule that a mistyped name most likely means.
-func (p *Policy) NearestRule(name string) string {
-	var spellings []string
-	ids := map[string]string{} // by spelling
-	for _, rule := range p.Rules {
-		for _, spelling := range spellingsOf(rule.ID) {
-			if ids[spelling] == "" {
-				spellings = append(spellings, spelling)
-				ids[spelling] = rule.ID
-			}
-		}
-	}
-	return ids[text.Nearest(name, spellings)]
-}
-
-// spellingsOf returns what people may call a rule: for "TEAM-101-NO-SLEEP" that, "TEAM-101" and "NO-SLEEP".
-func spellingsOf(id string) []string {
-	parts := strings.SplitN(id, "-", 3)
-	code := strings.Join(parts[:min(2, len(parts))], "-")
-	return []string{id, code, parts[len(parts)-1]}
-}
+func (p *Policy) NearestRule(name string) string { return rulename.Nearest(name, idsOf(p.Rules)) }

@@ -188,7 +188,7 @@ func (v value) warnUnknownRule(name string) {
 	}
 	nearest := p.NearestRule(name)
 	first, rest, hasHyphen := strings.Cut(name, "-")
-	isLikeOurs := strings.Contains("-"+nearest+"-", "-"+strings.ToUpper(first)+"-") || text.Resembling(name, spellingsOf(nearest)) != ""
+	isLikeOurs := strings.Contains("-"+nearest+"-", "-"+strings.ToUpper(first)+"-") || text.Resembling(name, rulename.Spellings(nearest)) != ""
 	if !hasHyphen || isLikeOurs || !linterName.MatchString(first) {
 		v.warnAtKey("unknown rule %q is ignored; the nearest is %q", name, nearest)
 		return
