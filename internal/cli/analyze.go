@@ -4,11 +4,13 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/packs"
@@ -18,6 +20,9 @@ type analyzeOptions struct {
 	format, failOn     string
 	showPacks, noCache bool
 	forceExclude       bool
+	statistics, quiet  bool
+	// mayShorten says that a long report may give way to an overview, as the user has asked for no particular output.
+	mayShorten bool
 }
 
 func (c *cli) analyzeCommand() *cobra.Command {
@@ -27,16 +32,28 @@ func (c *cli) analyzeCommand() *cobra.Command {
 		Short:      "Show findings, and the packs that they form",
 		SuggestFor: []string{"check", "lint", "scan"},
 		Long: `Show the findings in the paths (by default, the working directory), the packs
-that they form, and what is decided about each. Source files are not changed.`,
+that they form, and what is decided about each. Source files are not changed.
+
+On a terminal a long report is cut to an overview, unless --format is given.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if opts.showPacks && !cmd.Flags().Changed("format") {
+			hasFormat := cmd.Flags().Changed("format")
+			switch {
+			case opts.statistics && opts.showPacks:
+				return usageError(cmd, "--statistics and --show-packs cannot be used together")
+			case opts.statistics && (opts.format == "sarif" || opts.format == "github"):
+				return usageError(cmd, "--statistics cannot be printed as %s; use --format text or json", opts.format)
+			case opts.showPacks && !hasFormat:
 				opts.format = "json"
 			}
+			opts.mayShorten = !hasFormat && isTerminal(c.stdout)
 			return c.analyze(cmd.Context(), args, opts)
 		},
 	}
 	choiceFlag(cmd, &opts.format, "format", "how to print the findings", "text", "concise", "json", "sarif", "github")
-	choiceFlag(cmd, &opts.failOn, "fail-on", "the findings that give exit code 1", "any", "suggest", "auto", "never")
+	choiceFlag(cmd, &opts.failOn, "fail-on", "the least decision or severity that gives exit code 1",
+		"any", "suggest", "auto", "never", "info", "low", "medium", "high", "critical")
+	cmd.Flags().BoolVar(&opts.statistics, "statistics", false, "count the findings by rule, and do not list them")
+	cmd.Flags().BoolVarP(&opts.quiet, "quiet", "q", false, "print findings, warnings and errors, and nothing else")
 	cmd.Flags().BoolVar(&opts.showPacks, "show-packs", false, "list every pack; the format then defaults to json")
 	cmd.Flags().BoolVar(&opts.noCache, "no-cache", false, "neither read nor write the cache")
 	forceExcludeFlag(cmd, &opts.forceExclude)
@@ -73,8 +90,10 @@ func (o analyzeOptions) fails(e *packs.Entry) bool {
 		return true
 	case "never":
 		return false
+	case "suggest", "auto":
+		return e.Outcome().Decision.Reaches(decisionNamed(o.failOn))
 	}
-	return e.Outcome().Decision.Reaches(decisionNamed(o.failOn))
+	return compareSeverities(e.Severity, analysis.Severity(o.failOn)) >= 0
 }
 
 // decisionNamed returns the decision that an option spells in lower case.
@@ -84,7 +103,11 @@ func (c *cli) printReport(t *target, report *scan.Report, opts analyzeOptions) (
 	out := bufio.NewWriterSize(c.stdout, 64<<10)
 	switch opts.format {
 	case "json":
-		err = writeJSON(out, newJSONReport(report, opts.showPacks))
+		if opts.statistics {
+			err = writeJSON(out, jsonStatistics{countByRule(report), newJSONCoverage(report)})
+		} else {
+			err = writeJSON(out, newJSONReport(report, opts.showPacks))
+		}
 	case "sarif":
 		log, notices := newSARIF(report)
 		c.warnAll(notices)
@@ -93,15 +116,59 @@ func (c *cli) printReport(t *target, report *scan.Report, opts analyzeOptions) (
 		writeAnnotations(out, report)
 	default:
 		p := printer{out: out, colors: paletteFor(c.stdout), target: t}
-		p.findings(report, opts.format == "concise")
-		p.packs(report, opts.showPacks)
-		p.summary(report)
-		p.incomplete(report)
-		p.testData(report)
-		p.nextSteps(report)
+		if opts.quiet {
+			c.printQuietly(p, report, opts)
+		} else {
+			c.printText(p, report, opts)
+		}
 	}
 	if err != nil {
 		return err
 	}
 	return out.Flush()
+}
+
+// printText prints a report for a person: the findings, a summary, and the commands to run next.
+func (c *cli) printText(p printer, report *scan.Report, opts analyzeOptions) {
+	var steps []nextStep
+	width := math.MaxInt
+	switch {
+	case len(report.Entries) == 0:
+	case opts.statistics:
+		p.statistics(countByRule(report))
+		p.line()
+	case opts.mayShorten && len(report.Entries) > longReport:
+		leading := leadingFindings(report)
+		width = terminalWidth(c.stdout)
+		p.overview(report, leading, width)
+		steps = append(p.stepsToTheRest(report, leading[0].Rule), p.stepsToFix(report, leading[0].ID)...)
+	default:
+		p.findings(report, opts.format == "concise")
+		if opts.format == "concise" {
+			p.line()
+		}
+		p.packs(report, opts.showPacks)
+		steps = p.stepsToFix(report, firstID(report))
+	}
+	p.summary(report)
+	p.incomplete(report)
+	p.testData(report)
+	p.nextSteps(steps, width)
+}
+
+// printQuietly prints only what was asked for. The warnings have been printed as ever, since
+// without them a file that was not checked would pass in silence.
+func (c *cli) printQuietly(p printer, report *scan.Report, opts analyzeOptions) {
+	switch {
+	case report.Checked+report.Unchanged == 0:
+		c.warn("no source files to analyse")
+	case len(report.Entries) == 0:
+	case opts.statistics:
+		p.statistics(countByRule(report))
+	default:
+		p.findings(report, opts.format == "concise")
+		if opts.showPacks {
+			p.packs(report, true)
+		}
+	}
 }

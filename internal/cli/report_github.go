@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
@@ -84,19 +82,6 @@ func writeAnnotation(out io.Writer, e *packs.Entry) {
 		fmt.Sprintf("%s: %s", e.Outcome().Decision, remedy(e)),
 	}, e.Advice...)
 	fmt.Fprintf(out, "::%s\n", commandData.Replace(text.Printable(strings.Join(lines, "\n"))))
-}
-
-// byImportance returns a sorted copy of entries: the most severe first and, among
-// equals, those that --fail-on counts soonest.
-func byImportance(entries []*packs.Entry) []*packs.Entry {
-	severities := []analysis.Severity{analysis.Critical, analysis.High, analysis.Medium, analysis.Low, analysis.Info}
-	decisions := []packs.Decision{packs.Auto, packs.Suggest, packs.Skip}
-	return slices.SortedStableFunc(slices.Values(entries), func(a, b *packs.Entry) int {
-		return cmp.Or(
-			slices.Index(severities, a.Severity)-slices.Index(severities, b.Severity),
-			slices.Index(decisions, a.Outcome().Decision)-slices.Index(decisions, b.Outcome().Decision),
-		)
-	})
 }
 
 // level maps a severity to the three levels of annotations and of SARIF, which differ in the lowest.

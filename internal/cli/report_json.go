@@ -14,9 +14,14 @@ import (
 type jsonReport struct {
 	Findings []jsonFinding `json:"findings"`
 	Packs    []jsonPack    `json:"packs,omitzero"`
-	Checked  int           `json:"files_checked"`
-	Notices  []string      `json:"notices"`
-	// Scope is there only if Findings holds just the new ones.
+	jsonCoverage
+}
+
+// A jsonCoverage says what was checked, and what was not.
+type jsonCoverage struct {
+	Checked int      `json:"files_checked"`
+	Notices []string `json:"notices"`
+	// Scope is there only if just the new findings count.
 	Scope jsonScope `json:"scope,omitzero"`
 	// Errors tell of the linters that did not run, whose findings are missing.
 	Errors []*patch.Error `json:"errors,omitempty"`
@@ -69,17 +74,9 @@ type jsonPack struct {
 }
 
 func newJSONReport(report *scan.Report, showPacks bool) jsonReport {
-	r := jsonReport{
-		Findings: make([]jsonFinding, len(report.Entries)),
-		Checked:  report.Checked,
-		Scope:    newJSONScope(report),
-		Notices:  append([]string{}, report.Notices...),
-	}
+	r := jsonReport{Findings: make([]jsonFinding, len(report.Entries)), jsonCoverage: newJSONCoverage(report)}
 	for i, e := range report.Entries {
 		r.Findings[i] = newJSONFinding(e)
-	}
-	for _, err := range report.Failures {
-		r.Errors = append(r.Errors, app.AsRefusal(err))
 	}
 	if showPacks {
 		r.Packs = make([]jsonPack, len(report.Packs))
@@ -88,6 +85,14 @@ func newJSONReport(report *scan.Report, showPacks bool) jsonReport {
 		}
 	}
 	return r
+}
+
+func newJSONCoverage(report *scan.Report) jsonCoverage {
+	c := jsonCoverage{Checked: report.Checked, Notices: append([]string{}, report.Notices...), Scope: newJSONScope(report)}
+	for _, err := range report.Failures {
+		c.Errors = append(c.Errors, app.AsRefusal(err))
+	}
+	return c
 }
 
 func newJSONFinding(e *packs.Entry) jsonFinding {

@@ -42,9 +42,6 @@ func (p printer) findings(report *scan.Report, concise bool) {
 			p.finding(e, location, file.Text)
 		}
 	}
-	if concise && len(report.Entries) > 0 {
-		p.line()
-	}
 }
 
 func (p printer) finding(e *packs.Entry, location, src string) {

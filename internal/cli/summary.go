@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/scan"
@@ -65,13 +66,14 @@ func (p printer) testData(report *scan.Report) {
 	}
 }
 
-// nextSteps prints the commands that take the findings further, ready to paste.
-func (p printer) nextSteps(report *scan.Report) {
+// A nextStep is a command that is ready to paste, and what it is for.
+type nextStep struct{ command, purpose string }
+
+// stepsToFix returns the commands that take the findings further. example is the ID of a pack or a finding to explain.
+func (p printer) stepsToFix(report *scan.Report, example string) (steps []nextStep) {
 	if len(report.Failures) > 0 {
-		return // those commands would fail alike
+		return nil // those commands would fail alike
 	}
-	type nextStep struct{ command, purpose string }
-	var steps []nextStep
 	step := func(command, purpose string) {
 		steps = append(steps, nextStep{p.target.commandLine(command), purpose})
 	}
@@ -85,9 +87,12 @@ func (p printer) nextSteps(report *scan.Report) {
 	if suggested > 0 {
 		step("apply --allow suggest", "fix "+text.Count(auto+suggested, "finding"))
 	}
-	if len(report.Entries) > 0 {
-		step("explain --plan "+firstID(report), "see why it is decided so")
-	}
+	step("explain --plan "+example, "see why it is decided so")
+	return steps
+}
+
+// nextSteps lines up the purposes, as far as they then stay within lineWidth.
+func (p printer) nextSteps(steps []nextStep, lineWidth int) {
 	if len(steps) > 0 && p.target.elsewhere {
 		p.line("  cd ", text.OneLine(shellWord(p.target.root().Dir())))
 	}
@@ -96,21 +101,18 @@ func (p printer) nextSteps(report *scan.Report) {
 		width = max(width, columns(s.command))
 	}
 	for _, s := range steps {
-		p.line("  ", s.command, strings.Repeat(" ", width-columns(s.command)), p.colors.paint(dim, "  # "+s.purpose))
+		width = min(width, lineWidth-len("    # "+s.purpose))
+	}
+	for _, s := range steps {
+		p.line("  ", s.command, strings.Repeat(" ", max(0, width-columns(s.command))), p.colors.paint(dim, "  # "+s.purpose))
 	}
 }
 
 // countFixes counts the findings that apply would fix unasked, and those that it would fix when asked.
 func countFixes(report *scan.Report) (auto, suggested int) {
-	var path string
-	var protected bool
-	for _, e := range report.Entries {
-		if e.Path != path {
-			path = e.Path
-			protected = report.File(e.Path).Protected()
-		}
+	for e, fixable := range withFixability(report) {
 		switch d := e.Outcome().Decision; {
-		case protected || !e.Fixable():
+		case !fixable:
 		case d == packs.Auto:
 			auto++
 		case d == packs.Suggest:
@@ -118,6 +120,23 @@ func countFixes(report *scan.Report) (auto, suggested int) {
 		}
 	}
 	return auto, suggested
+}
+
+// withFixability yields each finding, and whether it has a fix that the policy's modes and constraints allow.
+func withFixability(report *scan.Report) iter.Seq2[*packs.Entry, bool] {
+	return func(yield func(*packs.Entry, bool) bool) {
+		var path string
+		var protected bool
+		for _, e := range report.Entries {
+			if e.Path != path {
+				path = e.Path
+				protected = report.File(e.Path).Protected()
+			}
+			if !yield(e, e.Fixable() && !protected) {
+				return
+			}
+		}
+	}
 }
 
 func firstID(report *scan.Report) string {

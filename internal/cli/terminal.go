@@ -49,5 +49,16 @@ func isTerminal(stream any) bool {
 	return ok && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd()))
 }
 
+// terminalWidth returns the number of columns of stream, which is a terminal.
+func terminalWidth(stream any) int {
+	const usual = 80
+	if f, ok := stream.(*os.File); ok {
+		if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
+			return width
+		}
+	}
+	return usual
+}
+
 // writeJSON prints v indented.
 func writeJSON(w io.Writer, v any) error { return plainjson.Write(w, v, "  ") }

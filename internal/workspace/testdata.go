@@ -41,6 +41,13 @@ func (r *Root) IsTestData(rel string, isDir bool) bool {
 	return endsInWord(name, testDataFolders) || endsInWord(name, fixtureFolders) && !r.isProgramPackage(rel)
 }
 
+// IsTest reports whether the file at rel is named as a test is, or lies in a folder of tests.
+func IsTest(rel string) bool {
+	words := strings.FieldsFunc(strings.ToLower(path.Base(rel)), func(r rune) bool { return r == '_' || r == '.' })
+	folders := strings.Split(strings.ToLower(path.Dir(rel)), "/")
+	return slices.ContainsFunc(slices.Concat(words, folders), func(name string) bool { return slices.Contains(testFolders, name) })
+}
+
 // isProgramPackage reports whether dir is a Python package outside any tests, such as a Django app.
 func (r *Root) isProgramPackage(dir string) bool {
 	for above := path.Dir(dir); above != "." && above != "/"; above = path.Dir(above) {
