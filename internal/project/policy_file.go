@@ -43,6 +43,9 @@ type fileContent struct {
 
 // readFile reads a file by its absolute path, or by its path from the root.
 func (p *Project) readFile(name string) fileContent {
+	if draft, ok := p.config.Drafts[name]; ok {
+		return fileContent{exists: true, text: draft}
+	}
 	root := p.root
 	if filepath.IsAbs(name) {
 		root, _ = workspace.Open(filepath.Dir(name)) // with no such folder, there is no file either

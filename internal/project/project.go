@@ -47,6 +47,8 @@ type Config struct {
 	Trust bool
 	// Restricted lets none of them run, whatever is recorded. It is for an editor that does not trust the folder.
 	Restricted bool
+	// Drafts holds, by path, the texts of policies that count as if they were on disk.
+	Drafts map[string]string
 }
 
 // A Project is the files under one root, and their policies. It is safe for concurrent use.
