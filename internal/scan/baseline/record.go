@@ -79,9 +79,10 @@ func (r *record) isIn(rulesOf func(*catalog.Tool) []string) bool {
 // firstFigure finds the first number that is no part of a name.
 var firstFigure = lazy.Regexp(`(?:^|[\s(])(\d+)\b`)
 
-// figure returns what a gate measured, or 0 for any other rule. A linter tells it only in its message.
+// figure returns what a gate measured, or 0 for any other rule. A linter tells it only in its message:
+// the Measured of its finding is that of a built-in twin, which may count otherwise.
 func (r *record) figure() int {
-	if r.Measured > 0 || !r.isGate() {
+	if r.Source == "" || !r.isGate() {
 		return r.Measured
 	}
 	match := firstFigure().FindStringSubmatch(r.Message)
