@@ -44,6 +44,8 @@ type Report struct {
 	Unsaved []string
 	// Settings are those that the files were analysed with.
 	Settings *project.Settings
+
+	coverage coverage
 }
 
 // ReportOf returns the report of one file, such as an open document. It has no project-wide packs.

@@ -179,6 +179,7 @@ func skipped(rel string, cause error) fileResult {
 
 func (s *scanner) report(ctx context.Context, listing project.Listing, results []fileResult) (*Report, error) {
 	r := &Report{TestData: listing.TestData, Notices: listing.Notices, Unreadable: listing.Unreadable, Settings: s.settings}
+	r.coverage = s.coverage(listing, results)
 	for _, file := range s.settings.PolicyFiles() {
 		for _, problem := range file.Problems {
 			r.Notices = append(r.Notices, problem.String())
