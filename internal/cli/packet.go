@@ -27,7 +27,7 @@ there are violations.`,
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE`, or with - to standard output (default: "+packet.FileName+" in the root)")
 	cmd.Flags().BoolVar(&opts.All, "all", false, "also list findings that are decided SKIP or lie in protected files")
-	cmd.Flags().StringVar(&opts.Since, "since", "", "also list edits since the git revision `REV` that break a constraint")
+	cmd.Flags().StringVar(&opts.Since, "since", "", "also list edits since the git revision `REV` that break a constraint or add a suppression comment")
 	c.linterFlags.addTo(cmd)
 	c.scopeFlags.addTo(cmd)
 	return cmd
@@ -78,6 +78,10 @@ func (c *cli) writePacket(t *target, p *packet.Packet, output string) (err error
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(c.stdout, "Wrote %s: %s.\n", text.OneLine(output), text.Count(len(p.Violations), "violation"))
+	contents := text.Count(len(p.Violations), "violation")
+	if len(p.Suppressions) > 0 {
+		contents += ", and " + text.Count(len(p.Suppressions), "new suppression comment") + " for a person to read"
+	}
+	_, err = fmt.Fprintf(c.stdout, "Wrote %s: %s.\n", text.OneLine(output), contents)
 	return err
 }

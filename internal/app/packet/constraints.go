@@ -52,12 +52,8 @@ func (c *Constraints) tighten(by policy.Constraints) {
 	}
 }
 
-// addBrokenConstraints adds a violation for each constraint that the edits since opts.Since break.
-func (p *Packet) addBrokenConstraints(ctx context.Context, settings *project.Settings, opts Options) error {
-	base, err := settings.Project().BaseOf(ctx, opts.Since)
-	if err != nil {
-		return err
-	}
+// addBrokenConstraints adds a violation for each constraint that the edits since base break.
+func (p *Packet) addBrokenConstraints(ctx context.Context, settings *project.Settings, base *project.Base, opts Options) error {
 	if base.Notice != "" {
 		p.Notices = append(p.Notices, base.Notice)
 	}

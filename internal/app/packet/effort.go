@@ -1,7 +1,7 @@
 package packet
 
 import (
-	"sync"
+	"slices"
 
 	"github.com/fixpack/fixpack/internal/project/catalog"
 	"github.com/fixpack/fixpack/packs"
@@ -21,24 +21,13 @@ func effortOf(e *packs.Entry) effort {
 	switch {
 	case e.Fixable():
 		return oneCall
-	case e.Limit > 0, twinsOfGates()[e.Rule]:
+	case e.Limit > 0, isLintersGate(e):
 		return refactoring
 	}
 	return handEdit
 }
 
-// twinsOfGates holds the IDs of the linters' rules that measure what one of the gates does.
-var twinsOfGates = sync.OnceValue(func() map[string]bool {
-	ids := map[string]bool{}
-	for _, tool := range catalog.Tools() {
-		for builtin, twins := range tool.Twins {
-			if gateOf(builtin) != astGate {
-				continue
-			}
-			for _, id := range twins {
-				ids[id] = true
-			}
-		}
-	}
-	return ids
-})
+func isLintersGate(e *packs.Entry) bool {
+	tool := catalog.Named(e.Source)
+	return tool != nil && (slices.Contains(tool.Gates, e.Rule) || slices.Contains(tool.FileGates, e.Rule))
+}

@@ -25,6 +25,8 @@ type Packet struct {
 	Violations []Violation `json:"violations"`
 	// Constraints are what the agent's edits must keep to.
 	Constraints Constraints `json:"constraints"`
+	// Suppressions are the comments that were added with a reason, for a person to read.
+	Suppressions []Suppression `json:"suppressions,omitempty"`
 	// Omitted counts the violations that are past [Options.Limit].
 	Omitted int `json:"omitted,omitempty"`
 	// Notices say what was not looked at or not listed, and why.
@@ -35,7 +37,7 @@ type Packet struct {
 type Options struct {
 	// All lists the findings decided SKIP too, and those in protected files.
 	All bool
-	// Since is a git revision. Edits since then that break a constraint are violations.
+	// Since is a git revision. Edits since then that break a constraint, or that silence findings with no reason, are violations.
 	Since string
 	// Output is where the packet will be saved, if not in [FileName]. That file does not count as an edit.
 	Output string
@@ -60,26 +62,48 @@ func Build(ctx context.Context, report *scan.Report, opts Options) (*Packet, err
 		Constraints: constraints,
 		Notices:     slices.Clone(report.Notices),
 	}
-	if opts.Since != "" {
-		if err := p.addBrokenConstraints(ctx, report.Settings, opts); err != nil {
-			return nil, err
-		}
+	if err := p.addEdits(ctx, report, opts); err != nil {
+		return nil, err
 	}
 	entries, protected := listed(report, opts.All)
 	if protected > 0 {
 		p.Notices = append(p.Notices, "not listed: "+text.Count(protected, "finding")+" in files that do_not_touch protects")
 	}
-	if total := len(p.Violations) + len(entries); opts.Limit > 0 && total > opts.Limit {
-		p.Violations = p.Violations[:min(len(p.Violations), opts.Limit)]
-		entries = entries[:opts.Limit-len(p.Violations)]
-		p.Omitted = total - opts.Limit
-	}
-	violations, err := violationsOf(ctx, report, entries)
+	total := len(p.Violations) + len(entries)
+	shown := min(total, cmp.Or(opts.Limit, total))
+	// A patch takes time to write, so the findings that cannot be shown are dropped first.
+	violations, err := violationsOf(ctx, report, entries[:min(len(entries), shown)])
 	if err != nil {
 		return nil, err
 	}
 	p.Violations = append(p.Violations, violations...)
+	slices.SortStableFunc(p.Violations, func(a, b Violation) int { return mostSevereFirst(a.Severity, b.Severity) })
+	p.Violations = p.Violations[:shown]
+	p.Omitted = total - shown
 	return p, nil
+}
+
+// addEdits adds what is wrong with the edits since opts.Since, and since the report's bases.
+func (p *Packet) addEdits(ctx context.Context, report *scan.Report, opts Options) error {
+	if opts.Since != "" {
+		base, err := report.Settings.Project().BaseOf(ctx, opts.Since)
+		if err != nil {
+			return err
+		}
+		if err := p.addBrokenConstraints(ctx, report.Settings, base, opts); err != nil {
+			return err
+		}
+		if err := p.addSuppressions(ctx, report, base, opts, report.Covers); err != nil {
+			return err
+		}
+	}
+	for _, base := range report.Bases {
+		keep := func(rel string) bool { return report.Covers(rel) && report.IsComparedWith(rel, base) }
+		if err := p.addSuppressions(ctx, report, base, opts, keep); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // listed returns the findings for an agent to settle, most severe first. It only
@@ -97,14 +121,15 @@ func listed(report *scan.Report, all bool) (entries []*packs.Entry, protected in
 			entries = append(entries, e)
 		}
 	}
-	order := []analysis.Severity{analysis.Critical, analysis.High, analysis.Medium, analysis.Low}
 	slices.SortStableFunc(entries, func(a, b *packs.Entry) int {
-		return cmp.Or(
-			cmp.Compare(slices.Index(order, severityOf(a)), slices.Index(order, severityOf(b))),
-			cmp.Compare(effortOf(a), effortOf(b)),
-		)
+		return cmp.Or(mostSevereFirst(severityOf(a), severityOf(b)), cmp.Compare(effortOf(a), effortOf(b)))
 	})
 	return entries, protected
+}
+
+func mostSevereFirst(a, b analysis.Severity) int {
+	order := []analysis.Severity{analysis.Critical, analysis.High, analysis.Medium, analysis.Low}
+	return slices.Index(order, a) - slices.Index(order, b)
 }
 
 // severityOf maps a finding to the packet's four severities, which have no "info".

@@ -47,6 +47,7 @@ func TestSchemaHasEveryField(t *testing.T) {
 	for name, pair := range map[string][2]*jsonschema.Schema{
 		"packet":      {published, actual},
 		"violation":   {published.Defs["violation"], actual.Properties["violations"].Items},
+		"suppression": {published.Defs["suppression"], actual.Properties["suppressions"].Items},
 		"constraints": {published.Defs["constraints"], actual.Properties["constraints"]},
 	} {
 		fields := func(s *jsonschema.Schema) (list []string) {

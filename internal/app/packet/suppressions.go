@@ -1,9 +1,14 @@
 package packet
 
 import (
+	"context"
 	"fmt"
+	"slices"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/project"
+	"github.com/fixpack/fixpack/internal/scan"
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/patch"
 )
 
@@ -34,6 +39,45 @@ func AddedSuppressions(changes []patch.Change, keep func(rel string) bool) (viol
 		}
 	}
 	return violations, explained
+}
+
+// addSuppressions adds the comments that are new since base, in the files to keep. One that the packet has already is not repeated.
+func (p *Packet) addSuppressions(ctx context.Context, report *scan.Report, base *project.Base, opts Options, keep func(rel string) bool) error {
+	changes, err := report.ChangesSince(ctx, base)
+	if err != nil {
+		return err
+	}
+	violations, explained := AddedSuppressions(changes, keep)
+	earlier := len(p.Violations)
+	protected := 0
+	for _, v := range violations {
+		isSame := func(other Violation) bool {
+			return other.Line == v.Line && other.Details == v.Details && other.Files[0] == v.Files[0]
+		}
+		switch {
+		case slices.ContainsFunc(p.Violations[:earlier], isSame):
+		case !opts.All && isProtected(report.Settings, v.Files[0]): // as with a finding, no patch could settle it
+			protected++
+		default:
+			p.Violations = append(p.Violations, v)
+		}
+	}
+	if protected > 0 {
+		p.Notices = append(p.Notices, fmt.Sprintf("not listed: %s with no reason, added since %s in files that do_not_touch protects",
+			text.Count(protected, "suppression comment"), base.Name))
+	}
+	explained = slices.DeleteFunc(explained, func(s Suppression) bool { return slices.Contains(p.Suppressions, s) })
+	p.Suppressions = append(p.Suppressions, explained...)
+	return nil
+}
+
+func isProtected(settings *project.Settings, rel string) bool {
+	pol, err := settings.Policy(rel)
+	if err != nil {
+		return false // the scan has read it without an error
+	}
+	_, protected := pol.Constraints.Protects(rel)
+	return protected
 }
 
 func unexplained(s analysis.Suppression) Violation {

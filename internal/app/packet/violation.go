@@ -18,11 +18,11 @@ import (
 	"github.com/fixpack/fixpack/patch"
 )
 
-// A Violation is one finding, or one broken constraint.
+// A Violation is one finding, one broken constraint, or one suppression comment that was added with no reason.
 type Violation struct {
 	// ID names the rule or the constraint.
 	ID string `json:"id"`
-	// Gate is the kind of check: "lint", "ast" or "constraints".
+	// Gate is the kind of check: "lint", "ast", "constraints" or "suppression".
 	Gate string `json:"gate"`
 	// Severity is never "info".
 	Severity analysis.Severity `json:"severity"`
@@ -37,7 +37,7 @@ type Violation struct {
 	// Instructions say what to do, step by step. There is at least one.
 	Instructions []string `json:"instructions"`
 
-	// Line counts from 1. It and the fields below are set only for a finding.
+	// Line counts from 1. A broken constraint has none. The fields below it are set only for a finding.
 	Line int `json:"line,omitempty"`
 	// Source names the linter that reported the finding. It is empty for fixpack's own rules.
 	Source string `json:"source,omitempty"`
