@@ -37,13 +37,13 @@ func Old(before, now Version, moves []Move) []bool {
 	for _, pass := range []func(){
 		c.pairUnchanged,
 		c.pairWithinScopes,
+		c.pairGates,
+		c.pairWithinSuccessors,
 		c.pairInPlace,
 		c.pairOverlapping,
 		c.pairWholeFile,
-		c.pairGates,
 		c.pairMovedLines,
 		c.pairFromOtherFiles,
-		c.pairMovedGates,
 	} {
 		if c.dropUnpairable(); len(c.present) == 0 {
 			break
@@ -65,6 +65,8 @@ type comparison struct {
 	isOld   []bool
 	// renamed is nil until a pass needs it.
 	renamed wordSet
+	// successors holds the present path of old scopes that have another. It is nil until its pass.
+	successors map[scopeIn]string
 }
 
 func newComparison(before, now Version, moves []Move) *comparison {

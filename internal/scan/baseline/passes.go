@@ -42,7 +42,31 @@ func (c *comparison) renamedScopes() wordSet {
 	return c.renamed
 }
 
-// pairInPlace pairs the findings whose line has been edited or wrapped anew, or whose function has another name.
+// pairWithinSuccessors pairs the findings of functions that have another name, or that have come from another file.
+func (c *comparison) pairWithinSuccessors() {
+	c.successors = c.findSuccessors()
+	keyIn := func(scope string, r *record) key {
+		if r.isGate() {
+			return key{scope: scope}
+		}
+		k := c.keyByCode(r)
+		k.scope = scope
+		return k
+	}
+	c.pairBy(slices.Concat(c.earlier, c.departed), func(r *record) (key, bool) {
+		successor := c.successors[r.scopeIn()]
+		return keyIn(successor, r), successor != "" && (r.text != c.before || r.isGate() || r.hasLeft(c.now))
+	}, func(r *record) (key, bool) {
+		return keyIn(r.scope(), r), true
+	})
+}
+
+// mayLeaveScope reports whether an old finding can be in a function that is neither its own nor that one's successor.
+func (c *comparison) mayLeaveScope(old *record) bool {
+	return !old.isGate() && !old.isOnRenamedHeader(c.renamedScopes())
+}
+
+// pairInPlace pairs the findings whose line has been edited or wrapped anew.
 // Either the flagged words are the same, or the line differs only by a call of something that was renamed elsewhere.
 func (c *comparison) pairInPlace() {
 	names := c.renamedScopes()
@@ -98,7 +122,7 @@ func (c *comparison) pairWithFirst(r *record, candidates []*record, fits func(ol
 		if old.isPaired {
 			continue
 		}
-		if old.message(names) == r.message(names) && fits(old) && (old.scope() == r.scope() || !old.isGate() && old.hasLeft(c.now)) {
+		if old.message(names) == r.message(names) && fits(old) && c.canBeIn(old, r.scope()) {
 			c.pair(old, r)
 			return
 		}
@@ -106,6 +130,15 @@ func (c *comparison) pairWithFirst(r *record, candidates []*record, fits func(ol
 			return
 		}
 	}
+}
+
+// canBeIn reports whether an old finding of the file can be in the present scope with that path.
+func (c *comparison) canBeIn(old *record, scope string) bool {
+	if old.scope() == scope {
+		return true
+	}
+	isSuccessor := scope != "" && c.successors[old.scopeIn()] == scope
+	return (isSuccessor || c.mayLeaveScope(old)) && old.hasLeft(c.now)
 }
 
 // pairWholeFile pairs the findings that are about no particular code, such as a missing docstring at the top.
@@ -116,7 +149,7 @@ func (c *comparison) pairWholeFile() {
 
 // pairGates pairs the gates of functions that have kept their names, whatever has become of their code.
 func (c *comparison) pairGates() {
-	keyOf := func(r *record) (key, bool) { return key{scope: r.scope()}, r.isGate() }
+	keyOf := func(r *record) (key, bool) { return key{scope: r.scope()}, r.isGate() && !r.isAboutWholeFile() }
 	c.pairBy(c.earlier, keyOf, keyOf)
 }
 
@@ -124,7 +157,7 @@ func (c *comparison) pairGates() {
 // mended where it stands has not moved, so the same mistake made anew elsewhere is new.
 func (c *comparison) pairMovedLines() {
 	c.pairBy(c.earlier, func(r *record) (key, bool) {
-		return c.keyByCode(r), !r.isGate() && r.hasLeft(c.now)
+		return c.keyByCode(r), c.mayLeaveScope(r) && r.hasLeft(c.now)
 	}, func(r *record) (key, bool) {
 		return c.keyByCode(r), true
 	})
@@ -148,35 +181,5 @@ func (c *comparison) pairFromOtherFiles() {
 			k, ok := keyOf(r)
 			return k, ok && r.hasArrived(c.before)
 		})
-	}
-}
-
-// pairMovedGates pairs the gates of functions that have another name or are in another file, if most of their lines are the same.
-func (c *comparison) pairMovedGates() {
-	candidates := slices.DeleteFunc(slices.Concat(c.earlier, c.departed), func(r *record) bool { return !r.isGate() })
-	bodies := make([]lineCounts, len(candidates))
-	for i, old := range candidates {
-		bodies[i] = old.body(c.renamedScopes())
-	}
-	for _, r := range c.present {
-		// A function that was here under this name is not one from elsewhere, however alike they are.
-		if !r.isGate() || r.scope() != "" && c.before.linesByScope()[r.scope()] != nil {
-			continue
-		}
-		body := r.body(c.renamedScopes())
-		var partner *record
-		best := 0.5
-		for i, old := range candidates {
-			if old.isPaired || old.Rule != r.Rule {
-				continue
-			}
-			if likeness := body.likeness(bodies[i]); likeness > best {
-				partner = old
-				best = likeness
-			}
-		}
-		if partner != nil {
-			c.pair(partner, r)
-		}
 	}
 }

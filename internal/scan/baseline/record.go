@@ -9,7 +9,6 @@ import (
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/project/catalog"
-	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -40,7 +39,7 @@ func (r *record) scope() string { return scopeName(cmp.Or(r.Function, r.Class)) 
 // numbers, as in "redefined from line 12", and the names in renamed.
 func (r *record) message(renamed wordSet) string {
 	var b strings.Builder
-	for _, token := range tokensOf(r.Message) {
+	for _, token := range tokensOf(plainLine(r.Message)) {
 		if isDigit(token[0]) || renamed[token] {
 			token = anyName
 		}
@@ -93,21 +92,11 @@ func (r *record) figure() int {
 	return n
 }
 
-// body returns the lines of the function around the finding.
-func (r *record) body(renamed wordSet) lineCounts {
-	first, last := r.line(), r.lastLine()
-	scopes := r.text.scopes()
-	if i := syntax.ScopeAt(scopes, r.Start); i >= 0 {
-		first = r.text.mapper.Line(scopes[i].Start)
-		last = r.text.mapper.Line(scopes[i].End - 1)
-	}
-	body := lineCounts{}
-	for line := first; line <= last; line++ {
-		if hasWord(r.text.lines[line]) {
-			body[r.text.code(line, line, renamed)]++
-		}
-	}
-	return body
+// isOnRenamedHeader reports whether the finding is on the line that names its function, and only one side has that name.
+// Such a line looks like the first of any other function, so it says nothing of where the finding has gone.
+func (r *record) isOnRenamedHeader(renamed wordSet) bool {
+	name := lastName(r.scope())
+	return renamed[name] && wordsOf(r.text.lines[r.line()])[name]
 }
 
 // hasArrived reports whether the function of a present finding has its line more often than in the earlier text.

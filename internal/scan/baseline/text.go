@@ -19,7 +19,7 @@ const maxCode = 1000
 type Text struct {
 	src    string
 	mapper *text.Mapper
-	// lines are without the space at their ends.
+	// lines are as plainLine returns them.
 	lines []string
 
 	scopes       func() []syntax.Scope
@@ -33,7 +33,7 @@ func NewText(src string, scopes func() []syntax.Scope) *Text {
 	t := &Text{src: src, mapper: text.NewMapper(src), scopes: sync.OnceValue(scopes)}
 	t.lines = make([]string, t.mapper.LineCount())
 	for i := range t.lines {
-		t.lines[i] = trimLine(t.mapper.LineText(i))
+		t.lines[i] = plainLine(t.mapper.LineText(i))
 	}
 	t.linesByScope = sync.OnceValue(t.groupLines)
 	t.scopeNames = sync.OnceValue(t.collectScopeNames)
@@ -41,7 +41,10 @@ func NewText(src string, scopes func() []syntax.Scope) *Text {
 	return t
 }
 
-func trimLine(line string) string { return strings.TrimSpace(strings.TrimPrefix(line, text.BOM)) }
+// plainLine returns a line without the space at its ends, and with one kind of quote.
+func plainLine(line string) string {
+	return strings.ReplaceAll(strings.TrimSpace(strings.TrimPrefix(line, text.BOM)), "'", `"`)
+}
 
 // scopeOfLine returns the path of the innermost function or class in which a line begins, or "".
 func (t *Text) scopeOfLine(line int) string {
@@ -82,13 +85,20 @@ func (t *Text) collectCalls() wordSet {
 	return names
 }
 
-// code returns the lines from first to last without their space, and with one word for all the names in renamed.
+// code returns what [codeOf] makes of the lines from first to last.
 func (t *Text) code(first, last int, renamed wordSet) string {
 	var b strings.Builder
 	for line := first; line <= last && b.Len() < maxCode; line++ {
-		for _, token := range tokensOf(t.lines[line][:min(len(t.lines[line]), maxCode)]) {
-			b.WriteString(renamed.read(token))
-		}
+		b.WriteString(codeOf(t.lines[line], renamed))
+	}
+	return b.String()
+}
+
+// codeOf returns a line without its space, and with one word for all the names in renamed.
+func codeOf(line string, renamed wordSet) string {
+	var b strings.Builder
+	for _, token := range tokensOf(line[:min(len(line), maxCode)]) {
+		b.WriteString(renamed.read(token))
 	}
 	return b.String()
 }
