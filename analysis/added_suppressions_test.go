@@ -40,6 +40,7 @@ var reasonCases = []struct{ path, src, reason string }{
 	{"a.py", "a()  # pylint: disable=bare-except; why", "why"},
 	{"a.py", "a()  # type: ignore[attr-defined]", ""},
 	{"a.py", "a()  # pyright: ignore[reportAny]", ""},
+	{"a.py", "a()  # ty: ignore[unresolved-import]", ""},
 	{"a.py", "# mypy: ignore-errors\na()", ""},
 	{"a.py", "a()  # type: ignore  # noqa: E501  # why", "why"},
 	{"a.js", "a(); // eslint-disable-line no-eval because", ""},

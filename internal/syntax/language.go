@@ -108,7 +108,7 @@ const (
 	ESLint
 	Biome
 	ClangTidy
-	Mypy       // and Pyright
+	Mypy       // and Python's other type checkers
 	TypeScript // the compiler
 )
 

@@ -2,6 +2,8 @@
 // the linters that have the same rules. Such a comment is a directive, and each tool's syntax
 // for them is a dialect, with a file of its own. A directive covers the code that it would
 // cover in that tool, and counts only in the languages that the tool checks.
+//
+// The package also tells how each directive is written: which rules it names, and what reason it gives.
 package suppress
 
 import (

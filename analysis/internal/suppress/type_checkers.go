@@ -11,15 +11,14 @@ import (
 
 var (
 	mypyForm       = &form{tool: "mypy", reasonMark: "  # "}
-	pyrightForm    = &form{tool: "Pyright", reasonMark: "  # "}
 	typeScriptForm = &form{tool: "TypeScript", reasonMark: " -- "}
 
-	typeIgnore        = lazy.Regexp(`#\s*(type|pyright):\s*ignore\b(?:\s*\[([^\]]*)\])?`)
+	typeIgnore        = lazy.Regexp(`#\s*(type|pyright|ty|pyrefly):\s*ignore\b(?:\s*\[([^\]]*)\])?`)
 	mypyIgnoreErrors  = lazy.Regexp(`^#\s*mypy:\s*ignore-errors\b`)
 	typeScriptComment = lazy.Regexp(`^/[/*]+\s*@ts-(ignore|expect-error|nocheck)\b`)
 )
 
-// readPythonTypes reads "# type: ignore", "# pyright: ignore" and "# mypy: ignore-errors".
+// readPythonTypes reads "# type: ignore", the like of it for Pyright, ty and Pyrefly, and "# mypy: ignore-errors".
 func readPythonTypes(s *source) []directive {
 	var found []directive
 	for c := range s.commentsWith("ignore") {
@@ -27,10 +26,7 @@ func readPythonTypes(s *source) []directive {
 			found = append(found, directive{spelling: c.spelling(mypyForm, nil, len(words)), selects: noRule, kind: wholeFile})
 		}
 		for match, end := range matchesIn(typeIgnore(), c.text) {
-			f := mypyForm
-			if match[1] == "pyright" {
-				f = pyrightForm
-			}
+			f := &form{tool: match[1], reasonMark: mypyForm.reasonMark}
 			found = append(found, directive{spelling: c.spelling(f, splitList(match[2]), end), selects: noRule})
 		}
 	}
