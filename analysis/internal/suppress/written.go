@@ -80,7 +80,8 @@ func (w Written) Covers(other Written) bool {
 	}
 	for _, name := range other.Names {
 		isNamed := slices.ContainsFunc(w.Names, func(own string) bool { return strings.EqualFold(own, name) })
-		if !isNamed && !(w.Tool == fixpackForm.tool && withIDPrefix(w.Names)(Rule{ID: name})) {
+		isUnderPrefix := w.Tool == fixpackForm.tool && withIDPrefix(w.Names)(Rule{ID: name})
+		if !isNamed && !isUnderPrefix {
 			return false
 		}
 	}
