@@ -73,3 +73,37 @@ func TestCarryLosesNoEdit(t *testing.T) {
 		}
 	})
 }
+
+func TestCarryWhatFits(t *testing.T) {
+	for _, c := range []struct {
+		why, from, to, target, want string
+		isWhole                     bool
+	}{
+		{"no conflict", "a b c ", "a b C ", "x a b c ", "x a b C ", true},
+		{"one of two lines edited", "a b c ", "A b C ", "x b c ", "x b C ", false},
+		{"a line added beside one that goes", "a b c ", "a c ", "a b x c ", "a x c ", true},
+		{"two insertions at one place", "a c ", "a b c ", "a x c ", "a x b c ", true},
+		{"the insertion is there, with more", "a c ", "a b c ", "a b x c ", "a b x c ", false},
+		{"a line after one that loses its end", "a b ", "a b", "a b x ", "a b x ", false},
+	} {
+		lines := strings.NewReplacer(" ", "\n").Replace
+		got, isWhole := merge.CarryWhatFits(lines(c.from), lines(c.to), lines(c.target))
+		if got != lines(c.want) || isWhole != c.isWhole {
+			t.Errorf("%s: got %q, %v", c.why, got, isWhole)
+		}
+	}
+}
+
+// However the change and the edits lie, each line that the target added is in the result.
+func TestCarryWhatFitsLosesNoEdit(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		draw := func(label string, more ...string) string {
+			return strings.Join(rapid.SliceOfN(rapid.SampledFrom(append(more, "a\n", "b\n", "c\n", "\n")), 0, 10).Draw(t, label), "")
+		}
+		target := draw("target", "mine\n")
+		got, _ := merge.CarryWhatFits(draw("from"), draw("to"), target)
+		if strings.Count(got, "mine\n") != strings.Count(target, "mine\n") {
+			t.Fatalf("got %q", got)
+		}
+	})
+}

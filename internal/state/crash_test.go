@@ -129,6 +129,10 @@ func TestChild(t *testing.T) {
 		}
 		return nil
 	})
+	if args[0] == "trial" {
+		check(t, tryMixed(t, s))
+		return
+	}
 	check(t, transactions[args[0]].run(t, s))
 }
 

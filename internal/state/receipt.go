@@ -23,6 +23,8 @@ type Receipt struct {
 	Recipe string `json:"recipe,omitempty"`
 	// Context is where the pack is, such as "api.py::fetch".
 	Context string `json:"context,omitempty"`
+	// Checks names the checks that passed with the whole run. It is empty if none was asked for.
+	Checks []string `json:"checks,omitempty"`
 	// ReceiptFile describes the plan's first file. Most plans have no other.
 	ReceiptFile
 	// Files describes all of the plan's files if there are several, and is otherwise empty.

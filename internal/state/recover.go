@@ -5,16 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 )
 
 // Recover completes or undoes a run that was interrupted, and returns a notice
-// for the user that says which. If there is no such run it costs one system
-// call, writes nothing and returns "".
+// for the user that says which. It undoes an interrupted trial too. If there is
+// neither it costs two system calls, writes nothing and returns "".
 func (s *Store) Recover(ctx context.Context) (notice string, err error) {
-	if _, err := os.Lstat(s.root.Abs(pendingFile)); err != nil {
+	if !s.exists(pendingFile) && !s.exists(trialFile) {
 		return "", nil
 	}
 	// Lock does the recovery. If another process is still writing the run, it waits for that to end.
@@ -51,11 +50,23 @@ func (w *Writer) completeOrUndo(entry *Entry) (outcome string, err error) {
 	if err != nil {
 		return "", err
 	}
-	var made []Change
+	made, err := w.madeChanges(entry, changes)
+	if err != nil {
+		return "", err
+	}
+	if len(made) == len(changes) && !slices.ContainsFunc(made, w.store.differsFromAfter) {
+		return "completed as run " + entry.ID, w.finish(entry)
+	}
+	kept, err := w.rollBack(entry, made)
+	return "undone" + describeKept(kept, entry.ID), err
+}
+
+// madeChanges returns those changes of an interrupted run that have reached their files.
+func (w *Writer) madeChanges(entry *Entry, changes []Change) (made []Change, err error) {
 	for _, c := range changes {
 		now, err := w.store.readContent(c.Path)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		// If the temporary file is still there, the change was not made, whatever the file holds by now.
 		_, err = w.disk.Lstat(tempName(entry.ID, c.Path))
@@ -64,11 +75,7 @@ func (w *Writer) completeOrUndo(entry *Entry) (outcome string, err error) {
 			made = append(made, c)
 		}
 	}
-	if len(made) == len(changes) && !slices.ContainsFunc(made, w.store.differsFromAfter) {
-		return "completed as run " + entry.ID, w.finish(entry)
-	}
-	kept, err := w.rollBack(entry, made)
-	return "undone" + describeKept(kept, entry.ID), err
+	return made, nil
 }
 
 func (s *Store) differsFromAfter(c Change) bool {
@@ -80,6 +87,18 @@ func (s *Store) differsFromAfter(c Change) bool {
 // It returns the files that it left alone so as not to lose someone's edits.
 // If there are any, it keeps the run's texts too.
 func (w *Writer) rollBack(entry *Entry, made []Change) (kept []string, err error) {
+	kept, err = w.undoChanges(entry, made)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.removeReceipts(entry.ID); err != nil {
+		return nil, err
+	}
+	return kept, w.forget(pendingFile, entry, kept)
+}
+
+// undoChanges is the part of [Writer.rollBack] that is about the user's files.
+func (w *Writer) undoChanges(entry *Entry, made []Change) (kept []string, err error) {
 	for _, f := range entry.Files {
 		if err := w.remove(tempName(entry.ID, string(f.Path))); err != nil {
 			return nil, err
@@ -102,13 +121,16 @@ func (w *Writer) rollBack(entry *Entry, made []Change) (kept []string, err error
 		}
 	}
 	w.removeFolders(entry.CreatedFolders)
-	if err := w.removeReceipts(entry.ID); err != nil {
-		return nil, err
+	return kept, nil
+}
+
+// forget removes the stored file called name, which holds the entry of a run that has been
+// undone. The run's texts go too, unless some files were kept as they are.
+func (w *Writer) forget(name string, entry *Entry, kept []string) error {
+	if err := w.remove(name); err != nil || len(kept) > 0 {
+		return err
 	}
-	if err := w.remove(pendingFile); err != nil || len(kept) > 0 {
-		return kept, err
-	}
-	return nil, w.remove(textsFile(entry.ID))
+	return w.remove(textsFile(entry.ID))
 }
 
 // restore makes one change of a rollback. Its temporary file has a name of its

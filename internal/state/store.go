@@ -9,7 +9,8 @@
 //  4. Rename pending.json into the journal.
 //
 // If the process is killed on the way, the next one to take the lock finds
-// pending.json, and completes the run or undoes it.
+// pending.json, and completes the run or undoes it. [Trials] change files in
+// the same way, but only for a while.
 //
 // The folder may have arrived in a cloned repository, so nothing in it is
 // trusted: its paths must stay inside the root like those of a patch, and its
@@ -34,6 +35,8 @@ const (
 	attributesFile = workspace.StateDir + "/.gitattributes"
 	lockFile       = workspace.StateDir + "/lock"
 	pendingFile    = workspace.StateDir + "/pending.json"
+	trialFile      = workspace.StateDir + "/trial.json"
+	trialLockFile  = workspace.StateDir + "/trial.lock"
 	draftFile      = workspace.StateDir + "/draft" // writeAtomically writes here, then renames
 	journalDir     = workspace.StateDir + "/journal"
 	textsDir       = workspace.StateDir + "/texts"
@@ -94,6 +97,11 @@ func (s *Store) writeIfMissing(name, content string) error {
 		return nil
 	}
 	return fileError("write", name, os.WriteFile(s.root.Abs(name), []byte(content), 0o666))
+}
+
+func (s *Store) exists(name string) bool {
+	_, err := os.Lstat(s.root.Abs(name))
+	return err == nil
 }
 
 // regularFile is the [fs.FileMode.Type] of a regular file.

@@ -25,18 +25,16 @@ type Run struct {
 }
 
 // Write makes all of the run's changes or none, and returns its ID in the
-// journal. It returns a [*ChangedError] if a file differs from its change's Before.
+// journal. It returns a [*ChangedError] if a file differs from its change's Before,
+// and [ErrBusy] while trials are open.
 func (w *Writer) Write(run Run) (id string, err error) {
-	run.Changes, err = w.store.prepareChanges(inWritingOrder(run.Changes))
+	if err := w.checkNoTrials(); err != nil {
+		return "", err
+	}
+	entry, err := w.store.prepareRun(&run)
 	if err != nil {
 		return "", err
 	}
-	entry, err := w.store.newEntry(run)
-	if err != nil {
-		return "", err
-	}
-	entry.CreatedFolders = w.store.missingFolders(run.Changes)
-
 	if err := w.begin(entry, run); err != nil {
 		return "", w.abort(entry, nil, err)
 	}
@@ -82,6 +80,20 @@ func (w *Writer) discardEditorRun(id string) error {
 		return err
 	}
 	return w.remove(textsFile(id))
+}
+
+// prepareRun makes a run's changes ready to be written, and returns its entry.
+func (s *Store) prepareRun(run *Run) (entry *Entry, err error) {
+	run.Changes, err = s.prepareChanges(inWritingOrder(run.Changes))
+	if err != nil {
+		return nil, err
+	}
+	entry, err = s.newEntry(*run)
+	if err != nil {
+		return nil, err
+	}
+	entry.CreatedFolders = s.missingFolders(run.Changes)
+	return entry, nil
 }
 
 // prepareChanges checks that each change can be made. It returns the changes

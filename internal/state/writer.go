@@ -48,6 +48,9 @@ func (s *Store) Lock(ctx context.Context) (*Writer, error) {
 		return nil, err
 	}
 	w.Recovered, err = w.recoverPending()
+	if err == nil && w.Recovered == "" {
+		w.Recovered, err = w.recoverTrial()
+	}
 	if err != nil {
 		w.Unlock()
 		return nil, err
