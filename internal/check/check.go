@@ -25,6 +25,10 @@ const rootVariable = "FIXPACK_CHECKING"
 type Result struct {
 	// Name is the check's name.
 	Name string `json:"name"`
+	// Command is its command, as a line for a shell.
+	Command string `json:"command"`
+	// Dir is the folder in which it ran, from the root.
+	Dir string `json:"dir"`
 	// Passed says that it exited with status 0, in time.
 	Passed bool `json:"passed"`
 	// TimedOut says that it was killed at its time limit.
@@ -33,6 +37,15 @@ type Result struct {
 	Problem string `json:"problem,omitempty"`
 	// Output is the end of what it printed, on both streams. It is empty if it passed.
 	Output string `json:"output,omitempty"`
+}
+
+// Failed returns the result of a check that has not passed.
+func Failed(c *policy.Check, problem, output string) Result {
+	words := make([]string, len(c.Command))
+	for i, word := range c.Command {
+		words[i] = text.ShellWord(word)
+	}
+	return Result{Name: c.Name, Command: c.Shell + strings.Join(words, " "), Dir: c.Dir, Problem: problem, Output: output}
 }
 
 // Summary says in one line how a check that did not pass ended.
@@ -71,7 +84,7 @@ func Run(ctx context.Context, root string, c *policy.Check) (Result, error) {
 		return Result{}, err
 	}
 	out, err := process.Run(ctx, command)
-	result := Result{Name: c.Name, Output: readable(string(out.Stdout))}
+	result := Failed(c, "", readable(string(out.Stdout)))
 	switch {
 	case ctx.Err() != nil:
 		return Result{}, ctx.Err()
@@ -85,7 +98,8 @@ func Run(ctx context.Context, root string, c *policy.Check) (Result, error) {
 	case out.ExitCode != 0:
 		result.Problem = fmt.Sprintf("exited with status %d", out.ExitCode)
 	default:
-		return Result{Name: c.Name, Passed: true}, nil
+		result.Passed = true
+		result.Output = ""
 	}
 	return result, nil
 }

@@ -18,6 +18,9 @@ import (
 // plans, and then what [File] does to each file, on all cores.
 func All(ctx context.Context, report *scan.Report, least packs.Decision, opts Options) (*Result, error) {
 	x := projectFixer{report: report, least: least, opts: opts, changes: map[string]patch.Change{}, tried: map[string]bool{}}
+	x.result.redo = func(ctx context.Context, only planSet) (*Result, error) {
+		return All(ctx, report, least, Options{Separately: opts.Separately, only: only})
+	}
 	plan := x.nextProjectWidePlan()
 	for {
 		for ; plan != nil; plan = x.nextProjectWidePlan() {
@@ -59,7 +62,7 @@ type projectFixer struct {
 // nextProjectWidePlan returns a project-wide plan that has not been tried yet, or nil.
 func (x *projectFixer) nextProjectWidePlan() *packs.Plan {
 	for _, pack := range x.report.Packs {
-		if pack.Plan == nil || !isProjectWide(pack) || !pack.Decision.Reaches(x.least) {
+		if pack.Plan == nil || !isProjectWide(pack) || !pack.Decision.Reaches(x.least) || !x.opts.only.allows(pack.Plan) {
 			continue
 		}
 		pol := x.report.File(pack.Members[0].Path).Policy

@@ -36,14 +36,15 @@ func File(ctx context.Context, f *scan.File, choose Chooser) (*Result, error) {
 // eachFile does what [File] does to each of some files, on all cores.
 func eachFile(ctx context.Context, files []*scan.File, choose Chooser, opts Options) ([]*Result, error) {
 	results := make([]*Result, len(files))
+	chooseAllowed := func(s *packs.Set) []*packs.Plan { return opts.only.filter(choose(s)) }
 	err := parallel.ForEach(ctx, len(files), opts.Progress, func(i int) (err error) {
 		switch f := files[i]; {
-		case len(choose(f.Packs())) == 0:
+		case len(chooseAllowed(f.Packs())) == 0:
 			results[i] = &Result{}
 		case f.Protected():
 			results[i] = &Result{Notices: []string{protectedNotice(f)}}
 		case !f.UsesPrograms():
-			results[i], err = fixAlone(ctx, f, choose)
+			results[i], err = fixAlone(ctx, f, chooseAllowed)
 		}
 		return err
 	})

@@ -9,6 +9,7 @@
 package fix
 
 import (
+	"context"
 	"iter"
 	"maps"
 	"slices"
@@ -28,6 +29,9 @@ type Options struct {
 	Separately bool
 	// Progress, if not nil, counts the files.
 	Progress parallel.Progress
+
+	// only limits the plans that are chosen, for [Result.Only].
+	only planSet
 }
 
 // A Result is what some plans make of some files.
@@ -50,6 +54,8 @@ type Result struct {
 	finished map[string]*scan.File
 	// failure says why a file's change could not be built.
 	failure error
+	// redo works the result out again with fewer plans.
+	redo func(context.Context, planSet) (*Result, error)
 }
 
 // A round is plans that were made for the same texts, and applied together.

@@ -32,6 +32,8 @@ type job struct {
 	// named holds the plans that were asked for by name. choose, if not nil, picks others in each round.
 	named  []*packs.Plan
 	choose Chooser
+	// only limits the plans that may be taken on, but not their follow-ups.
+	only planSet
 	// separately finishes each plan before the next is begun, so that each can be a commit.
 	separately bool
 	// abandoned holds the rules whose fixes are all left out, each with the reason.
@@ -78,7 +80,7 @@ type trial struct {
 }
 
 func newJob(f *scan.File, named []*packs.Plan, choose Chooser, opts Options) *job {
-	j := &job{original: f, named: named, choose: choose, separately: opts.Separately, abandoned: map[string]string{}}
+	j := &job{original: f, named: named, choose: choose, only: opts.only, separately: opts.Separately, abandoned: map[string]string{}}
 	j.startOver()
 	return j
 }

@@ -23,6 +23,9 @@ func (j *job) takeOn(plan *packs.Plan) {
 		if i < 0 {
 			continue
 		}
+		if !j.tracks[i].isNew && !j.only.allows(plan) {
+			continue
+		}
 		if e.Fix.Safety == analysis.Review {
 			j.tracks[i].allowsReview = true
 		}

@@ -22,6 +22,9 @@ var ErrOverlap = errors.New("overlap detected")
 // of them are applied or none, except that a project-wide one passes over protected files.
 func Plans(ctx context.Context, report *scan.Report, opts Options, plans ...*packs.Plan) (*Result, error) {
 	result := &Result{}
+	result.redo = func(ctx context.Context, only planSet) (*Result, error) {
+		return Plans(ctx, report, Options{Separately: opts.Separately}, only.filter(plans)...)
+	}
 	applied := round{texts: map[string]string{}}
 	edits := map[string][]text.Edit{}
 	for _, plan := range plans {
