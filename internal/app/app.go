@@ -4,7 +4,8 @@
 //
 // Every change of files has two steps. A Prepare method returns an [Edit] that has passed
 // the patch applier and the constraints. Then either [App.Write] writes it to disk, or an
-// editor makes it and [App.Record] journals that. [AsRefusal] gives any error its code.
+// editor makes it and [App.Record] journals that. Between the two, [App.Verify] can hold it
+// to the project's checks. [AsRefusal] gives any error its code.
 package app
 
 import (

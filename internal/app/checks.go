@@ -49,6 +49,9 @@ func (a *App) RunChecks(ctx context.Context, paths []string, opts CheckOptions) 
 	if err != nil {
 		return nil, err
 	}
+	if err := a.project.Store().CheckNoTrial(ctx); err != nil {
+		return nil, err
+	}
 	results := make([]check.Result, len(checks))
 	for i, c := range checks {
 		opts.report("Running " + c.Name)

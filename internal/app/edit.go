@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/check"
 	"github.com/fixpack/fixpack/internal/fix"
 	"github.com/fixpack/fixpack/internal/project/constraint"
 	"github.com/fixpack/fixpack/internal/state"
@@ -21,6 +22,8 @@ type Edit struct {
 	Changes []patch.Change
 	// Warnings tell of what was doubtful or left out.
 	Warnings []string
+	// Checks are the results of the checks that it has passed. See [App.Verify].
+	Checks []check.Result
 	// Journal is the run's ID. It is set once [App.Write] has written a change, unless that is a revert.
 	Journal string
 
@@ -95,6 +98,7 @@ func (a *App) Write(ctx context.Context, edit *Edit) error {
 	return a.locked(ctx, func(w *state.Writer) error { return a.write(w, edit) })
 }
 
+// write is the one place where an edit reaches the disk to stay.
 func (a *App) write(w *state.Writer, edit *Edit) error {
 	run, err := a.runOf(edit)
 	if err != nil {

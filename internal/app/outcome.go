@@ -1,9 +1,11 @@
 package app
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/check"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/patch"
 )
@@ -26,6 +28,8 @@ type Outcome struct {
 	Diff string `json:"diff,omitempty"`
 	// Journal is the run's ID, if it was written to disk.
 	Journal string `json:"journal,omitempty"`
+	// Checks has the result of each check that ran, if any was asked for. They stop at the first that fails.
+	Checks []check.Result `json:"checks,omitempty"`
 	// Error is the first refusal. Its message also lists the next few refusals.
 	Error *patch.Error `json:"error,omitempty"`
 	// Errors has each refusal by itself.
@@ -63,6 +67,7 @@ func NewOutcome(edit *Edit, err error, dryRun bool) Outcome {
 	}
 	o.Success = true
 	o.Journal = edit.Journal
+	o.Checks = edit.Checks
 	o.Warnings = append(o.Warnings, edit.Warnings...)
 	for _, c := range edit.Changes {
 		o.Files = append(o.Files, c.Path)
@@ -83,6 +88,11 @@ func NewOutcome(edit *Edit, err error, dryRun bool) Outcome {
 
 func (o *Outcome) setError(err error) {
 	o.Error = AsRefusal(err)
+	if failed, ok := errors.AsType[*CheckError](err); ok {
+		// The output is long, so it is given only once.
+		o.Checks = failed.Results
+		o.Error.Message = failed.Summary()
+	}
 	o.Errors = o.Error.All
 	if o.Errors == nil {
 		o.Errors = []*patch.Error{o.Error}

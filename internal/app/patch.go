@@ -16,9 +16,11 @@ type PatchOptions struct {
 	// RequireClean refuses compact blocks with no hash whose file has uncommitted
 	// changes. Without it they only get a warning.
 	RequireClean bool
+	// Checks are those that the patch has to pass, as [App.Verify] runs them.
+	Checks CheckOptions
 }
 
-// PreparePatch returns the edit that a patch makes. A refusal is a [*patch.Error].
+// PreparePatch returns the edit that a patch makes. A refusal is a [*patch.Error] or a [*CheckError].
 func (a *App) PreparePatch(ctx context.Context, src string, opts PatchOptions) (*Edit, error) {
 	result, err := a.applyWithinConstraints(src, opts.Options)
 	if err != nil {
@@ -33,12 +35,16 @@ func (a *App) PreparePatch(ctx context.Context, src string, opts PatchOptions) (
 	for _, c := range result.Changes {
 		plan.files = append(plan.files, c.Path)
 	}
-	return &Edit{
+	edit := &Edit{
 		Command:  "patch apply",
 		Changes:  result.Changes,
 		Warnings: append(result.Warnings, warnings...),
 		plans:    []appliedPlan{plan},
-	}, nil
+	}
+	if err := a.Verify(ctx, edit, opts.Checks); err != nil {
+		return nil, err
+	}
+	return edit, nil
 }
 
 // applyWithinConstraints applies a patch in memory, and refuses it if the result breaks a constraint.
@@ -67,7 +73,8 @@ func (a *App) ApplyPatch(ctx context.Context, src string, opts PatchOptions) (*E
 	}
 	err = a.locked(ctx, func(w *state.Writer) error {
 		err := a.write(w, edit)
-		if !errors.As(err, new(*state.ChangedError)) {
+		// What the checks have passed cannot be swapped for something else.
+		if !errors.As(err, new(*state.ChangedError)) || opts.Checks.Wanted() {
 			return err
 		}
 		// Another process got there first. The patch may fit what that one left.

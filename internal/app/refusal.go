@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/fixpack/fixpack/internal/check"
 	"github.com/fixpack/fixpack/internal/fix"
 	"github.com/fixpack/fixpack/internal/linter"
 	"github.com/fixpack/fixpack/internal/project/policy"
@@ -15,13 +16,16 @@ import (
 // The codes of errors that arise outside the patch applier. Package patch has the others.
 // Like those, they are promised to programs that read our JSON.
 const (
-	CodeNoFix     patch.Code = "no-fix"    // the finding or pack has no fix to apply
-	CodeConflict  patch.Code = "conflict"  // a revert would lose later work
-	CodeChanged   patch.Code = "changed"   // a file kept changing while the edit was made
-	CodePolicy    patch.Code = "policy"    // the policy cannot be used
-	CodeLinter    patch.Code = "linter"    // a linter or formatter did not do its job
-	CodeUntrusted patch.Code = "untrusted" // the user has not agreed to run the policy's commands
-	CodeIO        patch.Code = "io"        // anything else
+	CodeNoFix       patch.Code = "no-fix"       // the finding or pack has no fix to apply
+	CodeConflict    patch.Code = "conflict"     // a revert would lose later work
+	CodeChanged     patch.Code = "changed"      // a file kept changing while the edit was made
+	CodePolicy      patch.Code = "policy"       // the policy cannot be used
+	CodeLinter      patch.Code = "linter"       // a linter or formatter did not do its job
+	CodeUntrusted   patch.Code = "untrusted"    // the user has not agreed to run the policy's commands
+	CodeCheckFailed patch.Code = "check-failed" // a check ran, and did not pass
+	CodeNoCheck     patch.Code = "no-check"     // checks were asked for, but there is none, or one cannot run
+	CodeBusy        patch.Code = "busy"         // other changes are being checked
+	CodeIO          patch.Code = "io"           // anything else
 )
 
 // AsRefusal returns any error in the form that the front ends report it, with a code.
@@ -56,6 +60,12 @@ func codeOf(err error) patch.Code {
 		return CodeUntrusted
 	case errors.As(err, new(*linter.Error)):
 		return CodeLinter
+	case errors.As(err, new(*CheckError)):
+		return CodeCheckFailed
+	case errors.Is(err, ErrNoChecks), errors.Is(err, errInsideCheck), errors.As(err, new(*check.Error)):
+		return CodeNoCheck
+	case errors.Is(err, state.ErrBusy):
+		return CodeBusy
 	}
 	return CodeIO
 }
@@ -67,6 +77,6 @@ func IsRefusal(err error) bool {
 	if err == nil || errors.Is(err, ErrUnknownID) {
 		return false
 	}
-	failures := []patch.Code{CodePolicy, CodeLinter, CodeUntrusted, CodeIO}
+	failures := []patch.Code{CodePolicy, CodeLinter, CodeUntrusted, CodeNoCheck, CodeIO}
 	return !slices.Contains(failures, AsRefusal(err).Code)
 }

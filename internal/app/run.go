@@ -73,6 +73,10 @@ func (a *App) receiptsOf(edit *Edit) ([]state.Receipt, error) {
 	if err != nil {
 		return nil, err
 	}
+	var passed []string
+	for _, result := range edit.Checks {
+		passed = append(passed, result.Name)
+	}
 	var receipts []state.Receipt
 	for _, plan := range edit.plans {
 		var files []state.ReceiptFile
@@ -86,7 +90,7 @@ func (a *App) receiptsOf(edit *Edit) ([]state.Receipt, error) {
 			continue
 		}
 		// The first file's fields stand at the top of a receipt. Only a plan with more files lists them.
-		receipt := state.Receipt{PlanID: plan.id, PackID: plan.packID, Recipe: plan.recipe, Context: plan.context, ReceiptFile: files[0]}
+		receipt := state.Receipt{PlanID: plan.id, PackID: plan.packID, Recipe: plan.recipe, Context: plan.context, Checks: passed, ReceiptFile: files[0]}
 		if len(files) > 1 {
 			receipt.Files = files
 		}

@@ -17,6 +17,7 @@ type applyOptions struct {
 	selection
 	skip   []string
 	commit bool
+	checks checkFlags
 }
 
 func (c *cli) applyCommand() *cobra.Command {
@@ -40,6 +41,7 @@ together or not at all, and "fixpack revert" undoes the run.`,
 	c.scopeFlags.addTo(cmd)
 	cmd.Flags().StringSliceVar(&opts.skip, "skip-pack", nil, "first put the pack with this `ID` on the skiplist; may be repeated")
 	cmd.Flags().BoolVar(&opts.commit, "commit", false, "make a git commit of each plan, without your other changes")
+	opts.checks.addTo(cmd, "keep only the plans that pass them")
 	return cmd
 }
 
@@ -47,6 +49,10 @@ func (c *cli) apply(ctx context.Context, t *target, opts *applyOptions) error {
 	if t.app.InHookOfCommit() {
 		c.warn("nothing was checked or fixed: `fixpack apply --commit` is committing its fixes here")
 		return nil
+	}
+	checks, err := opts.checks.options(t.root())
+	if err != nil {
+		return err
 	}
 	if opts.commit {
 		if err := t.app.CanCommit(ctx); err != nil {
@@ -64,17 +70,22 @@ func (c *cli) apply(ctx context.Context, t *target, opts *applyOptions) error {
 	if err != nil {
 		return err
 	}
-	edit, err := t.app.PrepareFixes(fixes)
+	ctx, release := holdSignals(ctx)
+	defer release()
+	verified, err := c.verifyFixes(ctx, t, fixes, checks)
 	if err != nil {
 		return err
 	}
-	ctx, release := holdSignals(ctx)
-	defer release()
+	fixes, edit := verified.Fixes, verified.Edit
 	if err := t.app.Write(ctx, edit); err != nil {
 		return err
 	}
 	p := printer{out: bufio.NewWriter(c.stdout), colors: paletteFor(c.stdout), target: t}
+	p.rejected(verified.LeftOut)
 	p.applied(fixes, edit.Journal)
+	if verified.Runs > 0 {
+		p.verdict(verified)
+	}
 	if _, suggested := countFixes(report); suggested > 0 && opts.allow == "auto" && !opts.named() {
 		p.line(text.Count(suggested, "finding"), " can be fixed on request: ", t.commandLine("apply --allow suggest"))
 	}
@@ -82,7 +93,11 @@ func (c *cli) apply(ctx context.Context, t *target, opts *applyOptions) error {
 	if opts.commit && edit.Journal != "" {
 		err = errors.Join(err, c.commit(ctx, t, fixes))
 	}
-	return errors.Join(err, unreadable(report))
+	err = errors.Join(err, unreadable(report))
+	if err == nil && len(verified.LeftOut) > 0 {
+		return errReported
+	}
+	return err
 }
 
 // skip puts the packs that --skip-pack names on the skiplist.

@@ -20,7 +20,7 @@ func (f *linterFlags) addTo(cmd *cobra.Command) {
 	known := catalog.Names()
 	cmd.Flags().StringSliceVar(&f.linters, "linter", nil, "also run the linter `NAME`: "+strings.Join(known, ", ")+"; may be repeated")
 	cmd.Flags().StringArrayVar(&f.imports, "import", nil, "also take the findings of the SARIF report in `FILE`; may be repeated")
-	cmd.Flags().BoolVar(&f.trust, "trust", false, "run the policy's linters and formatters this once, even if they are not trusted")
+	cmd.Flags().BoolVar(&f.trust, "trust", false, "run the policy's linters, formatters and checks this once, even if they are not trusted")
 	// It fails only for a flag that is not there.
 	_ = cmd.RegisterFlagCompletionFunc("linter", cobra.FixedCompletions(known, cobra.ShellCompDirectiveNoFileComp))
 }

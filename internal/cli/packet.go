@@ -17,23 +17,27 @@ import (
 func (c *cli) packetCommand() *cobra.Command {
 	var opts packet.Options
 	var output string
+	var checks checkFlags
 	cmd := &cobra.Command{
 		Use:   "packet [PATH...]",
 		Short: "Write a Fix Packet for a coding agent",
 		Long: `Write a Fix Packet for the paths (by default, the whole project): each violation
 with its instructions and patch, and the constraints. The exit code is 1 while
 there are violations.`,
-		RunE: func(cmd *cobra.Command, args []string) error { return c.packet(cmd.Context(), args, output, opts) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return c.packet(cmd.Context(), args, output, opts, &checks)
+		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `FILE`, or with - to standard output (default: "+packet.FileName+" in the root)")
 	cmd.Flags().BoolVar(&opts.All, "all", false, "also list findings that are decided SKIP or lie in protected files")
 	cmd.Flags().StringVar(&opts.Since, "since", "", "also list edits since the git revision `REV` that break a constraint or add a suppression comment")
+	checks.addTo(cmd, "list each that fails")
 	c.linterFlags.addTo(cmd)
 	c.scopeFlags.addTo(cmd)
 	return cmd
 }
 
-func (c *cli) packet(ctx context.Context, paths []string, output string, opts packet.Options) error {
+func (c *cli) packet(ctx context.Context, paths []string, output string, opts packet.Options, checks *checkFlags) error {
 	t, err := c.target(paths, project.Config{})
 	if err != nil {
 		return err
@@ -45,6 +49,9 @@ func (c *cli) packet(ctx context.Context, paths []string, output string, opts pa
 		if opts.Output, err = filepath.Abs(output); err != nil {
 			return err
 		}
+	}
+	if opts.Checks, err = c.runChecks(ctx, t, checks); err != nil {
+		return err
 	}
 	scanning, release := holdSignals(ctx)
 	update, erase := c.progress("Analysing")

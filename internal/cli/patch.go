@@ -84,9 +84,8 @@ func (c *cli) readPatch(args []string) (string, error) {
 
 // explainRefusal words a refused patch for a terminal, and passes any other error on.
 func explainRefusal(err error) error {
-	e, ok := errors.AsType[*patch.Error](err)
-	if !ok {
+	if !errors.As(err, new(*patch.Error)) && !errors.As(err, new(*app.CheckError)) {
 		return err
 	}
-	return fmt.Errorf("refused as %s; nothing was written\n%w", e.Code, e)
+	return fmt.Errorf("refused as %s; nothing was written\n%w", app.AsRefusal(err).Code, err)
 }

@@ -19,6 +19,7 @@ import (
 type patchApplyOptions struct {
 	app.PatchOptions
 	dryRun, json bool
+	checks       checkFlags
 }
 
 func (c *cli) patchApplyCommand() *cobra.Command {
@@ -49,6 +50,8 @@ start at the root. All of its files change, or none does.`,
 	cmd.Flags().BoolVar(&opts.RequireClean, "require-clean", false, "refuse compact blocks with no hash in a file with uncommitted changes")
 	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "show the diff and write nothing")
 	cmd.Flags().BoolVar(&opts.json, "json", false, "print the outcome as JSON")
+	opts.checks.addTo(cmd, "write only if they pass")
+	cmd.Flags().BoolVar(&c.linterFlags.trust, "trust", false, "run the policy's checks this once, even if they are not trusted")
 	return cmd
 }
 
@@ -57,14 +60,20 @@ func (c *cli) applyPatch(ctx context.Context, args []string, opts patchApplyOpti
 	if err != nil {
 		return nil, err
 	}
-	var edit *app.Edit
-	if opts.dryRun {
-		edit, err = a.PreparePatch(ctx, src, opts.PatchOptions)
-	} else {
-		ctx, release := holdSignals(ctx)
-		defer release()
-		edit, err = a.ApplyPatch(ctx, src, opts.PatchOptions)
+	opts.Checks, err = opts.checks.options(a.Root())
+	if err != nil {
+		return nil, err
 	}
+	update, erase := c.status()
+	defer erase()
+	opts.Checks.Progress = update
+	ctx, release := holdSignals(ctx)
+	defer release()
+	run := a.ApplyPatch
+	if opts.dryRun {
+		run = a.PreparePatch
+	}
+	edit, err := run(ctx, src, opts.PatchOptions)
 	if err != nil {
 		addRootHint(a.Root(), err)
 		return nil, err
@@ -121,6 +130,9 @@ func (c *cli) printPatchJSON(outcome app.Outcome, err error) error {
 
 func (c *cli) printOutcome(outcome app.Outcome) error {
 	c.warnAll(outcome.Warnings)
+	if len(outcome.Checks) > 0 {
+		outcome.Message += " " + describePassed(outcome.Checks)
+	}
 	if outcome.DryRun {
 		// The diff stands alone on standard output, so that it can be saved and applied.
 		err := c.printDiff(outcome.Diff)

@@ -113,13 +113,4 @@ func (t *target) show(rel string) string {
 }
 
 // shellWord returns s as one word of a POSIX shell's command line.
-func shellWord(s string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@,"
-	if s != "" && strings.Trim(s, plain) == "" {
-		return s
-	}
-	if text.OneLine(s) != s { // only $'...' has escapes for what cannot be printed
-		return "$'" + strings.ReplaceAll(strings.TrimSuffix(text.GitPath(s)[1:], `"`), "'", `\'`) + "'"
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-}
+func shellWord(s string) string { return text.ShellWord(s) }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/fixpack/fixpack/internal/text"
 )
 
 const (
@@ -13,6 +15,8 @@ const (
 	progressInterval = 100 * time.Millisecond
 	progressWidth    = 24
 	clearLine        = "\r\x1b[K"
+	wrapOff          = "\x1b[?7l"
+	wrapOn           = "\x1b[?7h"
 )
 
 // A progressBar counts files on one line of a terminal.
@@ -54,4 +58,22 @@ func (b *progressBar) erase() {
 	if b.drawn {
 		fmt.Fprint(b.out, clearLine)
 	}
+}
+
+// status returns the function that shows on standard error what a long task is doing, in
+// place of what it showed before, and the one that erases that. Off a terminal they do nothing.
+func (c *cli) status() (update func(string), erase func()) {
+	if !isTerminal(c.stderr) {
+		return func(string) {}, func() {}
+	}
+	line := &progressBar{out: c.stderr}
+	return line.showStatus, line.erase
+}
+
+func (b *progressBar) showStatus(status string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.drawn = true
+	// Without wrapping, a long status stays on the one line that is erased.
+	fmt.Fprint(b.out, clearLine, wrapOff, text.OneLine(status), wrapOn)
 }

@@ -56,6 +56,7 @@ func (c *cli) refactor(ctx context.Context, t *target, opts *refactorOptions) er
 	if err != nil {
 		return err
 	}
+	c.warnAll(fixes.Warnings())
 	if err := t.app.CheckConstraints(fixes.Changes); err != nil {
 		c.warn("apply would refuse this: %v", err)
 	}

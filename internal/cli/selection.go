@@ -59,7 +59,7 @@ func (s *selection) config(cmd *cobra.Command) project.Config {
 // named reports whether plans were asked for by name, whatever is decided about them.
 func (s *selection) named() bool { return len(s.plans) > 0 || s.everywhere != "" }
 
-// fix returns what the selected plans make of the files, and prints the notices.
+// fix returns what the selected plans make of the files.
 func (c *cli) fix(ctx context.Context, t *target, report *scan.Report, s *selection, opts fix.Options) (fixes *fix.Result, err error) {
 	ctx, release := holdSignals(ctx)
 	defer release()
@@ -74,11 +74,7 @@ func (c *cli) fix(ctx context.Context, t *target, report *scan.Report, s *select
 		fixes, err = fix.All(ctx, report, decisionNamed(s.allow), opts)
 		erase()
 	}
-	if err != nil {
-		return nil, err
-	}
-	c.warnAll(fixes.Warnings())
-	return fixes, nil
+	return fixes, err
 }
 
 // fixEverywhere fixes the one rule that name stands for, which may be the start of its ID.

@@ -15,7 +15,7 @@ import (
 
 // open returns an App for the project of the working directory.
 func (c *cli) open() (*app.App, error) {
-	p, err := c.openAt(".", project.Config{})
+	p, err := c.openAt(".", project.Config{Trust: c.linterFlags.trust})
 	if err != nil {
 		return nil, err
 	}

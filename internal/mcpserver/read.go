@@ -35,10 +35,11 @@ Lines, IDs and patches go out of date when their file changes, so get a fresh pa
 }
 
 type packetArguments struct {
-	Paths []string `json:"paths,omitempty" jsonschema:"files or folders to look at, relative to the root; by default, the whole project"`
-	All   bool     `json:"all,omitempty" jsonschema:"also list minor findings, which need not be fixed"`
-	Since string   `json:"since,omitempty" jsonschema:"a git revision, such as HEAD; edits made since then that break a constraint are listed too"`
-	Limit int      `json:"limit,omitempty" jsonschema:"the most violations to list; by default, 25"`
+	Paths  []string `json:"paths,omitempty" jsonschema:"files or folders to look at, relative to the root; by default, the whole project"`
+	All    bool     `json:"all,omitempty" jsonschema:"also list minor findings, which need not be fixed"`
+	Since  string   `json:"since,omitempty" jsonschema:"a git revision, such as HEAD; edits made since then that break a constraint are listed too"`
+	Limit  int      `json:"limit,omitempty" jsonschema:"the most violations to list; by default, 25"`
+	Verify bool     `json:"verify,omitempty" jsonschema:"also run the project's checks, such as its tests; each that fails is a violation"`
 	scopeArguments
 }
 
@@ -58,7 +59,11 @@ func getFixPacket(ctx context.Context, a *app.App, in packetArguments) (*packet.
 	if err := a.Narrow(app.Scope(in.scopeArguments)); err != nil {
 		return nil, err
 	}
-	return a.FixPacket(ctx, scan.Options{Paths: in.Paths}, packet.Options{All: in.All, Since: in.Since, Limit: cmp.Or(in.Limit, defaultViolations)})
+	checks, err := a.RunChecks(ctx, in.Paths, app.CheckOptions{Configured: in.Verify})
+	if err != nil {
+		return nil, err
+	}
+	return a.FixPacket(ctx, scan.Options{Paths: in.Paths}, packet.Options{All: in.All, Since: in.Since, Checks: checks, Limit: cmp.Or(in.Limit, defaultViolations)})
 }
 
 func anchorsTool() *mcp.Tool {

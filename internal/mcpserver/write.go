@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"context"
+	"errors"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -29,7 +30,7 @@ func patchTool() *mcp.Tool {
 
 @@ lines name the enclosing class and function, outermost first. Begin each line to keep with a space, to remove with -, and to add with +. Copy the old lines exactly, with enough of them to fit one place only; line numbers are not needed. "*** Add File: PATH" (then + lines) and "*** Delete File: PATH" work too, and so do unified diffs and SEARCH/REPLACE blocks.
 
-If "success" is false, nothing was written, and "error.code" says what to do. ambiguous: send it again with the "markers" of the right one of "error.candidates" as @@ lines. not-found: read the file again and copy its lines. already-applied: move on. breaks-syntax or syntax: mend the patch. constraint or outside: the project forbids this change, so find a way that keeps to the constraints, or tell the user.`,
+If "success" is false, nothing was written, and "error.code" says what to do. ambiguous: send it again with the "markers" of the right one of "error.candidates" as @@ lines. not-found: read the file again and copy its lines. already-applied: move on. breaks-syntax or syntax: mend the patch. constraint or outside: the project forbids this change, so find a way that keeps to the constraints, or tell the user. check-failed: read "output" in "checks", and mend the patch.`,
 	}
 }
 
@@ -37,6 +38,7 @@ type patchArguments struct {
 	Patch  string `json:"patch" jsonschema:"the text of the patch"`
 	Path   string `json:"path,omitempty" jsonschema:"the file to edit, relative to the root; needed only if the patch names none"`
 	DryRun bool   `json:"dry_run,omitempty" jsonschema:"check the patch and return its diff, but write nothing"`
+	Verify bool   `json:"verify,omitempty" jsonschema:"run the project's checks, such as its tests, with the patch in place, and keep it only if they pass"`
 }
 
 func applyPatch(ctx context.Context, a *app.App, in patchArguments) (app.Outcome, error) {
@@ -44,7 +46,7 @@ func applyPatch(ctx context.Context, a *app.App, in patchArguments) (app.Outcome
 	if in.DryRun {
 		run = a.PreparePatch
 	}
-	edit, err := run(ctx, in.Patch, app.PatchOptions{Options: patch.Options{File: in.Path}})
+	edit, err := run(ctx, in.Patch, app.PatchOptions{Options: patch.Options{File: in.Path}, Checks: app.CheckOptions{Configured: in.Verify}})
 	return app.NewOutcome(edit, err, in.DryRun), nil
 }
 
@@ -53,31 +55,45 @@ func planTool() *mcp.Tool {
 		Name:        "apply_plan",
 		Title:       "Apply a plan",
 		Annotations: &mcp.ToolAnnotations{},
-		Description: `Apply fixpack's own fix for a violation, together with the fixes of the findings that belong with it, as one edit. Prefer this to writing the same edit yourself.
+		Description: `Apply fixpack's own fix for a violation, together with the fixes of the findings that belong with it, as one edit. Prefer this to writing the same edit yourself. Give many at once in "plan_ids": all are applied or none.
 
 The plan is worked out afresh from the files, so lines that have moved do no harm. If its code has changed or is fixed already, "error.code" is not-found and nothing is written: get a fresh packet.`,
 	}
 }
 
 type planArguments struct {
-	PlanID string `json:"plan_id" jsonschema:"the plan_id of a violation in the Fix Packet"`
-	DryRun bool   `json:"dry_run,omitempty" jsonschema:"return the plan's diff, but write nothing"`
+	PlanID  string   `json:"plan_id,omitempty" jsonschema:"the plan_id of a violation in the Fix Packet"`
+	PlanIDs []string `json:"plan_ids,omitempty" jsonschema:"the plan_id of each of several violations, to apply as one edit"`
+	DryRun  bool     `json:"dry_run,omitempty" jsonschema:"return the plan's diff, but write nothing"`
+	Verify  bool     `json:"verify,omitempty" jsonschema:"run the project's checks, such as its tests, with the fixes in place, and keep them only if they pass"`
 }
 
+var errNoPlanID = errors.New("give plan_id or plan_ids")
+
 func applyPlan(ctx context.Context, a *app.App, in planArguments) (app.Outcome, error) {
-	edit, err := preparePlan(ctx, a, in.PlanID)
+	ids := in.PlanIDs
+	if in.PlanID != "" {
+		ids = append(ids, in.PlanID)
+	}
+	if len(ids) == 0 {
+		return app.Outcome{}, errNoPlanID
+	}
+	edit, err := preparePlans(ctx, a, ids)
+	if err == nil {
+		err = a.Verify(ctx, edit, app.CheckOptions{Configured: in.Verify})
+	}
 	if err == nil && !in.DryRun {
 		err = a.Write(ctx, edit)
 	}
 	return app.NewOutcome(edit, err, in.DryRun), nil
 }
 
-func preparePlan(ctx context.Context, a *app.App, id string) (*app.Edit, error) {
+func preparePlans(ctx context.Context, a *app.App, ids []string) (*app.Edit, error) {
 	report, err := a.Scan(ctx, scan.Options{})
 	if err != nil {
 		return nil, err
 	}
-	fixes, err := app.FixByID(ctx, report, fix.Options{}, id)
+	fixes, err := app.FixByID(ctx, report, fix.Options{}, ids...)
 	if err != nil {
 		return nil, err
 	}

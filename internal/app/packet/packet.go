@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/check"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/packs"
@@ -41,6 +42,8 @@ type Options struct {
 	Since string
 	// Output is where the packet will be saved, if not in [FileName]. That file does not count as an edit.
 	Output string
+	// Checks are the results of the checks that were run. Each failure is a violation.
+	Checks []check.Result
 	// Limit, if not 0, is the most violations to list.
 	Limit int
 }
@@ -65,6 +68,7 @@ func Build(ctx context.Context, report *scan.Report, opts Options) (*Packet, err
 	if err := p.addEdits(ctx, report, opts); err != nil {
 		return nil, err
 	}
+	p.addFailedChecks(opts.Checks)
 	entries, protected := listed(report, opts.All)
 	if protected > 0 {
 		p.Notices = append(p.Notices, "not listed: "+text.Count(protected, "finding")+" in files that do_not_touch protects")

@@ -22,7 +22,7 @@ import (
 type Violation struct {
 	// ID names the rule or the constraint.
 	ID string `json:"id"`
-	// Gate is the kind of check: "lint", "ast", "constraints" or "suppression".
+	// Gate is the kind of check: "lint", "ast", "check", "constraints" or "suppression".
 	Gate string `json:"gate"`
 	// Severity is never "info".
 	Severity analysis.Severity `json:"severity"`
@@ -34,6 +34,8 @@ type Violation struct {
 	Files []string `json:"files"`
 	// Metrics are set for a rule that measures something, such as complexity.
 	Metrics Metrics `json:"metrics,omitzero"`
+	// Output is the end of what a failing check printed.
+	Output string `json:"output,omitempty"`
 	// Instructions say what to do, step by step. There is at least one.
 	Instructions []string `json:"instructions"`
 

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/app"
+	"github.com/fixpack/fixpack/internal/check"
+	"github.com/fixpack/fixpack/internal/fix"
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// verifyFixes returns the fixes that pass the checks, with progress, and prints the warnings about them.
+func (c *cli) verifyFixes(ctx context.Context, t *target, fixes *fix.Result, checks app.CheckOptions) (*app.VerifiedFixes, error) {
+	update, erase := c.status()
+	checks.Progress = update
+	verified, err := t.app.VerifyFixes(ctx, fixes, checks)
+	erase()
+	if err != nil {
+		return nil, err
+	}
+	c.warnAll(verified.Fixes.Warnings())
+	for _, failure := range verified.Flaky {
+		c.warn("%s", strings.TrimSpace(app.FlakyWarning(failure)+"\n"+indented(failure.Output)))
+	}
+	return verified, nil
+}
+
+// rejected names each plan that the checks kept out, with the output that condemned it.
+func (p printer) rejected(plans []app.LeftOut) {
+	for _, left := range plans {
+		p.line(p.colors.paint(red, "Left out"), " ", p.caption(left.Plan))
+		p.line("  ", text.OneLine(left.Reason()))
+		if left.Failure != nil && left.Failure.Output != "" {
+			p.line(logText(indented(left.Failure.Output)))
+		}
+		p.line()
+	}
+}
+
+// verdict sums up what the checks made of the plans.
+func (p printer) verdict(verified *app.VerifiedFixes) {
+	kept := len(verified.Fixes.Plans)
+	summary := fmt.Sprintf("Kept %d of %s after %s of the checks.", kept, text.Count(kept+len(verified.LeftOut), "plan"), text.Count(verified.Runs, "run"))
+	if kept > 0 {
+		summary += " " + describePassed(verified.Edit.Checks)
+	}
+	p.line(summary)
+}
+
+// describePassed returns a sentence that names some checks, all of which passed.
+func describePassed(results []check.Result) string {
+	names := make([]string, len(results))
+	for i, result := range results {
+		names[i] = strconv.Quote(result.Name)
+	}
+	return "Passed: " + strings.Join(names, ", ") + "."
+}
+
+// indented sets a check's output off from fixpack's own.
+func indented(output string) string {
+	var b strings.Builder
+	for line := range strings.Lines(output) {
+		b.WriteString("  | " + line)
+	}
+	return b.String()
+}
