@@ -112,6 +112,8 @@ func commandFor(can capabilities, v *session.View, offer action.Offer) (*protoco
 	switch req := offer.Request; {
 	case req.Do == action.DoSkipPack:
 		return new(newCommand(offer.Title, commandSkipPack, skipArguments{URI: key, Pack: req.ID})), nil
+	case req.Do == action.DoFixWithChecks:
+		return new(newCommand(offer.Title, commandApplyWithChecks, checksArguments{URI: key, Plan: req.ID})), nil
 	case req.Do == action.DoFixEverywhere && !can.resolveEdits:
 		// This client wants its edits at once, and the project is too much to scan each time that a menu opens.
 		return new(newCommand(offer.Title, commandApplyPlan, planArguments{URI: key, Plan: req.ID, Everywhere: true})), nil

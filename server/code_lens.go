@@ -46,6 +46,9 @@ func packLenses(v *session.View) (lenses []protocol.CodeLens) {
 		}
 		args.Plan = pack.Plan.ID
 		lenses = append(lenses, newLens(line, "Apply "+summary, commandApplyPlan, args), newLens(line, "Preview", commandPreview, args))
+		if action.HasChecks(v) {
+			lenses = append(lenses, newLens(line, "Apply with checks", commandApplyWithChecks, args))
+		}
 	}
 	return lenses
 }

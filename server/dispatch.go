@@ -26,6 +26,8 @@ func route(method string) handler {
 		return inOrder((*server).shutdown)
 	case protocol.MethodCancelRequest:
 		return notification((*server).cancelRequest)
+	case protocol.MethodWindowWorkDoneProgressCancel:
+		return notification((*server).cancelTask)
 
 	case protocol.MethodTextDocumentDidOpen:
 		return notification((*server).didOpen)

@@ -17,11 +17,12 @@ import (
 
 // The commands that lenses and actions carry.
 const (
-	commandApplyAction = "fixpack.applyAction"
-	commandApplyPatch  = "fixpack.applyPatch"
-	commandApplyPlan   = "fixpack.applyPlan"
-	commandPreview     = "fixpack.preview"
-	commandSkipPack    = "fixpack.skipPack"
+	commandApplyAction     = "fixpack.applyAction"
+	commandApplyPatch      = "fixpack.applyPatch"
+	commandApplyPlan       = "fixpack.applyPlan"
+	commandApplyWithChecks = "fixpack.applyWithChecks"
+	commandPreview         = "fixpack.preview"
+	commandSkipPack        = "fixpack.skipPack"
 )
 
 // A commandHandler runs one command, whose argument is a JSON object.
@@ -36,6 +37,7 @@ func commands() map[string]commandHandler {
 		"fixpack.toggleCompact":  withJSON((*server).toggleCompact),
 		commandApplyAction:       withJSON((*server).applyAction),
 		commandApplyPlan:         withJSON((*server).applyPlan),
+		commandApplyWithChecks:   withJSON((*server).applyWithChecks),
 		commandPreview:           withJSON((*server).preview),
 		commandSkipPack:          withJSON((*server).skipPack),
 	}

@@ -83,6 +83,9 @@ func NewOutcome(edit *Edit, err error, dryRun bool) Outcome {
 	default:
 		o.Message = fmt.Sprintf("Patched %s.", nameOrCount(o.Files))
 	}
+	if len(o.Checks) > 0 {
+		o.Message += " " + describePassed(o.Checks)
+	}
 	return o
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/fixpack/fixpack/internal/check"
 	"github.com/fixpack/fixpack/internal/project/policy"
@@ -111,4 +113,13 @@ func (v *verifier) try(ctx context.Context, changes []patch.Change, what string)
 		return nil
 	})
 	return results, err
+}
+
+// describePassed returns a sentence that names some checks, all of which passed.
+func describePassed(results []check.Result) string {
+	names := make([]string, len(results))
+	for i, result := range results {
+		names[i] = strconv.Quote(result.Name)
+	}
+	return "Passed: " + strings.Join(names, ", ") + "."
 }

@@ -25,6 +25,19 @@ type VerifiedFixes struct {
 	Runs int
 }
 
+// Summary says in a sentence or two what the checks made of the plans.
+func (v *VerifiedFixes) Summary() string {
+	if v.Runs == 0 {
+		return "There is nothing to apply."
+	}
+	kept := len(v.Fixes.Plans)
+	summary := fmt.Sprintf("Kept %d of %s after %s of the checks.", kept, text.Count(kept+len(v.LeftOut), "plan"), text.Count(v.Runs, "run"))
+	if kept > 0 {
+		summary += " " + describePassed(v.Edit.Checks)
+	}
+	return summary
+}
+
 // A LeftOut is a plan that is not applied, with the reason.
 type LeftOut struct {
 	// Plan is the one that is left out.

@@ -84,7 +84,7 @@ func (c *cli) apply(ctx context.Context, t *target, opts *applyOptions) error {
 	p.rejected(verified.LeftOut)
 	p.applied(fixes, edit.Journal)
 	if verified.Runs > 0 {
-		p.verdict(verified)
+		p.line(verified.Summary())
 	}
 	if _, suggested := countFixes(report); suggested > 0 && opts.allow == "auto" && !opts.named() {
 		p.line(text.Count(suggested, "finding"), " can be fixed on request: ", t.commandLine("apply --allow suggest"))

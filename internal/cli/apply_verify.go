@@ -2,12 +2,9 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/app"
-	"github.com/fixpack/fixpack/internal/check"
 	"github.com/fixpack/fixpack/internal/fix"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -38,25 +35,6 @@ func (p printer) rejected(plans []app.LeftOut) {
 		}
 		p.line()
 	}
-}
-
-// verdict sums up what the checks made of the plans.
-func (p printer) verdict(verified *app.VerifiedFixes) {
-	kept := len(verified.Fixes.Plans)
-	summary := fmt.Sprintf("Kept %d of %s after %s of the checks.", kept, text.Count(kept+len(verified.LeftOut), "plan"), text.Count(verified.Runs, "run"))
-	if kept > 0 {
-		summary += " " + describePassed(verified.Edit.Checks)
-	}
-	p.line(summary)
-}
-
-// describePassed returns a sentence that names some checks, all of which passed.
-func describePassed(results []check.Result) string {
-	names := make([]string, len(results))
-	for i, result := range results {
-		names[i] = strconv.Quote(result.Name)
-	}
-	return "Passed: " + strings.Join(names, ", ") + "."
 }
 
 // indented sets a check's output off from fixpack's own.

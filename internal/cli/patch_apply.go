@@ -130,9 +130,6 @@ func (c *cli) printPatchJSON(outcome app.Outcome, err error) error {
 
 func (c *cli) printOutcome(outcome app.Outcome) error {
 	c.warnAll(outcome.Warnings)
-	if len(outcome.Checks) > 0 {
-		outcome.Message += " " + describePassed(outcome.Checks)
-	}
 	if outcome.DryRun {
 		// The diff stands alone on standard output, so that it can be saved and applied.
 		err := c.printDiff(outcome.Diff)

@@ -9,10 +9,11 @@ end
 
 vim.filetype.add({ extension = { v4a = "v4a" } })
 
+local group = vim.api.nvim_create_augroup("fixpack", {})
 local may_hold_patch = { v4a = true, diff = true, markdown = true }
 
 vim.api.nvim_create_autocmd({ "BufEnter", "LspAttach" }, {
-  group = vim.api.nvim_create_augroup("fixpack", {}),
+  group = group,
   desc = "Let a patch's lenses and actions see unsaved buffers",
   callback = function(event)
     if may_hold_patch[vim.bo[event.buf].filetype] then
@@ -20,6 +21,14 @@ vim.api.nvim_create_autocmd({ "BufEnter", "LspAttach" }, {
         require("fixpack.server").share_unsaved_buffers(client)
       end
     end
+  end,
+})
+
+vim.api.nvim_create_autocmd("LspProgress", {
+  group = group,
+  desc = "Show the progress of checks, and reload the files that passed them",
+  callback = function(event)
+    require("fixpack.checks").on_progress(event.data)
   end,
 })
 

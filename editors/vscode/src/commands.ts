@@ -7,6 +7,11 @@ export async function fixAll(server: Server): Promise<void> {
   await vscode.commands.executeCommand("editor.action.codeAction", { kind: "source.fixAll.fixpack", apply: "first" });
 }
 
+/** The server shows the progress and the result itself, as it does for the lens. */
+export async function applyWithChecks(server: Server, { project }: { project: boolean }): Promise<void> {
+  await server.execute("fixpack.applyWithChecks", { project, uri: activeUri() });
+}
+
 export async function writeFixPacket(server: Server): Promise<void> {
   const { uri, violations } = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: "Writing the Fix Packet" },

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { findAnchor } from "./anchors";
-import { fixAll, revertLast, toggleCompactView, writeFixPacket } from "./commands";
+import { applyWithChecks, fixAll, revertLast, toggleCompactView, writeFixPacket } from "./commands";
 import { applyClipboardPatch } from "./patch";
 import { Preview } from "./preview";
 import { Server } from "./server";
@@ -18,6 +18,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   // The client library registers the server's own commands, so these IDs must differ from those.
   const commands: Record<string, () => unknown> = {
     "fixpack.fixAll": () => fixAll(server),
+    "fixpack.verifyFile": () => applyWithChecks(server, { project: false }),
+    "fixpack.verifyProject": () => applyWithChecks(server, { project: true }),
     "fixpack.applyClipboardPatch": () => applyClipboardPatch(server, preview),
     "fixpack.findAnchor": () => findAnchor(server),
     "fixpack.writeFixPacket": () => writeFixPacket(server),

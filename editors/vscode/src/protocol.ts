@@ -4,6 +4,10 @@ export interface Commands {
     argument: { patch: string; uri?: string; dryRun?: boolean };
     result: Outcome & { warnings: string[]; diff: string; error?: { message: string } };
   };
+  "fixpack.applyWithChecks": {
+    argument: { project: boolean; uri?: string };
+    result: Outcome;
+  };
   "fixpack.suggestAnchors": {
     argument: { request: string; uri?: string };
     result: { suggestions: Suggestion[] };

@@ -286,6 +286,38 @@ describe("the packaged extension in VS Code", () => {
     assert.equal(read(path), want("api.py"));
   });
 
+  scenario("applies a pack with checks, which can be cancelled and can leave it out", async () => {
+    const path = writeFolder("checked", '[[checks]]\nname = "tests"\ncommand = "sh tests.sh"\n');
+    const failWith = (steps: string) => {
+      writeFileSync(join(project, "checked/tests.sh"), `if grep -q timeout checked.py; then ${steps}; fi`);
+    };
+    failWith("sleep 60");
+    await code.openFile(path);
+    await code.lens("Apply with checks").click();
+    await code.reviewCommands();
+    await code.row("Trust and run").click();
+    await code.page.locator('[id="status.progress"]', { hasText: "Run 2" }).click();
+    await code.page.getByRole("button", { name: "Cancel" }).click();
+    await code.page.getByText("the checks were cancelled").first().waitFor();
+    assert.equal(read(path), original("app/party.py"));
+    await code.tidy();
+
+    failWith("echo refused; exit 1");
+    await code.openFile(path);
+    await code.command("fixpack: Apply All with Checks in This File");
+    await code.notification("Kept 0 of 1 plan").waitFor();
+    await code.editor.locator(".view-line", { hasText: "refused" }).waitFor();
+    await code.tidy();
+
+    failWith("true");
+    await code.openFile(path);
+    await code.command("fixpack: Apply All with Checks in This File");
+    await code.notification("Kept 1 of 1 plan").waitFor();
+    assert.equal(read(path), want("party.py"));
+    await code.editor.locator(".view-line", { hasText: "timeout=10" }).waitFor();
+    await code.problems();
+  });
+
   scenario("finds an anchor for a request, and marks it", async () => {
     await code.command("fixpack: Find Anchor for a Request");
     await code.page.getByText("Describe the change").first().waitFor();

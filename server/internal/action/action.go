@@ -77,9 +77,11 @@ type Offer struct {
 // An Operation is what an action does.
 type Operation string
 
-// The operations. DoSkipPack edits no document, so it is for [Skip] and not for [Build].
+// The operations. Two edit no document, and so are not for [Build]: DoSkipPack is
+// for [Skip], and DoFixWithChecks for [ApplyWithChecks].
 const (
 	DoFix             Operation = "fix"
+	DoFixWithChecks   Operation = "fix-with-checks"
 	DoIgnore          Operation = "ignore"
 	DoSkipPack        Operation = "skip-pack"
 	DoFixEverywhere   Operation = "fix-everywhere"

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/fixpack/fixpack/analysis"
@@ -11,12 +12,12 @@ import (
 
 // A quickFixMenu collects the offers for some findings, in the sections that the menu shows.
 type quickFixMenu struct {
-	view                                       *session.View
-	packs, singles, ignores, skips, everywhere []Offer
+	view                                                *session.View
+	packs, singles, checked, ignores, skips, everywhere []Offer
 }
 
 // quickFixOffers offers, for the findings on the selected lines: their packs, their own
-// fixes, to ignore them, to skip their packs, and to fix their rules across the project.
+// fixes, one of those with checks, to ignore them, to skip their packs, and to fix their rules across the project.
 func quickFixOffers(v *session.View, sel Selection) []Offer {
 	if v.File == nil || !sel.wants(QuickFix) || v.File.Protected() {
 		return nil
@@ -29,7 +30,7 @@ func quickFixOffers(v *session.View, sel Selection) []Offer {
 	if !v.File.Policy.Packs.PreferPacks {
 		fixes = slices.Concat(menu.singles, menu.packs)
 	}
-	return slices.Concat(fixes, menu.ignores, menu.skips, menu.everywhere)
+	return slices.Concat(fixes, menu.checked, menu.ignores, menu.skips, menu.everywhere)
 }
 
 func (m *quickFixMenu) add(e *packs.Entry) {
@@ -45,6 +46,9 @@ func (m *quickFixMenu) add(e *packs.Entry) {
 	if e.Fixable() {
 		preferred := (packPlan == nil || !preferPacks) && e.Fix.Safety != analysis.Review
 		m.singles = append(m.singles, offer(e.Fix.Title, preferred, fixRequest(e.Plan())))
+	}
+	if plan := cmp.Or(packPlan, e.Plan()); plan != nil && HasChecks(m.view) {
+		m.checked = appendOnce(m.checked, offer(plan.Title()+", with checks", false, Request{Do: DoFixWithChecks, ID: plan.ID}))
 	}
 	// One comment silences all of a rule's findings on a line.
 	isOffered := slices.ContainsFunc(m.ignores, func(o Offer) bool { return o.Finding.Rule == e.Rule && o.Finding.Line == e.Line })

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/app"
+	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -28,12 +29,7 @@ func (s *Session) askForTrust(v *View) {
 		return
 	}
 	root := v.Location.Root
-	commands := make([]string, len(programs))
-	for i, program := range programs {
-		commands[i] = scan.DescribeProgram(program)
-	}
-	question := fmt.Sprintf("%s wants to run these commands, which can run the project's own code. Do you trust it?\n%s",
-		text.ShowPath(root.Abs(v.File.Policy.Path)), strings.Join(commands, "\n"))
+	question := trustQuestion(text.ShowPath(root.Abs(v.File.Policy.Path)), programs)
 	if _, wasAsked := s.asked.LoadOrStore(question, true); wasAsked {
 		return
 	}
@@ -50,4 +46,13 @@ func (s *Session) askForTrust(v *View) {
 			s.Poll(false)
 		}
 	})
+}
+
+// trustQuestion asks about some programs, each on a line of its own. who is the policy or project that names them.
+func trustQuestion(who string, programs []project.Program) string {
+	lines := []string{who + " wants to run these commands, which can run the project's own code. Do you trust it?"}
+	for _, program := range programs {
+		lines = append(lines, scan.DescribeProgram(program))
+	}
+	return strings.Join(lines, "\n")
 }

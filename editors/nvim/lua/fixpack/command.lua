@@ -14,8 +14,10 @@ local M = {}
 ---@type table<string, fun(call: fixpack.Call)>
 local subcommands = {
   anchor = require("fixpack.anchor").find,
+  cancel = require("fixpack.checks").cancel,
   patch = require("fixpack.patch").apply,
   restart = server.restart,
+  verify = require("fixpack.checks").apply,
 }
 
 function subcommands.fixall(call)
