@@ -7,6 +7,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
+// hideSlashes turns each slash into a NUL. In Ruff and isort a * also matches a slash, and in doublestar it does not.
+var hideSlashes = strings.NewReplacer("**/", "{,*\x00}", "/", "\x00").Replace
+
 // A filePattern is a glob, and the folder of the settings file that holds it.
 type filePattern struct{ dir, glob string }
 
@@ -23,8 +26,6 @@ func patternsAt(dir string, globs []string) []filePattern {
 // every file that the rest does not.
 func (p filePattern) matches(file string) bool {
 	glob, negated := strings.CutPrefix(p.glob, "!")
-	// In Ruff and isort a * also matches a slash. In doublestar it does not, so each slash becomes a NUL.
-	hideSlashes := strings.NewReplacer("**/", "{,*\x00}", "/", "\x00").Replace
 	byPath := hideSlashes(path.Join(p.dir, glob))
 	byName := hideSlashes(path.Clean(glob))
 	for name := file; name != "."; name = path.Dir(name) {

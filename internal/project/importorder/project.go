@@ -25,6 +25,8 @@ type project struct {
 	configured   bool // the tool has settings in dir
 	sortsImports bool // Ruff's settings show that it is used to sort imports
 
+	ruff *RuffSettings // nil unless the tool is Ruff, and is configured
+
 	sources    []string // patterns of the folders that hold first-party modules
 	namespaces []string // patterns of the packages that have no __init__.py
 

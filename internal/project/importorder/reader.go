@@ -2,6 +2,8 @@
 // from the project's layout and its Ruff and isort settings, so that fixpack never
 // undoes the work of those tools. Where it cannot be sure of their order, it sets
 // the order's Off field, and the file's imports are left alone.
+//
+// It also gives Ruff's choice of files and rules, which is in the same settings files.
 package importorder
 
 import (

@@ -13,6 +13,13 @@ type ruffFile struct {
 	settings table
 }
 
+// lint returns the file's lint settings. They may also be at the top level, as they were before Ruff 0.2.
+func (f ruffFile) lint() table {
+	lint := maps.Clone(f.settings)
+	maps.Copy(lint, subtable(f.settings, "lint"))
+	return lint
+}
+
 // readRuff fills in p from the Ruff settings in its folder, and reports whether there are any.
 func (r *Reader) readRuff(p *project) bool {
 	for _, name := range ruffFiles {
@@ -21,6 +28,7 @@ func (r *Reader) readRuff(p *project) bool {
 		}
 		if chain := r.readRuffChain(p, path.Join(p.dir, name), 0); chain != nil {
 			p.applyRuff(chain)
+			p.ruff = newRuffSettings(p.dir, chain)
 			return true
 		}
 	}
@@ -58,9 +66,7 @@ func (p *project) applyRuff(chain []ruffFile) {
 	skipped := map[string][]filePattern{} // by the key that lists them, as a later file may replace it
 	selected := true
 	for _, file := range chain {
-		// Lint settings may also be at the top level, as they did before Ruff 0.2.
-		lint := maps.Clone(file.settings)
-		maps.Copy(lint, subtable(file.settings, "lint"))
+		lint := file.lint()
 		maps.Copy(isort, subtable(lint, "isort"))
 		if on, specified := selectsSorting(lint); specified {
 			selected = on
