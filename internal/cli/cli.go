@@ -20,6 +20,7 @@ import (
 // commands lists the commands in the order in which help shows them.
 func (c *cli) commands() []*cobra.Command {
 	return []*cobra.Command{
+		c.initCommand(),
 		c.analyzeCommand(),
 		c.refactorCommand(),
 		c.applyCommand(),
@@ -83,7 +84,8 @@ func (c *cli) rootCommand() *cobra.Command {
 An edit lands where it was meant to, or nothing is written.
 
 Exit codes: 0 clean or done; 1 findings remain, or a refusal; 2 bad usage, policy, linter or I/O.`
-	root.Example = `  fixpack analyze     show findings and packs
+	root.Example = `  fixpack init        write a policy for this project
+  fixpack analyze     show findings and packs
   fixpack refactor    preview the fixes
   fixpack apply       make the fixes that are decided AUTO
   fixpack revert      undo that`
