@@ -20,3 +20,24 @@
   files: '(?i)(\.(py[iw]?|go|[cm]?[jt]s|[jt]sx|java|rs|[ch]|[ch]pp|[ch]xx|cc|hh|c\+\+|sh|bash|ya?ml|md|markdown)|(^|/)[^./]+)$'
   exclude: '(^|/)vendor/'
   require_serial: true
+
+# These two leave alone the findings that HEAD has.
+- id: fixpack-new
+  name: fixpack (new findings)
+  description: Report the risky code that this commit adds.
+  entry: fixpack analyze --new-since HEAD --force-exclude
+  language: golang
+  types: [text]
+  files: '(?i)(\.(py[iw]?|go|[cm]?[jt]s|[jt]sx|java|rs|[ch]|[ch]pp|[ch]xx|cc|hh|c\+\+|sh|bash|ya?ml|md|markdown)|(^|/)[^./]+)$'
+  exclude: '(^|/)vendor/'
+  require_serial: true
+
+- id: fixpack-apply-new
+  name: fixpack apply (new findings)
+  description: Make the fixes that are decided AUTO in the code that this commit adds.
+  entry: fixpack apply --new-since HEAD --force-exclude
+  language: golang
+  types: [text]
+  files: '(?i)(\.(py[iw]?|go|[cm]?[jt]s|[jt]sx|java|rs|[ch]|[ch]pp|[ch]xx|cc|hh|c\+\+|sh|bash|ya?ml|md|markdown)|(^|/)[^./]+)$'
+  exclude: '(^|/)vendor/'
+  require_serial: true

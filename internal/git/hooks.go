@@ -17,6 +17,6 @@ func InHookOfCommit(dir string) bool { return os.Getenv(committingVariable) == d
 // running on its commits. pre-commit shows a hook the files as the commit has
 // them, so the hook would fail on findings that the next commit fixes.
 func (r *Repository) hookEnv() []string {
-	skip := strings.TrimPrefix(os.Getenv("SKIP")+",fixpack,fixpack-apply", ",")
+	skip := strings.TrimPrefix(os.Getenv("SKIP")+",fixpack,fixpack-apply,fixpack-new,fixpack-apply-new", ",")
 	return []string{"SKIP=" + skip, committingVariable + "=" + r.dir}
 }

@@ -170,7 +170,7 @@ func TestNeovimListsEveryLanguage(t *testing.T) {
 func TestPreCommitHooksTakeEveryLanguage(t *testing.T) {
 	manifest := readFromRoot(t, ".pre-commit-hooks.yaml")
 	var hooks []struct{ ID, Entry, Files string }
-	if err := yaml.Unmarshal(manifest, &hooks); err != nil || len(hooks) != 2 {
+	if err := yaml.Unmarshal(manifest, &hooks); err != nil || len(hooks) != 4 {
 		t.Fatalf("%d hooks, %v", len(hooks), err)
 	}
 	want := map[string]bool{"deploy": true, "v1.2/deploy": true, "A.PY": true, "a.json": false, "a.py.orig": false}
