@@ -136,7 +136,7 @@ func (c *cli) printProposal(site policySite, proposal *setup.Proposal) {
 		fmt.Fprintf(c.stdout, ", and trusted its %s", text.Count(len(proposal.Programs), "command"))
 	}
 	fmt.Fprintln(c.stdout, ". Read it, and commit it.")
-	scope := "all findings"
+	scope := "what the policy does not switch off"
 	if proposal.NewSince != "" {
 		scope = "only what is new since " + text.OneLine(proposal.NewSince)
 	}

@@ -4,9 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/fixpack/fixpack/internal/git"
+	"github.com/fixpack/fixpack/internal/project/catalog"
 	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/packs"
 )
 
 // chooseScope sets the revision to compare with, so that what is committed today is old.
@@ -15,12 +20,11 @@ func (s *survey) chooseScope(ctx context.Context) (findings int, err error) {
 	s.OnStep("Checking the policy")
 	repository, err := git.Open(ctx, s.root.Dir())
 	if err != nil {
-		s.draft.scopeReason = "Old findings can be told from new ones only in a git repository. Once there is one, uncomment this"
-		remedy := "run `git init`, commit, and uncomment new_since in the policy"
-		if s.root.IsRepository() {
-			remedy = err.Error()
+		s.draft.scopeReason = "Old findings can be told from new ones only with git. Uncomment this once the project is committed"
+		if !s.root.IsRepository() {
+			return s.exemptOldFindings(ctx)
 		}
-		s.warn("without git, old findings are reported too; %s", remedy)
+		s.warn("old findings are reported too, since %v; mend that, and uncomment new_since in the policy", err)
 		return s.countFindings(ctx)
 	}
 	if _, err := repository.Resolve(ctx, "HEAD"); err != nil {
@@ -46,11 +50,67 @@ func (s *survey) chooseScope(ctx context.Context) (findings int, err error) {
 	return uncommitted, nil
 }
 
-// countFindings returns how many findings the draft reports. The error is that of any linter that failed.
-func (s *survey) countFindings(ctx context.Context) (int, error) {
-	report, err := s.scan(ctx, !s.RunNothing)
-	if err != nil {
+// maxOldPaths is the most paths that exemptOldFindings puts in a policy, which is meant to be read.
+const maxOldPaths = 500
+
+// exemptOldFindings stands in for new_since where there is no repository: it switches
+// each rule off in the files that break it today. It returns how many findings are left.
+func (s *survey) exemptOldFindings(ctx context.Context) (int, error) {
+	const remedy = "run `git init`, commit, and uncomment new_since in the policy"
+	const reason = "The files that broke each rule at the start. Delete all from here on once new_since is set"
+	old, err := s.findings(ctx)
+	if err != nil || len(old) == 0 {
 		return 0, err
 	}
-	return len(report.Entries), errors.Join(report.Failures...)
+	pathsOf := map[string][]string{}
+	count := 0
+	for _, f := range old {
+		pattern := anchored(literal(s.local(f.Path)))
+		for _, name := range namesToExempt(f) {
+			if !slices.Contains(pathsOf[name], pattern) {
+				pathsOf[name] = append(pathsOf[name], pattern)
+				count++
+			}
+		}
+	}
+	if count > maxOldPaths {
+		s.warn("there is no git repository, so old findings are reported too; %s", remedy)
+		return len(old), nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(pathsOf)) {
+		s.draft.exempt(exemption{name, pathsOf[name], reason})
+	}
+	s.warn("there is no git repository, so the policy hides %s by switching rules off in their files, where new ones are then missed too; %s",
+		text.Count(len(old), "old finding"), remedy)
+	return s.countFindings(ctx)
+}
+
+// namesToExempt returns the name of a finding's rule, and those of the built-in twins that would be reported in its place.
+// A built-in rule gets its short name, as in "PY-S101", which keeps its key apart from one that is there for another reason.
+func namesToExempt(f *packs.Entry) []string {
+	short := func(id string) string { return strings.Join(strings.SplitN(id, "-", 3)[:2], "-") }
+	if f.Source == "" {
+		return []string{short(f.Rule)}
+	}
+	names := []string{f.Rule}
+	for builtin, twins := range catalog.Named(f.Source).Twins {
+		if slices.Contains(twins, f.Rule) {
+			names = append(names, short(builtin))
+		}
+	}
+	return names
+}
+
+// findings returns those that the draft reports. The error is also that of any linter that failed.
+func (s *survey) findings(ctx context.Context) ([]*packs.Entry, error) {
+	report, err := s.scan(ctx, !s.RunNothing)
+	if err != nil {
+		return nil, err
+	}
+	return report.Entries, errors.Join(report.Failures...)
+}
+
+func (s *survey) countFindings(ctx context.Context) (int, error) {
+	findings, err := s.findings(ctx)
+	return len(findings), err
 }

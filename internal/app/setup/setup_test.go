@@ -34,6 +34,10 @@ func proposeFor(t *testing.T, files map[string]string) (root string, pol *policy
 			t.Fatal(err)
 		}
 	}
+	// With no repository, the policy would switch off whatever is reported.
+	if out, err := exec.Command("git", "init", "--quiet", root).CombinedOutput(); err != nil {
+		t.Fatalf("git init: %v\n%s", err, out)
+	}
 	p, err := project.Open(root, project.Config{})
 	if err != nil {
 		t.Fatal(err)
