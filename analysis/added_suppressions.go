@@ -32,12 +32,16 @@ type Suppression struct {
 // of code from another of the files. It is added if it now names more rules, or reaches further.
 func AddedSuppressions(changes []patch.Change) []Suppression {
 	var before, after []*suppressionAt
+	var markers []Suppression
 	for _, c := range changes {
 		old, wasGenerated := suppressionsIn(cmp.Or(c.MovedFrom, c.Path), c.Before)
 		now, isGenerated := suppressionsIn(c.Path, c.After)
 		// Nobody can give a reason in a generated file. But to call a file generated does not make it so.
 		if isGenerated && (wasGenerated || c.Created) {
 			continue
+		}
+		if line, comment := generatedMarker(c.After); isGenerated && line > 0 {
+			markers = append(markers, markerAsSuppression(c.Path, line, comment))
 		}
 		for _, s := range slices.Concat(old, now) {
 			s.path = c.Path
@@ -50,7 +54,20 @@ func AddedSuppressions(changes []patch.Change) []Suppression {
 		pair(before, after, keyOf, func(old, now suppress.Written) bool { return old.Covers(now) && now.Covers(old) })
 		pair(before, after, keyOf, suppress.Written.Covers)
 	}
-	return unpaired(after)
+	added := slices.Concat(markers, unpaired(after))
+	slices.SortStableFunc(added, func(a, b Suppression) int { return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line)) })
+	return added
+}
+
+// markerAsSuppression describes the comment by which a file that people wrote is now called generated, and so goes unchecked.
+func markerAsSuppression(path string, line int, comment string) Suppression {
+	s := Suppression{Path: path, Line: line, Comment: comment}
+	marker := suppress.Marker(comment)
+	s.Reason = marker.Reason
+	if s.Reason == "" {
+		s.Template = marker.WithReason(comment, "<reason>")
+	}
+	return s
 }
 
 // A suppressionAt is one tool's directive at its place in a file.

@@ -117,7 +117,7 @@ func TestWhichSuppressionsAreAdded(t *testing.T) {
 		"traded":              {[]patch.Change{{Path: "a.py", Before: one}, {Path: "b.py", After: "b()  # noqa: E501\n"}}, "b.py:1"},
 		"copied":              {[]patch.Change{{Path: "a.py", Created: true, After: one}, {Path: "b.py", Before: one, After: one}}, "a.py:1"},
 		"generated":           {[]patch.Change{{Path: "a.js", Created: true, After: "// @generated\n/* eslint-disable */\n"}}, ""},
-		"called generated":    {[]patch.Change{{Path: "a.js", Before: "a();\n", After: "// @generated\n/* eslint-disable */\na();\n"}}, "a.js:2"},
+		"called generated":    {[]patch.Change{{Path: "a.js", Before: "a();\n", After: "// @generated\n/* eslint-disable */\na();\n"}}, "a.js:1 a.js:2"},
 	} {
 		var got []string
 		for _, s := range analysis.AddedSuppressions(c.changes) {

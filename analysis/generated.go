@@ -16,16 +16,22 @@ func isGenerated(pass *rule.Pass) bool {
 	case lang.MayBeMinified && (strings.Contains(pass.Path, ".min.") || isMinified(pass.Text)):
 		return true
 	}
+	line, _ := generatedMarker(pass.Text)
+	return line > 0
+}
+
+// generatedMarker returns the comment at the top of src that calls it generated, and its line from 1. With none, line is 0.
+func generatedMarker(src string) (line int, comment string) {
 	const openingLines, openingBytes = 20, 4096
-	lines := text.Lines(strings.TrimPrefix(pass.Text[:min(len(pass.Text), openingBytes)], text.BOM))
-	for _, line := range lines[:min(len(lines), openingLines)] {
-		line = strings.ToLower(strings.TrimSpace(line))
+	lines := text.Lines(strings.TrimPrefix(src[:min(len(src), openingBytes)], text.BOM))
+	for i, line := range lines[:min(len(lines), openingLines)] {
+		line = strings.TrimSpace(line)
 		isComment := line != "" && strings.ContainsRune("/*#<", rune(line[0]))
-		if isComment && saysGenerated(line) {
-			return true
+		if isComment && saysGenerated(strings.ToLower(line)) {
+			return i + 1, line
 		}
 	}
-	return false
+	return 0, ""
 }
 
 func saysGenerated(comment string) bool {

@@ -100,6 +100,12 @@ var (
 	placeholder = lazy.Regexp(`(?i)^(?:<.*>|reason|explanation|todo|fixme|intended)\.?$`)
 )
 
+// Marker reads a comment that silences a whole file by calling it generated. It takes a reason as fixpack's own comments do.
+func Marker(comment string) Written {
+	_, rest, _ := strings.Cut(comment, fixpackForm.reasonMark)
+	return Written{Reason: reasonIn(rest), ReasonMark: fixpackForm.reasonMark}
+}
+
 // reasonIn returns the reason that is given in the words after a directive, or "".
 func reasonIn(rest string) string {
 	// A reason after another directive is shared, as in "# noqa  # type: ignore  # why" and "# noqa  # fixpack: ignore[PY] -- why".
