@@ -55,7 +55,9 @@ func AddedSuppressions(changes []patch.Change) []Suppression {
 		pair(before, after, keyOf, suppress.Written.Covers)
 	}
 	added := slices.Concat(markers, unpaired(after))
-	slices.SortStableFunc(added, func(a, b Suppression) int { return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line)) })
+	slices.SortStableFunc(added, func(a, b Suppression) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
+	})
 	return added
 }
 

@@ -24,6 +24,8 @@ type Edit struct {
 	Warnings []string
 	// Checks are the results of the checks that it has passed. See [App.Verify].
 	Checks []check.Result
+	// NewFindings is nil until [App.FindNewFindings] has looked for those that the edit introduced.
+	NewFindings []NewFinding
 	// Journal is the run's ID. It is set once [App.Write] has written a change, unless that is a revert.
 	Journal string
 

@@ -30,6 +30,8 @@ type Outcome struct {
 	Journal string `json:"journal,omitempty"`
 	// Checks has the result of each check that ran, if any was asked for. They stop at the first that fails.
 	Checks []check.Result `json:"checks,omitempty"`
+	// NewFindings are those that a write has introduced. The editors leave the field out, and so does a dry run.
+	NewFindings []NewFinding `json:"new_findings,omitzero"`
 	// Error is the first refusal. Its message also lists the next few refusals.
 	Error *patch.Error `json:"error,omitempty"`
 	// Errors has each refusal by itself.
@@ -68,6 +70,7 @@ func NewOutcome(edit *Edit, err error, dryRun bool) Outcome {
 	o.Success = true
 	o.Journal = edit.Journal
 	o.Checks = edit.Checks
+	o.NewFindings = edit.NewFindings
 	o.Warnings = append(o.Warnings, edit.Warnings...)
 	for _, c := range edit.Changes {
 		o.Files = append(o.Files, c.Path)

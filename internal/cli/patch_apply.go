@@ -51,7 +51,7 @@ start at the root. All of its files change, or none does.`,
 	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "show the diff and write nothing")
 	cmd.Flags().BoolVar(&opts.json, "json", false, "print the outcome as JSON")
 	opts.checks.addTo(cmd, "write only if they pass")
-	cmd.Flags().BoolVar(&c.linterFlags.trust, "trust", false, "run the policy's checks this once, even if they are not trusted")
+	cmd.Flags().BoolVar(&c.linterFlags.trust, "trust", false, "run the policy's linters and checks this once, even if they are not trusted")
 	return cmd
 }
 
@@ -77,6 +77,9 @@ func (c *cli) applyPatch(ctx context.Context, args []string, opts patchApplyOpti
 	if err != nil {
 		addRootHint(a.Root(), err)
 		return nil, err
+	}
+	if !opts.dryRun {
+		a.FindNewFindings(ctx, edit)
 	}
 	edit.Warnings = append(edit.Warnings, sameNameWarnings(a.Root(), edit.Changes)...)
 	return edit, nil
@@ -138,6 +141,9 @@ func (c *cli) printOutcome(outcome app.Outcome) error {
 	}
 	for _, change := range outcome.Changes {
 		fmt.Fprintln(c.stdout, text.OneLine(change.String()))
+	}
+	for _, f := range outcome.NewFindings {
+		fmt.Fprintln(c.stdout, logText(fmt.Sprintf("new finding: %s:%d:%d: %s %s", text.ShowPath(f.File), f.Line, f.Column, f.Rule, text.OneLine(f.Message))))
 	}
 	if outcome.Journal != "" {
 		outcome.Message += " Undo with: fixpack revert"

@@ -30,6 +30,8 @@ func patchTool() *mcp.Tool {
 
 @@ lines name the enclosing class and function, outermost first. Begin each line to keep with a space, to remove with -, and to add with +. Copy the old lines exactly, with enough of them to fit one place only; line numbers are not needed. "*** Add File: PATH" (then + lines) and "*** Delete File: PATH" work too, and so do unified diffs and SEARCH/REPLACE blocks.
 
+"new_findings" lists what your patch has just introduced, such as a name that it forgot to import: mend those next.
+
 If "success" is false, nothing was written, and "error.code" says what to do. ambiguous: send it again with the "markers" of the right one of "error.candidates" as @@ lines. not-found: read the file again and copy its lines. already-applied: move on. breaks-syntax or syntax: mend the patch. constraint or outside: the project forbids this change, so find a way that keeps to the constraints, or tell the user. check-failed: read "output" in "checks", and mend the patch.`,
 	}
 }
@@ -47,7 +49,7 @@ func applyPatch(ctx context.Context, a *app.App, in patchArguments) (app.Outcome
 		run = a.PreparePatch
 	}
 	edit, err := run(ctx, in.Patch, app.PatchOptions{Options: patch.Options{File: in.Path}, Checks: app.CheckOptions{Configured: in.Verify}})
-	return app.NewOutcome(edit, err, in.DryRun), nil
+	return outcomeOf(ctx, a, edit, err, in.DryRun), nil
 }
 
 func planTool() *mcp.Tool {
@@ -66,6 +68,7 @@ type planArguments struct {
 	PlanIDs []string `json:"plan_ids,omitempty" jsonschema:"the plan_id of each of several violations, to apply as one edit"`
 	DryRun  bool     `json:"dry_run,omitempty" jsonschema:"return the plan's diff, but write nothing"`
 	Verify  bool     `json:"verify,omitempty" jsonschema:"run the project's checks, such as its tests, with the fixes in place, and keep them only if they pass"`
+	scopeArguments
 }
 
 var errNoPlanID = errors.New("give plan_id or plan_ids")
@@ -78,6 +81,9 @@ func applyPlan(ctx context.Context, a *app.App, in planArguments) (app.Outcome, 
 	if len(ids) == 0 {
 		return app.Outcome{}, errNoPlanID
 	}
+	if err := a.Narrow(app.Scope(in.scopeArguments)); err != nil {
+		return app.Outcome{}, err
+	}
 	edit, err := preparePlans(ctx, a, ids)
 	if err == nil {
 		err = a.Verify(ctx, edit, app.CheckOptions{Configured: in.Verify})
@@ -85,11 +91,11 @@ func applyPlan(ctx context.Context, a *app.App, in planArguments) (app.Outcome, 
 	if err == nil && !in.DryRun {
 		err = a.Write(ctx, edit)
 	}
-	return app.NewOutcome(edit, err, in.DryRun), nil
+	return outcomeOf(ctx, a, edit, err, in.DryRun), nil
 }
 
 func preparePlans(ctx context.Context, a *app.App, ids []string) (*app.Edit, error) {
-	report, err := a.Scan(ctx, scan.Options{})
+	report, err := a.ScanFor(ctx, scan.Options{}, ids)
 	if err != nil {
 		return nil, err
 	}
@@ -117,5 +123,13 @@ type revertArguments struct {
 
 func revert(ctx context.Context, a *app.App, in revertArguments) (app.Outcome, error) {
 	edit, err := a.Revert(ctx, in.Journal)
-	return app.NewOutcome(edit, err, false), nil
+	return outcomeOf(ctx, a, edit, err, false), nil
+}
+
+// outcomeOf is like [app.NewOutcome], and adds the findings that a write has introduced.
+func outcomeOf(ctx context.Context, a *app.App, edit *app.Edit, err error, dryRun bool) app.Outcome {
+	if err == nil && !dryRun {
+		a.FindNewFindings(ctx, edit)
+	}
+	return app.NewOutcome(edit, err, dryRun)
 }

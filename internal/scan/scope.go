@@ -33,6 +33,18 @@ func (s *Scope) revisionFor(pol *policy.Policy) string {
 	return cmp.Or(s.NewSince, pol.NewSince)
 }
 
+// Unnarrowed returns the file with all its findings, if a scope has left out some that the policy would not. Otherwise it returns nil.
+func (f *File) Unnarrowed() *File {
+	if f.scope == nil || f.scope.NewSince == "" && len(f.scope.Select)+len(f.scope.Ignore) == 0 {
+		return nil
+	}
+	all := f.clone()
+	all.scope = nil
+	all.hidesOld = false
+	all.mergeFindings()
+	return all
+}
+
 // chosen returns those of a file's findings that Select and Ignore leave.
 func (s *Scope) chosen(pol *policy.Policy, findings []analysis.Finding) []analysis.Finding {
 	if s == nil || len(s.Select)+len(s.Ignore) == 0 {

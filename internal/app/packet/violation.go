@@ -99,6 +99,8 @@ func violationsOf(ctx context.Context, report *scan.Report, entries []*packs.Ent
 // A describer turns the findings of one file into violations.
 type describer struct {
 	file *scan.File
+	// unnarrowed is the file with all its findings, or nil if those are what the policy wants anyway.
+	unnarrowed *scan.File
 	// While parsed is held, each patch's syntax check reuses its unchanged pieces.
 	parsed  *syntax.File
 	anchors []anchors.Anchor
@@ -107,10 +109,11 @@ type describer struct {
 
 func newDescriber(file *scan.File) *describer {
 	return &describer{
-		file:    file,
-		parsed:  syntax.Parse(file.Language, file.Text),
-		anchors: anchors.List(file.Path, file.Text),
-		budget:  patchBudget,
+		file:       file,
+		unnarrowed: file.Unnarrowed(),
+		parsed:     syntax.Parse(file.Language, file.Text),
+		anchors:    anchors.List(file.Path, file.Text),
+		budget:     patchBudget,
 	}
 }
 
@@ -143,7 +146,7 @@ func (d *describer) addFix(v *Violation, e *packs.Entry) {
 	v.Patch = written
 	v.Safety = e.Fix.Safety
 	v.PlanID = e.Plan().ID
-	if pack := e.Pack; pack != nil && pack.Plan != nil && e.Outcome() == pack.Verdict {
+	if pack := e.Pack; pack != nil && pack.Plan != nil && e.Outcome() == pack.Verdict && d.isFoundAgain(pack.Plan) {
 		v.PlanID = pack.Plan.ID
 	}
 	how := "apply the patch or the plan"
@@ -154,6 +157,12 @@ func (d *describer) addFix(v *Violation, e *packs.Entry) {
 	if e.Fix.Safety == analysis.Review {
 		v.Instructions = append(v.Instructions, "This fix can change what the code does: check first that nothing depends on the old behaviour.")
 	}
+}
+
+// isFoundAgain reports whether a later command knows a pack's plan without being given this one's scope.
+// It does not if the scope has left out some members, since the plan's ID follows from them.
+func (d *describer) isFoundAgain(plan *packs.Plan) bool {
+	return d.unnarrowed == nil || d.unnarrowed.Packs().Plan(plan.ID) != nil
 }
 
 // patch returns the finding's fix as a patch that is known to apply. It returns ""

@@ -41,6 +41,7 @@ func Old(before, now Version, moves []Move) []bool {
 		c.pairWithinSuccessors,
 		c.pairInPlace,
 		c.pairOverlapping,
+		c.pairExpressions,
 		c.pairWholeFile,
 		c.pairMovedLines,
 		c.pairFromOtherFiles,

@@ -141,6 +141,18 @@ func (c *comparison) canBeIn(old *record, scope string) bool {
 	return (isSuccessor || c.mayLeaveScope(old)) && old.hasLeft(c.now)
 }
 
+// pairExpressions pairs the findings of one function that mark the same words to the end of a line, as
+// in "x = eval(a)" and "return eval(a)". One that marks only the name in a call says too little for that.
+func (c *comparison) pairExpressions() {
+	names := c.renamedScopes()
+	keyOf := func(r *record) (key, bool) {
+		k := key{message: r.message(names), scope: r.scope(), code: r.flaggedWords(names)}
+		rest := r.text.src[r.End:max(r.End, r.text.mapper.LineEnd(r.lastLine()))]
+		return k, k.code != "" && !hasWord(rest)
+	}
+	c.pairBy(c.earlier, keyOf, keyOf)
+}
+
 // pairWholeFile pairs the findings that are about no particular code, such as a missing docstring at the top.
 func (c *comparison) pairWholeFile() {
 	keyOf := func(r *record) (key, bool) { return key{message: r.message(nil)}, r.isAboutWholeFile() }
