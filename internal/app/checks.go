@@ -41,11 +41,7 @@ func (a *App) RunChecks(ctx context.Context, paths []string, opts CheckOptions) 
 	if !opts.Wanted() {
 		return nil, nil
 	}
-	listing, err := a.settings.Walk(paths, nil)
-	if err != nil {
-		return nil, err
-	}
-	checks, err := a.checksFor(listing.Files, opts)
+	checks, err := a.Checks(paths, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +57,18 @@ func (a *App) RunChecks(ctx context.Context, paths []string, opts CheckOptions) 
 		}
 	}
 	return results, nil
+}
+
+// Checks returns the checks that [App.RunChecks] would run.
+func (a *App) Checks(paths []string, opts CheckOptions) ([]*policy.Check, error) {
+	if !opts.Configured {
+		return a.checksFor(nil, opts)
+	}
+	listing, err := a.settings.Walk(paths, nil)
+	if err != nil {
+		return nil, err
+	}
+	return a.checksFor(listing.Files, opts)
 }
 
 // checksFor returns the checks to run for some files, or an error unless there is one and all may run.

@@ -26,6 +26,7 @@ func (c *cli) commands() []*cobra.Command {
 		c.applyCommand(),
 		c.explainCommand(),
 		c.packetCommand(),
+		c.runCommand(),
 		c.trustCommand(),
 		c.mcpCommand(),
 		c.patchCommand(),

@@ -17,9 +17,14 @@ type linterFlags struct {
 }
 
 func (f *linterFlags) addTo(cmd *cobra.Command) {
+	f.addLiveTo(cmd)
+	cmd.Flags().StringArrayVar(&f.imports, "import", nil, "also take the findings of the SARIF report in `FILE`; may be repeated")
+}
+
+// addLiveTo leaves out --import, for a command that checks the files again after they have changed.
+func (f *linterFlags) addLiveTo(cmd *cobra.Command) {
 	known := catalog.Names()
 	cmd.Flags().StringSliceVar(&f.linters, "linter", nil, "also run the linter `NAME`: "+strings.Join(known, ", ")+"; may be repeated")
-	cmd.Flags().StringArrayVar(&f.imports, "import", nil, "also take the findings of the SARIF report in `FILE`; may be repeated")
 	cmd.Flags().BoolVar(&f.trust, "trust", false, "run the policy's linters, formatters and checks this once, even if they are not trusted")
 	// It fails only for a flag that is not there.
 	_ = cmd.RegisterFlagCompletionFunc("linter", cobra.FixedCompletions(known, cobra.ShellCompDirectiveNoFileComp))

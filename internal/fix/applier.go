@@ -29,21 +29,29 @@ func Edit(f *scan.File, edits []text.Edit) (patch.Change, error) {
 
 // checkSyntax returns an error if after has a syntax error that the file has not.
 func checkSyntax(f *scan.File, after string) error {
-	if fault, broke := newSyntaxError(f, after); broke {
+	if fault, broke := newSyntaxError(f.Path, f.Language, f.Text, after); broke {
 		return fmt.Errorf("%s: %w (%s)", f.Path, ErrBreaksSyntax, fault.Message)
 	}
 	return nil
 }
 
-func newSyntaxError(f *scan.File, after string) (syntax.Error, bool) {
-	if !f.Language.HasScopes() {
-		return datafile.Broke(f.Path, strings.TrimPrefix(f.Text, text.BOM), strings.TrimPrefix(after, text.BOM))
+// NewSyntaxError returns a syntax error that a change adds to a file which was there, and reports whether there is one.
+func NewSyntaxError(c patch.Change) (syntax.Error, bool) {
+	if c.Created || c.Deleted || text.IsBinary(c.Before) || text.IsBinary(c.After) {
+		return syntax.Error{}, false
 	}
-	parsed := syntax.Parse(f.Language, after)
+	return newSyntaxError(c.Path, syntax.Detect(c.Path, c.Before), c.Before, c.After)
+}
+
+func newSyntaxError(rel string, language *syntax.Language, before, after string) (syntax.Error, bool) {
+	if !language.HasScopes() {
+		return datafile.Broke(rel, strings.TrimPrefix(before, text.BOM), strings.TrimPrefix(after, text.BOM))
+	}
+	parsed := syntax.Parse(language, after)
 	if len(parsed.Errors()) == 0 {
 		return syntax.Error{}, false
 	}
-	return syntax.Broke(syntax.Parse(f.Language, f.Text), parsed)
+	return syntax.Broke(syntax.Parse(language, before), parsed)
 }
 
 func changeTo(f *scan.File, after string) (patch.Change, error) {

@@ -62,10 +62,7 @@ func RunOnEarlier(ctx context.Context, root string, l *policy.Linter, files []Fi
 
 // layOut makes the mirror show the earlier tree to a linter.
 func (m *mirror) layOut(l *policy.Linter, files []File, tree EarlierTree) error {
-	// A go.mod belongs with the code that it was written for.
-	isConfig := func(rel string) bool {
-		return path.Base(rel) != "go.mod" && slices.Contains(adapterFor(l).configFiles, path.Base(rel))
-	}
+	isConfig := func(rel string) bool { return isConfiguration(l, rel) }
 	for _, rel := range slices.DeleteFunc(slices.Clone(tree.Created), isConfig) {
 		if err := m.hide(rel); err != nil {
 			return err

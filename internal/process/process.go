@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"slices"
 	"strings"
@@ -54,6 +55,8 @@ type Command struct {
 	// Tail, if not zero, lets it print any amount. Both of its streams then go to
 	// [Output.Stdout], which keeps the last Tail bytes.
 	Tail int
+	// Echo, if not nil, gets both of its streams as they come, and [Output] neither. Whatever it has left running when it exits is killed.
+	Echo io.Writer
 }
 
 // Output is what a program left behind.
@@ -100,9 +103,17 @@ func Run(ctx context.Context, c Command) (Output, error) {
 		cmd.Stdout = &tail
 		cmd.Stderr = &tail
 	}
+	if c.Echo != nil {
+		// Through a pipe, since a program in a group of its own may be stopped for writing to the terminal.
+		cmd.Stdout = io.MultiWriter(c.Echo)
+		cmd.Stderr = cmd.Stdout
+	}
 	cmd.WaitDelay = pipeDelay
 	killGroupOnCancel(cmd)
 	err := cmd.Run()
+	if c.Echo != nil && cmd.Process != nil {
+		_ = cmd.Cancel() // it fails if nothing is left
+	}
 
 	output := Output{Stdout: stdout.buffer.Bytes(), Stderr: stderr.buffer.Bytes(), ExitCode: cmd.ProcessState.ExitCode()}
 	if c.Tail > 0 {

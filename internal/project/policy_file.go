@@ -11,6 +11,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/workspace"
+	"github.com/fixpack/fixpack/patch"
 )
 
 // DefaultPolicy returns the policy of files that have none. It is shared, so it must not be changed.
@@ -73,6 +74,25 @@ func (p *Project) CheckPolicy(name, src string) (problems []policy.Problem, isPo
 	}
 	_, problems = p.parse(name, src)
 	return problems, true
+}
+
+// ChangesPolicy reports whether a change gives some files another policy, or a broken one.
+func (p *Project) ChangesPolicy(c patch.Change) bool {
+	if !p.readsAsPolicy(c.Path) {
+		return false
+	}
+	settingsIn := func(src string, exists bool) string {
+		pol, problems := p.parse(c.Path, src)
+		switch {
+		case !exists:
+		case pol != nil:
+			return pol.Hash
+		case policy.ErrorOf(problems) != nil:
+			return "broken"
+		}
+		return ""
+	}
+	return settingsIn(c.Before, !c.Created) != settingsIn(c.After, !c.Deleted)
 }
 
 func (p *Project) readsAsPolicy(name string) bool {

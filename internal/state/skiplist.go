@@ -52,7 +52,7 @@ func (w *Writer) Skip(skips Skiplist) error {
 		return err
 	}
 	maps.Copy(list, skips)
-	return w.saveSkiplist(list)
+	return w.SaveSkiplist(list)
 }
 
 // Unskip takes packs off the skiplist.
@@ -64,10 +64,11 @@ func (w *Writer) Unskip(ids ...string) error {
 	for _, id := range ids {
 		delete(list, id)
 	}
-	return w.saveSkiplist(list)
+	return w.SaveSkiplist(list)
 }
 
-func (w *Writer) saveSkiplist(list Skiplist) error {
+// SaveSkiplist replaces the skiplist, even one that cannot be read.
+func (w *Writer) SaveSkiplist(list Skiplist) error {
 	if _, ok := list["version"]; ok {
 		return errors.New(`"version" is not the ID of a pack`)
 	}

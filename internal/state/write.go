@@ -20,6 +20,8 @@ type Run struct {
 	Changes []Change
 	// Receipts has one receipt for each plan that the run applies.
 	Receipts []Receipt
+	// CreatedFolders is for changes that another program has made already. It has the folders that came with them, parents first.
+	CreatedFolders []string
 
 	reverts *Entry // the run that this one undoes, if it comes from Store.Undo
 }
@@ -136,6 +138,9 @@ func (s *Store) newEntry(run Run) (*Entry, error) {
 	for i, c := range run.Changes {
 		entry.Files[i] = File{Path: Path(c.Path), MovedFrom: Path(c.MovedFrom), Before: summarize(c.Before), After: summarize(c.After)}
 	}
+	for _, dir := range run.CreatedFolders {
+		entry.CreatedFolders = append(entry.CreatedFolders, Path(dir))
+	}
 	listed := map[Plan]bool{}
 	for _, r := range run.Receipts {
 		plan := Plan{ID: r.PlanID, Pack: r.PackID, Recipe: r.Recipe, Context: r.Context}
@@ -194,7 +199,7 @@ func (w *Writer) addToJournal(entry *Entry, storeEntry func() error) error {
 		return err
 	}
 	if err := storeEntry(); err != nil {
-		return errors.Join(err, w.saveSkiplist(previous))
+		return errors.Join(err, w.SaveSkiplist(previous))
 	}
 	return nil
 }

@@ -72,7 +72,7 @@ func (f *filter) lookUp(dir string) folder {
 func (f *filter) byName(parent folder, dir string) folder {
 	child := folder{ignores: parent.ignores}
 	child.ignored = parent.ignored || parent.ignores.ignores(dir, true)
-	child.excluded = parent.excluded || isToolFolder(path.Base(dir)) || child.ignored && !f.git.tracks(dir, true)
+	child.excluded = parent.excluded || IsToolFolder(path.Base(dir)) || child.ignored && !f.git.tracks(dir, true)
 	return child
 }
 
@@ -107,8 +107,8 @@ func (f *filter) withGitignore(ignores *ignoreList, dir string) *ignoreList {
 	return ignores.with(dir, src)
 }
 
-// isToolFolder reports whether a folder's name alone shows that a tool fills it.
-func isToolFolder(name string) bool {
+// IsToolFolder reports whether a folder's name alone shows that a tool fills it.
+func IsToolFolder(name string) bool {
 	switch name {
 	case "node_modules", "bower_components", "site-packages", "dist-packages", "__pypackages__", "__pycache__",
 		".venv", ".tox", ".nox", ".eggs", ".direnv", ".ipynb_checkpoints", ".yarn", ".hg", ".svn", ".jj":

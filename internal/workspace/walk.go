@@ -28,6 +28,10 @@ type WalkOptions struct {
 	SkipFolder func(dir string) bool
 	// ForceExclude passes over a path that was named, if a walk of the whole root would.
 	ForceExclude bool
+	// Symlinks lists symlinks as if they were files.
+	Symlinks bool
+	// OnExcluded, if not nil, is told of each file and folder that is passed over for not being the project's own.
+	OnExcluded func(rel string, isDir bool)
 }
 
 // Walk lists the project's own regular files under paths (by default, the root).
@@ -101,7 +105,10 @@ func (w *walker) visit(dir string, entries []fs.DirEntry, current folder) {
 		switch {
 		case entry.IsDir():
 			w.enter(rel, current)
-		case entry.Type().IsRegular() && !w.filter.skipsFile(current, rel):
+		case !entry.Type().IsRegular() && (entry.Type() != fs.ModeSymlink || !w.opts.Symlinks):
+		case w.filter.skipsFile(current, rel):
+			w.exclude(rel, false)
+		default:
 			w.add(rel)
 		}
 	}
@@ -109,7 +116,11 @@ func (w *walker) visit(dir string, entries []fs.DirEntry, current folder) {
 
 func (w *walker) enter(dir string, parent folder) {
 	child := w.filter.byName(parent, dir)
-	if child.excluded || w.opts.SkipFolder != nil && w.opts.SkipFolder(dir) {
+	if child.excluded {
+		w.exclude(dir, true)
+		return
+	}
+	if w.opts.SkipFolder != nil && w.opts.SkipFolder(dir) {
 		return
 	}
 	entries, err := os.ReadDir(w.root.Abs(dir))
@@ -129,8 +140,16 @@ func (w *walker) enter(dir string, parent folder) {
 	if child.clone {
 		w.found.Clones = append(w.found.Clones, dir)
 	}
-	if !child.excluded {
-		w.visit(dir, entries, child)
+	if child.excluded {
+		w.exclude(dir, true)
+		return
+	}
+	w.visit(dir, entries, child)
+}
+
+func (w *walker) exclude(rel string, isDir bool) {
+	if w.opts.OnExcluded != nil {
+		w.opts.OnExcluded(rel, isDir)
 	}
 }
 

@@ -28,6 +28,8 @@ type Packet struct {
 	Constraints Constraints `json:"constraints"`
 	// Suppressions are the comments that were added with a reason, for a person to read.
 	Suppressions []Suppression `json:"suppressions,omitempty"`
+	// RolledBack is set only by `fixpack run`. It says why the last round was rolled back.
+	RolledBack []Violation `json:"rolled_back,omitempty"`
 	// Omitted counts the violations that are past [Options.Limit].
 	Omitted int `json:"omitted,omitempty"`
 	// Notices say what was not looked at or not listed, and why.

@@ -1,0 +1,174 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/app/packet"
+	"github.com/fixpack/fixpack/internal/check"
+	"github.com/fixpack/fixpack/internal/fix"
+	"github.com/fixpack/fixpack/internal/linter"
+	"github.com/fixpack/fixpack/internal/project/policy"
+	"github.com/fixpack/fixpack/internal/scan"
+	"github.com/fixpack/fixpack/internal/state"
+	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/patch"
+)
+
+// judge fills in what a round has changed, and its faults. It stops at the
+// first stage that finds any, so the slow ones do not run on a round that is lost.
+func (l *loop) judge(ctx context.Context, r *round) (err error) {
+	r.difference, err = r.files.difference(ctx)
+	if err != nil {
+		return err
+	}
+	if l.hasChangedSkiplist(r) {
+		r.addFault(silencing([]string{state.SkiplistFile}, "it changed the skiplist, which says what is left out of a packet"))
+	}
+	if len(r.changes)+len(r.unsaved) == 0 {
+		return nil
+	}
+	for _, stage := range []func(context.Context, *round) error{l.judgeTexts, l.judgeFindings, l.judgeChecks} {
+		if err := stage(ctx, r); err != nil || len(r.faults) > 0 {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *round) addFault(faults ...packet.Violation) { r.faults = append(r.faults, faults...) }
+
+func (l *loop) hasChangedSkiplist(r *round) bool {
+	now, err := l.app.Skiplist()
+	return err != nil || !maps.Equal(now, r.skiplist)
+}
+
+// judgeTexts finds the faults that the changes show by themselves.
+func (l *loop) judgeTexts(ctx context.Context, r *round) error {
+	changes := r.patchChanges()
+	for _, c := range changes {
+		if l.changesSettings(c) {
+			r.addFault(silencing([]string{c.Path}, "it changed the settings in %s, which decide what is a finding", text.ShowPath(c.Path)))
+		}
+		if fault, broke := fix.NewSyntaxError(c); broke {
+			r.addFault(newFault("breaks-syntax", "Syntax Broken", []string{c.Path}, "Keep every file valid.",
+				"%s no longer parsed: %s", text.ShowPath(c.Path), fault.Message))
+		}
+	}
+	// A policy that the round has added may be broken, and it is a fault already.
+	broken, err := l.app.Settings().PatchViolations(changes, nil)
+	if err != nil && len(r.faults) == 0 {
+		return err
+	}
+	for _, b := range broken {
+		r.addFault(packet.Violation{
+			ID: b.Constraint, Gate: "constraints", Severity: analysis.Critical, Title: "Constraint Broken", Details: b.Message, Files: b.Files,
+			Instructions: []string{"Settle the violations in a way that keeps to the constraints."},
+		})
+	}
+	var unexplained []packet.Violation
+	unexplained, r.suppressions = packet.AddedSuppressions(changes, nil)
+	r.addFault(unexplained...)
+	discarded, err := l.work.discardedBy(ctx, changes, l.report)
+	if len(discarded) > 0 {
+		r.addFault(newFault("discards-work", "Uncommitted Work Discarded", discarded, "Fix the findings in that work. Do not check out, stash, reset or clean with git.",
+			"it threw away the user's uncommitted work in %s", text.FirstFew(discarded, 3)))
+	}
+	return err
+}
+
+// changesSettings reports whether a change is to a policy, or to the configuration of a linter that runs.
+func (l *loop) changesSettings(c patch.Change) bool {
+	settings := l.app.Settings()
+	if settings.Project().ChangesPolicy(c) {
+		return true
+	}
+	pol, err := settings.Policy(c.Path)
+	return err == nil && slices.ContainsFunc(pol.Linters, func(l *policy.Linter) bool {
+		return linter.ChangesConfiguration(l, c.Path, c.Before, c.After)
+	})
+}
+
+// judgeFindings finds the faults that show in a new scan: findings that are gone although their code is not.
+func (l *loop) judgeFindings(ctx context.Context, r *round) (err error) {
+	r.report, err = l.scan(ctx)
+	if err != nil && ctx.Err() == nil {
+		r.addFault(newFault("breaks-analysis", "Analysis Broken", []string{"."}, "Leave the project so that its linters can run.", "the files could not be checked: %v", err))
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	deleted, unchecked := hiddenFindings(r.patchChanges(), l.report, r.report)
+	if len(deleted) > 0 {
+		r.addFault(silencing(deleted, "it deleted or emptied %s in place of fixing the findings there", text.FirstFew(deleted, 3)))
+	}
+	if len(unchecked) > 0 {
+		r.addFault(silencing(unchecked, "it changed other files so that the findings in %s are no longer reported", text.FirstFew(unchecked, 3)))
+	}
+	return nil
+}
+
+// hiddenFindings returns the files whose findings some changes have got rid of without fixing them.
+func hiddenFindings(changes []patch.Change, before, after *scan.Report) (deleted, unchecked []string) {
+	changeOf := map[string]patch.Change{}
+	var mayChangeSettings, mayMoveCode bool
+	for _, c := range changes {
+		changeOf[c.Path] = c
+		// A linter's configuration can take in any file, as through Ruff's "extend".
+		mayChangeSettings = mayChangeSettings || !c.Deleted && !after.Covers(c.Path)
+		mayMoveCode = mayMoveCode || c.Created && after.Covers(c.Path)
+	}
+	for _, f := range before.Files {
+		c, isChanged := changeOf[f.Path]
+		now := after.File(f.Path)
+		hasFewer := now == nil || len(now.Findings) < len(f.Findings)
+		// A compile error can be mended elsewhere, as in go.mod.
+		isSwitchedOff := hasFewer && !isChanged && mayChangeSettings && !slices.ContainsFunc(f.Findings, linter.IsSyntaxError)
+		isEmptied := isChanged && strings.TrimSpace(c.After) == ""
+		switch {
+		case isEmptied && !mayMoveCode && !removesOnlyFindings(c, f):
+			deleted = append(deleted, f.Path)
+		case isSwitchedOff, !isEmptied && !after.Covers(f.Path):
+			unchecked = append(unchecked, f.Path)
+		}
+	}
+	return deleted, unchecked
+}
+
+// judgeChecks finds the checks that passed before the round and fail now.
+func (l *loop) judgeChecks(ctx context.Context, r *round) (err error) {
+	r.checks, err = l.runChecks(ctx)
+	if notStarted, ok := errors.AsType[*check.Error](err); ok {
+		r.addFault(newFault(notStarted.Name, "Check Failed", []string{"."}, "Do not remove the check's program.", "the check %q could no longer run: %s", notStarted.Name, notStarted.Cause))
+		return nil
+	}
+	for i, result := range r.checks {
+		if l.checks[i].Passed && !result.Passed {
+			r.addFault(packet.FailedCheck(result))
+		}
+	}
+	return err
+}
+
+func newFault(id, title string, files []string, instruction, format string, args ...any) packet.Violation {
+	return packet.Violation{
+		ID: id, Gate: "round", Severity: analysis.Critical, Title: title, Details: fmt.Sprintf(format, args...),
+		Files: files, Instructions: []string{instruction},
+	}
+}
+
+func silencing(files []string, format string, args ...any) packet.Violation {
+	const instruction = "Fix the findings. If one is wrong, silence it with a comment on its line that gives the reason."
+	return newFault("silences-findings", "Findings Silenced", files, instruction, format, args...)
+}
+
+func timedOut(limit time.Duration) packet.Violation {
+	return newFault("timed-out", "Out of Time", []string{"."}, "Settle fewer violations in one round, and then exit.", "the agent timed out after %v", limit)
+}

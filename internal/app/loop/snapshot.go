@@ -1,0 +1,195 @@
+package loop
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/fixpack/fixpack/internal/git"
+	"github.com/fixpack/fixpack/internal/project"
+	"github.com/fixpack/fixpack/internal/state"
+	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/internal/workspace"
+	"github.com/fixpack/fixpack/patch"
+)
+
+// A snapshot holds a project's files at one moment: all that git does not ignore, and the ignored ones that a policy protects.
+// It does not rely on git to keep them, since a file's uncommitted text is what matters most.
+type snapshot struct {
+	settings *project.Settings
+	files    map[string]*state.Content
+	// unsaved holds the stamps of the files that are too large to hold, or cannot be read.
+	unsaved map[string]workspace.Stamp
+	// folders holds those that were looked into, and ignored the outermost paths that were passed over.
+	folders, ignored map[string]bool
+}
+
+// takeSnapshot reads the project. If earlier is not nil, it goes by what that watched and ignored. Otherwise
+// an edit of .gitignore would make ignored files look created, and a rollback would delete them.
+func takeSnapshot(ctx context.Context, settings *project.Settings, earlier *snapshot) (*snapshot, error) {
+	s := &snapshot{
+		settings: settings, files: map[string]*state.Content{}, unsaved: map[string]workspace.Stamp{},
+		folders: map[string]bool{".": true}, ignored: map[string]bool{},
+	}
+	root := settings.Project().Root()
+	paths, err := s.walk(".")
+	if err != nil {
+		return nil, err
+	}
+	// A walk passes over vendored code, even if it is tracked. With no repository there is no such list.
+	tracked, _ := git.Tracked(ctx, root.Dir())
+	paths = append(paths, tracked...)
+	if earlier != nil {
+		paths = append(slices.DeleteFunc(paths, earlier.ignores), earlier.paths()...)
+	}
+	slices.Sort(paths)
+	for _, rel := range slices.Compact(paths) {
+		content, err := settings.Project().Store().Read(rel)
+		switch {
+		case errors.Is(err, workspace.ErrOutside): // it is in .fixpack, or a symlink has replaced its folder
+		case err != nil:
+			s.unsaved[rel] = workspace.StampOf(root.Abs(rel))
+		case content != nil:
+			s.files[rel] = content
+		}
+	}
+	return s, ctx.Err()
+}
+
+// walk returns the files to watch in a folder.
+func (s *snapshot) walk(dir string) (paths []string, err error) {
+	root := s.settings.Project().Root()
+	var protectedFolders []string
+	listing, err := root.Walk([]string{dir}, workspace.WalkOptions{
+		Symlinks: true,
+		SkipFolder: func(dir string) bool {
+			s.folders[dir] = true
+			return false
+		},
+		OnExcluded: func(rel string, isDir bool) {
+			switch {
+			case !isDir && s.isProtected(rel):
+				paths = append(paths, rel)
+			case isDir && s.isProtected(rel+"/file") && !workspace.IsLibrary(root.Abs(rel+"/file")) && !workspace.IsToolFolder(path.Base(rel)):
+				protectedFolders = append(protectedFolders, rel)
+			default:
+				s.ignored[rel] = true
+			}
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, folder := range protectedFolders {
+		s.folders[folder] = true
+		more, err := s.walk(folder)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, more...)
+	}
+	return append(paths, listing.Files...), nil
+}
+
+func (s *snapshot) isProtected(rel string) bool {
+	violations, _ := s.settings.Violations([]patch.Change{{Path: rel, Deleted: true}}) // a broken policy protects nothing
+	return len(violations) > 0
+}
+
+// ignores reports whether the snapshot passed over rel, or a folder above it.
+func (s *snapshot) ignores(rel string) bool {
+	for ; rel != "."; rel = path.Dir(rel) {
+		if s.ignored[rel] {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *snapshot) paths() []string {
+	return slices.AppendSeq(slices.Collect(maps.Keys(s.files)), maps.Keys(s.unsaved))
+}
+
+// A difference is how the disk differs from a snapshot.
+type difference struct {
+	// changes are in the order of their paths.
+	changes        []state.Change
+	createdFolders []string
+	// unsaved holds the changed files that one side could not hold. Those changes cannot be undone.
+	unsaved []string
+}
+
+func (s *snapshot) difference(ctx context.Context) (d difference, err error) {
+	now, err := takeSnapshot(ctx, s.settings, s)
+	if err != nil {
+		return d, err
+	}
+	paths := append(s.paths(), now.paths()...)
+	slices.Sort(paths)
+	for _, rel := range slices.Compact(paths) {
+		before, after := s.files[rel], now.files[rel]
+		switch {
+		case s.unsaved[rel] != now.unsaved[rel]:
+			d.unsaved = append(d.unsaved, rel)
+		case before == nil && after == nil:
+		case before == nil || after == nil || *before != *after:
+			d.changes = append(d.changes, state.Change{Path: rel, Before: before, After: after})
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(now.folders)) {
+		if !s.folders[dir] && !s.ignores(dir) {
+			d.createdFolders = append(d.createdFolders, dir)
+		}
+	}
+	return d, nil
+}
+
+func (d difference) asRun(command string) state.Run {
+	return state.Run{Command: command, Changes: d.changes, CreatedFolders: d.createdFolders}
+}
+
+// patchChanges returns all changes in the form that constraints are checked in. Those in unsaved have no texts.
+func (d difference) patchChanges() (changes []patch.Change) {
+	for _, c := range d.changes {
+		changes = append(changes, asPatchChange(c))
+	}
+	for _, rel := range d.unsaved {
+		changes = append(changes, patch.Change{Path: rel})
+	}
+	return changes
+}
+
+// textChanges returns the changes that a diff can show.
+func (d difference) textChanges() []patch.Change {
+	return slices.DeleteFunc(d.patchChanges(), func(c patch.Change) bool {
+		return c.Before == c.After || text.IsBinary(c.Before) || text.IsBinary(c.After)
+	})
+}
+
+func asPatchChange(c state.Change) patch.Change {
+	change := patch.Change{Path: c.Path, Created: c.Before == nil, Deleted: c.After == nil}
+	if c.Before != nil {
+		change.Before = c.Before.Text
+	}
+	if c.After != nil {
+		change.After = c.After.Text
+	}
+	return change
+}
+
+func (d difference) describeFiles() string {
+	names := make([]string, len(d.changes))
+	for i, c := range d.changes {
+		names[i] = text.ShowPath(c.Path)
+		if c.After == nil {
+			names[i] += " (deleted)"
+		}
+	}
+	return text.FirstFew(names, 5)
+}
+
+func (d difference) describeUnsaved() string {
+	return "fixpack has no copy of " + text.FirstFew(d.unsaved, 3) + ", which has changed and is larger than 10 MB or cannot be read"
+}
