@@ -70,6 +70,10 @@ func (s *survey) findLinters(ctx context.Context) {
 	for _, known := range knownLinters {
 		l := s.linterNamed(known.name)
 		usual := filter(s.files, func(rel string) bool { return l.Covers(rel, s.languages[rel]) })
+		// golangci-lint runs go vet itself, and go vet alone would not heed the project's //nolint comments.
+		if known.name == "go-vet" && s.lintsAll("golangci-lint", usual) {
+			continue
+		}
 		entry := catalog.Named(known.name)
 		names := namesOf(append(extensionsOf(entry.Languages), entry.Extensions...))
 		t := s.findTool(known, usual, names, func(files []linter.File) error {
@@ -87,6 +91,11 @@ func (s *survey) findLinters(ctx context.Context) {
 		}
 		s.draft.linters = append(s.draft.linters, t)
 	}
+}
+
+// lintsAll reports whether a linter that has been switched on gets all of some files.
+func (s *survey) lintsAll(name string, files []string) bool {
+	return slices.ContainsFunc(s.draft.linters, func(t *tool) bool { return t.name == name && !t.isOff && len(t.files) == len(files) })
 }
 
 func (s *survey) linterNamed(name string) *policy.Linter {
