@@ -3,7 +3,7 @@
 - id: fixpack
   name: fixpack
   description: Report risky code in the staged files.
-  entry: fixpack analyze --force-exclude
+  entry: fixpack analyze --all-findings --force-exclude
   language: golang
   types: [text]
   files: '(?i)(\.(py[iw]?|go|[cm]?[jt]s|[jt]sx|java|rs|[ch]|[ch]pp|[ch]xx|cc|hh|c\+\+|sh|bash|ya?ml|md|markdown)|(^|/)[^./]+)$'
@@ -14,7 +14,7 @@
 - id: fixpack-apply
   name: fixpack apply
   description: Make the fixes that are decided AUTO in the staged files.
-  entry: fixpack apply --force-exclude
+  entry: fixpack apply --all-findings --force-exclude
   language: golang
   types: [text]
   files: '(?i)(\.(py[iw]?|go|[cm]?[jt]s|[jt]sx|java|rs|[ch]|[ch]pp|[ch]xx|cc|hh|c\+\+|sh|bash|ya?ml|md|markdown)|(^|/)[^./]+)$'

@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -15,7 +14,7 @@ import (
 type Scope struct {
 	// NewSince is a git revision. Only the findings that its merge base did not have count.
 	NewSince string
-	// AllFindings overrides the policy's new_since.
+	// AllFindings overrides NewSince and the policy's new_since.
 	AllFindings bool
 	// Select, if not empty, names the only rules that count.
 	Select []string
@@ -27,9 +26,6 @@ type Scope struct {
 
 // Narrow limits the App's later scans to a scope.
 func (a *App) Narrow(scope Scope) error {
-	if scope.NewSince != "" && scope.AllFindings {
-		return errors.New("ask for the findings that are new since a revision, or for all findings, not both")
-	}
 	exclude, err := policy.NewPatterns(a.project.WorkDir(), scope.Exclude)
 	if err != nil {
 		return fmt.Errorf("cannot exclude %w", err)

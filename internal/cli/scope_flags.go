@@ -13,7 +13,7 @@ import (
 type scopeFlags struct{ app.Scope }
 
 func (f *scopeFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().Var(revision{&f.NewSince}, "new-since", "take only the findings that the merge base with the git revision `REV` did not have")
+	cmd.Flags().Var(revision{&f.Scope}, "new-since", "take only the findings that the merge base with the git revision `REV` did not have")
 	cmd.Flags().BoolVar(&f.AllFindings, "all-findings", false, "take old findings too, whatever the policy's new_since says")
 	cmd.Flags().StringSliceVar(&f.Select, "select", nil, "take only the findings of these `RULES`, such as PY-S101,RUFF-F")
 	cmd.Flags().StringSliceVar(&f.Ignore, "ignore", nil, "leave out the findings of these `RULES`")
@@ -49,7 +49,7 @@ func splitPatterns(list string) (patterns []string) {
 
 // words returns the options as they were given, for a command that is suggested next.
 func (f *scopeFlags) words() (words []string) {
-	if f.NewSince != "" {
+	if f.NewSince != "" && !f.AllFindings {
 		words = append(words, "--new-since", shellWord(f.NewSince))
 	}
 	if f.AllFindings {
@@ -67,16 +67,18 @@ func (f *scopeFlags) words() (words []string) {
 	return words
 }
 
-// A revision is the value of an option that names a commit. A script's empty variable must not pass for one.
-type revision struct{ value *string }
+// A revision is the value of --new-since. A script's empty variable must not pass for one.
+type revision struct{ scope *app.Scope }
 
-func (r revision) String() string { return *r.value }
+func (r revision) String() string { return r.scope.NewSince }
 func (r revision) Type() string   { return "string" }
 
 func (r revision) Set(word string) error {
 	if word == "" {
 		return errors.New("name a git revision, such as origin/main or HEAD")
 	}
-	*r.value = word
+	r.scope.NewSince = word
+	// The later option wins, so that a pre-commit hook's args can override its entry.
+	r.scope.AllFindings = false
 	return nil
 }

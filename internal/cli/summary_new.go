@@ -28,11 +28,7 @@ func (p printer) leftOut(report *scan.Report) {
 	if len(parts) == 0 {
 		return
 	}
-	how := "--all-findings takes them in"
-	if p.target.scopeFlags.NewSince != "" {
-		how = "--all-findings in place of --new-since takes them in"
-	}
-	p.line(p.colors.paint(dim, "Left out: "+strings.Join(parts, " and ")+"; "+how+"."))
+	p.line(p.colors.paint(dim, "Left out: "+strings.Join(parts, " and ")+"; --all-findings takes them in."))
 }
 
 // A jsonScope says, in a report of new findings, what they were compared with and what was left out.
