@@ -40,12 +40,14 @@ func (a *App) Settings() *project.Settings { return a.settings }
 // Root returns the project's root, or nil if it has none.
 func (a *App) Root() *workspace.Root { return a.project.Root() }
 
-// Scan analyses files, and groups their findings into packs. The scope is the App's, except that opts may ask for all findings.
+// Scan analyses files, and groups their findings into packs. The scope is the App's,
+// except that opts may ask for all findings, or give the default revision.
 func (a *App) Scan(ctx context.Context, opts scan.Options) (*scan.Report, error) {
 	opts.Imports = a.imports
-	wantsAll := opts.Scope.AllFindings || a.scope.AllFindings
+	asked := opts.Scope
 	opts.Scope = a.scope
-	opts.Scope.AllFindings = wantsAll
+	opts.Scope.AllFindings = asked.AllFindings || a.scope.AllFindings
+	opts.Scope.DefaultSince = asked.DefaultSince
 	return scan.Run(ctx, a.settings, a.source, opts)
 }
 

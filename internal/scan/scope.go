@@ -15,6 +15,8 @@ import (
 type Scope struct {
 	// NewSince is a git revision. It takes the place of the policy's new_since.
 	NewSince string
+	// DefaultSince is the revision for the files whose policy has no new_since.
+	DefaultSince string
 	// AllFindings lets old findings count too, whatever NewSince and the policy say.
 	AllFindings bool
 	// Select, if not empty, names the only rules that count, as a policy names rules.
@@ -30,7 +32,7 @@ func (s *Scope) revisionFor(pol *policy.Policy) string {
 	if s.AllFindings {
 		return ""
 	}
-	return cmp.Or(s.NewSince, pol.NewSince)
+	return cmp.Or(s.NewSince, pol.NewSince, s.DefaultSince)
 }
 
 // Unnarrowed returns the file with all its findings, if a scope has left out some that the policy would not. Otherwise it returns nil.

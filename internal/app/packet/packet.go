@@ -46,6 +46,8 @@ type Options struct {
 	Output string
 	// Checks are the results of the checks that were run. Each failure is a violation.
 	Checks []check.Result
+	// NoPatches names each fix in the instructions, and gives no patch or plan. Only then may the report be [scan.Options.ReportOnly].
+	NoPatches bool
 	// Limit, if not 0, is the most violations to list.
 	Limit int
 }
@@ -78,7 +80,7 @@ func Build(ctx context.Context, report *scan.Report, opts Options) (*Packet, err
 	total := len(p.Violations) + len(entries)
 	shown := min(total, cmp.Or(opts.Limit, total))
 	// A patch takes time to write, so the findings that cannot be shown are dropped first.
-	violations, err := violationsOf(ctx, report, entries[:min(len(entries), shown)])
+	violations, err := violationsOf(ctx, report, entries[:min(len(entries), shown)], opts.NoPatches)
 	if err != nil {
 		return nil, err
 	}

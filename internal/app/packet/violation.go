@@ -76,7 +76,7 @@ const (
 )
 
 // violationsOf returns a violation for each entry. Each core works on one file at a time.
-func violationsOf(ctx context.Context, report *scan.Report, entries []*packs.Entry) ([]Violation, error) {
+func violationsOf(ctx context.Context, report *scan.Report, entries []*packs.Entry, noPatches bool) ([]Violation, error) {
 	byFile := map[string][]int{}
 	for i, e := range entries {
 		byFile[e.Path] = append(byFile[e.Path], i)
@@ -89,7 +89,7 @@ func violationsOf(ctx context.Context, report *scan.Report, entries []*packs.Ent
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			violations[i] = d.violation(entries[i])
+			violations[i] = d.violation(entries[i], noPatches)
 		}
 		return nil
 	})
@@ -117,7 +117,7 @@ func newDescriber(file *scan.File) *describer {
 	}
 }
 
-func (d *describer) violation(e *packs.Entry) Violation {
+func (d *describer) violation(e *packs.Entry, noPatches bool) Violation {
 	rule := d.file.Rule(e.Finding)
 	id, title, gate := namesOf(rule)
 	v := Violation{
@@ -129,7 +129,10 @@ func (d *describer) violation(e *packs.Entry) Violation {
 		v.Anchor = anchor.Name
 		v.Markers = append([]string{}, anchor.Markers...)
 	}
-	if e.Fixable() {
+	switch {
+	case e.Fixable() && noPatches:
+		v.Instructions = append(v.Instructions, e.Fix.Title+".")
+	case e.Fixable():
 		d.addFix(&v, e)
 	}
 	if len(v.Instructions) == 0 {
