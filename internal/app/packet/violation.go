@@ -131,7 +131,7 @@ func (d *describer) violation(e *packs.Entry, noPatches bool) Violation {
 	}
 	switch {
 	case e.Fixable() && noPatches:
-		v.Instructions = append(v.Instructions, e.Fix.Title+".")
+		v.Instructions = withCaution([]string{e.Fix.Title + "."}, e.Fix)
 	case e.Fixable():
 		d.addFix(&v, e)
 	}
@@ -157,9 +157,15 @@ func (d *describer) addFix(v *Violation, e *packs.Entry) {
 		how = "apply the plan"
 	}
 	v.Instructions = append(v.Instructions, fmt.Sprintf("Line %d: %s (%s).", e.Line, e.Fix.Title, how))
-	if e.Fix.Safety == analysis.Review {
-		v.Instructions = append(v.Instructions, "This fix can change what the code does: check first that nothing depends on the old behaviour.")
+	v.Instructions = withCaution(v.Instructions, e.Fix)
+}
+
+// withCaution returns the instructions for a fix, with a warning after them if it needs one.
+func withCaution(instructions []string, f *analysis.Fix) []string {
+	if f.Safety != analysis.Review {
+		return instructions
 	}
+	return append(instructions, "This fix can change what the code does: check first that nothing depends on the old behaviour.")
 }
 
 // isFoundAgain reports whether a later command knows a pack's plan without being given this one's scope.
