@@ -29,6 +29,7 @@ func (c *cli) commands() []*cobra.Command {
 		c.runCommand(),
 		c.trustCommand(),
 		c.mcpCommand(),
+		c.hookCommand(),
 		c.patchCommand(),
 		c.anchorsCommand(),
 		c.revertCommand(),
