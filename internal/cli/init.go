@@ -18,6 +18,7 @@ import (
 
 func (c *cli) initCommand() *cobra.Command {
 	var dryRun bool
+	var agents []string
 	cmd := &cobra.Command{
 		Use:        "init [DIR]",
 		Short:      "Write a policy that fits the project, and reports only what is new",
@@ -39,6 +40,9 @@ as its eslint.config.js. To look at a project that you do not trust, give --dry-
 			if err != nil {
 				return err
 			}
+			if len(agents) > 0 {
+				return c.initWithAgents(cmd, site, agents, dryRun)
+			}
 			err = c.initPolicy(cmd.Context(), site, dryRun)
 			if _, exists := errors.AsType[*setup.ExistsError](err); exists {
 				c.printError(err)
@@ -48,6 +52,7 @@ as its eslint.config.js. To look at a project that you do not trust, give --dry-
 		},
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only print the policy; write and trust nothing, and run none of the project's tools")
+	agentFlag(cmd, &agents)
 	return cmd
 }
 
