@@ -44,6 +44,7 @@ func TestScript(t *testing.T) {
 // setUpScript gives git an identity, and keeps the machine's own settings from it.
 func setUpScript(env *testscript.Env) error {
 	env.Vars = append(env.Vars,
+		"GORACE=atexit_sleep_ms=0", // or under the race detector each command waits a second before it exits
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=test", "GIT_COMMITTER_EMAIL=test@example.com",
