@@ -35,7 +35,7 @@ apply_plan and revert. The home folder and / are served only if DIR names them.`
 			}
 			ctx, release := holdSignals(cmd.Context())
 			defer release()
-			return mcpserver.Serve(ctx, p, version(), c.stdin, c.stdout)
+			return mcpserver.Serve(ctx, p, version(), c.stdin, c.stdout, func(warning string) { c.warn("%s", warning) })
 		},
 	}
 }
@@ -61,7 +61,7 @@ func folderToServe(args []string) (string, error) {
 	case isSameFolder(dir, root):
 		return "", fmt.Errorf("the working directory is %s, not a project; name the project's folder, as in: fixpack mcp DIR", what)
 	}
-	return "", fmt.Errorf("the enclosing git repository is %s; run `git init` in the project, or serve all of it with: fixpack mcp %s", what, shellWord(root))
+	return "", fmt.Errorf("the enclosing git repository is %s; run `git init` in the project, or serve all of it with: fixpack mcp %s", what, text.ShellWord(root))
 }
 
 // describeWideRoot says which folder root is, if it is too wide to be a project. Otherwise it returns "".

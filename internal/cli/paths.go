@@ -111,6 +111,3 @@ func (t *target) show(rel string) string {
 	}
 	return text.ShowPath(name)
 }
-
-// shellWord returns s as one word of a POSIX shell's command line.
-func shellWord(s string) string { return text.ShellWord(s) }

@@ -43,7 +43,7 @@ func (p printer) overview(report *scan.Report, leading []*packs.Entry, width int
 func (p printer) stepsToTheRest(report *scan.Report, rule string) []nextStep {
 	steps := []nextStep{{p.target.commandLine("analyze --format text"), "list all findings"}}
 	if len(p.target.scopeFlags.Select) == 0 { // a second --select would add to the first
-		steps = append(steps, nextStep{p.target.commandLine("analyze --select " + shellWord(rule)), "show one rule"})
+		steps = append(steps, nextStep{p.target.commandLine("analyze --select " + text.ShellWord(rule)), "show one rule"})
 	}
 	if len(countByRule(report)) > overviewRules {
 		steps = append(steps, nextStep{p.target.commandLine("analyze --statistics"), "count all rules"})

@@ -94,7 +94,7 @@ func (p printer) stepsToFix(report *scan.Report, example string) (steps []nextSt
 // nextSteps lines up the purposes, as far as they then stay within lineWidth.
 func (p printer) nextSteps(steps []nextStep, lineWidth int) {
 	if len(steps) > 0 && p.target.elsewhere {
-		p.line("  cd ", text.OneLine(shellWord(p.target.root().Dir())))
+		p.line("  cd ", text.OneLine(text.ShellWord(p.target.root().Dir())))
 	}
 	width := 0
 	for _, s := range steps {
@@ -158,7 +158,7 @@ func (t *target) commandLine(command string) string {
 		}
 	}
 	if policy != "" {
-		words = append(words, "--policy", shellWord(policy))
+		words = append(words, "--policy", text.ShellWord(policy))
 	}
 	words = append(words, t.linterFlags.words(t.elsewhere)...)
 	words = append(words, t.scopeFlags.words()...)
@@ -177,7 +177,7 @@ func (t *target) commandLine(command string) string {
 			name = "./" + name
 		}
 		if name != "." || len(t.typed) > 1 {
-			words = append(words, shellWord(name))
+			words = append(words, text.ShellWord(name))
 		}
 	}
 	return text.OneLine(strings.Join(words, " "))

@@ -10,6 +10,7 @@ import (
 	"github.com/fixpack/fixpack/internal/app"
 	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/scan"
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
@@ -106,7 +107,7 @@ func (c *cli) target(typed []string, config project.Config) (*target, error) {
 func (c *cli) writableTarget(typed []string, config project.Config) (*target, error) {
 	t, err := c.target(typed, config)
 	if err == nil && t.elsewhere {
-		return nil, fmt.Errorf("%s is outside the root; to write there, first: cd %s", typed[0], shellWord(t.root().Dir()))
+		return nil, fmt.Errorf("%s is outside the root; to write there, first: cd %s", typed[0], text.ShellWord(t.root().Dir()))
 	}
 	return t, err
 }

@@ -25,7 +25,7 @@ func startRaw(t *testing.T, version string) rawClient {
 	clientIn, serverOut := io.Pipe()
 	empty := must(project.Open(t.TempDir(), project.Config{}))
 	go func() {
-		err := mcpserver.Serve(t.Context(), empty, "test", serverIn, serverOut)
+		err := mcpserver.Serve(t.Context(), empty, "test", serverIn, serverOut, nil)
 		serverOut.CloseWithError(err)
 		serverIn.CloseWithError(err)
 	}()

@@ -23,9 +23,9 @@ To clean up: call get_fix_packet; settle the first violation, with apply_plan or
 To make a change of your own: suggest_anchors finds the place, and apply_patch edits it.
 Paths are relative to the project's root, and nothing outside it can be read or written.`
 
-// Serve answers one client, on in and out, until it leaves or ctx is done.
-func Serve(ctx context.Context, p *project.Project, version string, in io.Reader, out io.Writer) error {
-	s := &server{project: p, serving: ctx}
+// Serve answers one client, on in and out, until it leaves or ctx is done. warn is told what is for the user, not the agent.
+func Serve(ctx context.Context, p *project.Project, version string, in io.Reader, out io.Writer, warn func(string)) error {
+	s := &server{project: p, serving: ctx, warn: warn}
 	s.mcp = mcp.NewServer(&mcp.Implementation{Name: "fixpack", Version: version}, &mcp.ServerOptions{Instructions: instructions})
 	addTool(s, packetTool(), getFixPacket)
 	addTool(s, anchorsTool(), suggestAnchors)
@@ -42,6 +42,7 @@ type server struct {
 	project *project.Project
 	// serving ends with the server. The SDK lets running calls finish, which a hung linter never would.
 	serving context.Context
+	warn    func(string)
 	// calls makes calls wait for each other. Models send several at once, and
 	// each must see the files as the one before left them.
 	calls sync.Mutex
@@ -62,6 +63,10 @@ func addTool[In, Out any](s *server, tool *mcp.Tool, handle func(context.Context
 				err = fmt.Errorf("%s failed through a fault in fixpack: %v", tool.Name, cause)
 			}
 		}()
+		// The server may outlive another fixpack that was killed with its changes on trial.
+		if warning := app.Recover(s.project); warning != "" {
+			s.warn(warning)
+		}
 		out, err = handle(ctx, app.New(s.project, nil), in)
 		if err == nil {
 			result, err = resultOf(out)

@@ -47,7 +47,7 @@ func start(t *testing.T) agent {
 	clientIn, serverOut := io.Pipe()
 	done := make(chan error)
 	go func() {
-		done <- mcpserver.Serve(t.Context(), must(project.Open(root, project.Config{})), "test", serverIn, serverOut)
+		done <- mcpserver.Serve(t.Context(), must(project.Open(root, project.Config{})), "test", serverIn, serverOut, func(warning string) { t.Log(warning) })
 	}()
 	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
 	session := must(client.Connect(t.Context(), &mcp.IOTransport{Reader: clientIn, Writer: clientOut}, nil))

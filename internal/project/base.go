@@ -133,7 +133,7 @@ func (p *Project) newSince(ctx context.Context, rev string) (*Base, error) {
 	case errors.Is(err, git.ErrUnknownRevision):
 		err = fmt.Errorf("it %w; correct the name, or fetch it; %s", git.ErrUnknownRevision, fetchAll)
 	case errors.Is(err, git.ErrUnavailable):
-		err = fmt.Errorf("%w; work in a git clone, or ask for all findings", err)
+		err = fmt.Errorf("%w; work in a git clone, or do without new_since", err)
 	case err == nil && base.Notice != "":
 		err = errors.New("it shares no commit with HEAD here; " + fetchAll)
 	}

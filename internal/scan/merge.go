@@ -185,5 +185,6 @@ func (f *File) lendTo(twin *analysis.Finding, own analysis.Finding) {
 	}
 	if twin.Fix == nil && own.Fix != nil && f.Policy.Packs.Mode(own.Rule) != packs.DetectOnly {
 		twin.Fix = forReview(*own.Fix)
+		twin.Advice = own.Advice // the linter's may be another remedy, such as check=False against our check=True
 	}
 }

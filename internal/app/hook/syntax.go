@@ -8,11 +8,11 @@ import (
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/app/packet"
+	"github.com/fixpack/fixpack/internal/fix"
 	"github.com/fixpack/fixpack/internal/linter"
 	"github.com/fixpack/fixpack/internal/project"
-	"github.com/fixpack/fixpack/internal/syntax"
-	"github.com/fixpack/fixpack/internal/syntax/datafile"
 	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/patch"
 )
 
 // addSyntaxErrors adds a violation for each of some files that has gained a syntax error since base, unless
@@ -50,19 +50,14 @@ func (r *review) hasSyntaxError(rel string) bool {
 }
 
 // newSyntaxError judges two texts of a file as the patch applier does.
-func newSyntaxError(rel, before, after string) (_ packet.Violation, broke bool) {
+func newSyntaxError(rel, before, after string) (packet.Violation, bool) {
 	before = strings.TrimPrefix(before, text.BOM)
 	after = strings.TrimPrefix(after, text.BOM)
 	// No JSON is empty, so a new file would count as broken before. Its readers may well take comments.
 	if before == "" && after != "" && path.Ext(rel) == ".json" {
 		before = "{} // a comment\n"
 	}
-	var e syntax.Error
-	if language := syntax.Detect(rel, after); !language.HasScopes() {
-		e, broke = datafile.Broke(rel, before, after)
-	} else if parsed := syntax.Parse(language, after); len(parsed.Errors()) > 0 {
-		e, broke = syntax.Broke(parsed.Update(before), parsed)
-	}
+	e, broke := fix.NewSyntaxError(patch.Change{Path: rel, Before: before, After: after})
 	if !broke || e.Unchecked() {
 		return packet.Violation{}, false
 	}
