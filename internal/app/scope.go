@@ -28,7 +28,7 @@ type Scope struct {
 func (a *App) Narrow(scope Scope) error {
 	exclude, err := policy.NewPatterns(a.project.WorkDir(), scope.Exclude)
 	if err != nil {
-		return fmt.Errorf("cannot exclude %w", err)
+		return fmt.Errorf("a pattern to exclude is not valid: %w", err)
 	}
 	a.scope = scan.Scope{
 		NewSince: scope.NewSince, AllFindings: scope.AllFindings,

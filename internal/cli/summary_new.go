@@ -28,7 +28,7 @@ func (p printer) leftOut(report *scan.Report) {
 	if len(parts) == 0 {
 		return
 	}
-	p.line(p.colors.paint(dim, "Left out: "+strings.Join(parts, " and ")+"; --all-findings takes them in."))
+	p.line(p.colors.paint(dim, "Left out: "+strings.Join(parts, " and ")+". Give --all-findings to see everything."))
 }
 
 // A jsonScope says, in a report of new findings, what they were compared with and what was left out.

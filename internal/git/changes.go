@@ -59,6 +59,19 @@ func (r *Repository) MergeBase(ctx context.Context, commit string) (string, erro
 	return base, err
 }
 
+// MergedTree returns the tree that git makes of HEAD and the commit that is being merged, with conflict
+// markers where they clash. It returns "" if no merge is under way, or git is older than 2.38.
+func (r *Repository) MergedTree(ctx context.Context) string {
+	merging, err := r.Resolve(ctx, "MERGE_HEAD")
+	if err != nil {
+		return ""
+	}
+	// The tree's ID is the first line, also where conflicts make the command fail.
+	out, _ := r.runLine(ctx, "merge-tree", "--write-tree", "--no-messages", "HEAD", merging)
+	tree, _, _ := strings.Cut(out, "\n")
+	return tree
+}
+
 // A Difference is a file that is not as it was at some commit.
 type Difference struct {
 	// Path is the file's path in the working tree or, if it was deleted, in the commit.

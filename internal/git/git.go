@@ -44,7 +44,7 @@ func (r *Repository) withEnv(variables ...string) *Repository {
 	return &Repository{dir: r.dir, env: slices.Concat(r.env, variables)}
 }
 
-// run runs a git command with input on its standard input, and returns its standard output.
+// run runs a git command with input on its standard input, and returns its standard output, even if it fails.
 func (r *Repository) run(ctx context.Context, input string, args ...string) (string, error) {
 	// core.fsmonitor would run a program that the repository's own configuration names.
 	// Optional locks would make the user's git commands fail while ours run.
@@ -62,7 +62,7 @@ func (r *Repository) run(ctx context.Context, input string, args ...string) (str
 	cmd.Stderr = &stderr
 	if err := cmd.Run(); err != nil {
 		output := cmp.Or(strings.TrimSpace(stderr.String()), strings.TrimSpace(stdout.String()))
-		return "", commandError(args[0], err, output)
+		return stdout.String(), commandError(args[0], err, output)
 	}
 	return stdout.String(), nil
 }

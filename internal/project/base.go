@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,6 +63,9 @@ func (b *Base) resolve(ctx context.Context) (err error) {
 		b.Notice = b.Revision + " shares no commit with HEAD here, so its own changes count as edits too; in a shallow clone, run `git fetch --unshallow`"
 	case b.commit != b.revision:
 		b.Name = b.commit[:12]
+	case b.Revision == "HEAD":
+		// What a merge brings in is not the work of the one who commits it.
+		b.commit = cmp.Or(b.repo.MergedTree(ctx), b.commit)
 	}
 	return nil
 }

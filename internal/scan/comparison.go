@@ -91,7 +91,7 @@ func (c *comparison) historiesOf(ctx context.Context, files []*File) ([]*history
 		if !c.past.Has(oldPath) {
 			oldPath = losses.RenamedFrom(f.Path, f.Text)
 		}
-		h := &history{past: c.past, before: c.newEarlier(f, oldPath, asLoaded(oldTexts[oldPath], f))}
+		h := &history{past: c.past, before: c.newEarlier(f, oldPath, asLoaded(oldTexts[oldPath], f)), renames: losses.Renames()}
 		for _, rel := range losses.Sources(h.before.file.Text, f.Text) {
 			if rel == oldPath {
 				continue
@@ -174,11 +174,42 @@ func (c *comparison) hideOld(ctx context.Context, files []*File, reportOnly bool
 			failures = append(failures, err)
 		}
 	}
-	err = parallel.ForEach(ctx, len(files), nil, func(i int) error {
+	return failures, hideOldOnce(ctx, files, histories)
+}
+
+// hideOldOnce gives each old finding to one of the files at most. A file that has stayed where
+// it was comes first, then one that was renamed, and last one that has taken in code from others.
+func hideOldOnce(ctx context.Context, files []*File, histories []*history) error {
+	var stayed, renamed, filled []int
+	for i, h := range histories {
+		switch {
+		case len(h.donors) > 0:
+			filled = append(filled, i)
+		case h.before.oldPath != "" && h.before.oldPath != files[i].Path:
+			renamed = append(renamed, i)
+		default:
+			stayed = append(stayed, i)
+		}
+	}
+	var claims *baseline.Claims
+	if len(renamed)+len(filled) > 0 {
+		claims = new(baseline.Claims)
+	}
+	hide := func(i int) {
 		next := files[i].clone()
 		next.history = histories[i]
+		next.history.claims = claims
 		files[i] = next.withoutOld()
+	}
+	err := parallel.ForEach(ctx, len(stayed), nil, func(n int) error {
+		hide(stayed[n])
 		return nil
 	})
-	return failures, cmp.Or(err, ctx.Err())
+	// These may want the same findings, so they take turns, and the result is the same in each run.
+	for _, i := range slices.Concat(renamed, filled) {
+		if err = cmp.Or(err, ctx.Err()); err == nil {
+			hide(i)
+		}
+	}
+	return err
 }

@@ -43,6 +43,7 @@ func (c *comparison) newEarlier(present *File, oldPath, src string) *earlier {
 			e.found = baseline.Version{Findings: analysed.own, CheckedBy: []string{""}}
 		}
 	}
+	e.found.Path = oldPath
 	e.found.Text = baseline.NewText(src, e.file.scopeList)
 	if oldPath == "" {
 		e.found.CheckedBy = []string{""}
@@ -183,12 +184,13 @@ func (c *comparison) earlierTree(ctx context.Context) (tree linter.EarlierTree, 
 // lintKeys returns a function that gives the cache's key for a linter's findings in an earlier text.
 //
 // A linter's settings may come from files that fixpack does not know of, as through Ruff's "extend". Each of
-// those is either as the past has it, or among the changed files. So the key has all changed files that look like settings.
+// those is either as the past has it, or among the changed files. So the key has all changed files that look like
+// settings, apart from new JSON files, which are more likely reports.
 func (c *comparison) lintKeys(l *policy.Linter) func(*earlier) uint64 {
 	root := c.settings.Project().Root()
 	common := append([]string{c.past.ID(), l.Dir, l.Columns}, linter.CommandLine(l)...)
 	for _, rel := range slices.Sorted(maps.Keys(c.changed)) {
-		if c.past.Has(rel) && looksLikeSettings(rel) {
+		if looksLikeSettings(rel) && (c.past.Has(rel) || path.Ext(rel) != ".json") {
 			common = append(common, rel, workspace.StampOf(root.Abs(rel)).String())
 		}
 	}

@@ -2,9 +2,11 @@ package scan
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/linter"
 	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/scan/baseline"
 	"github.com/fixpack/fixpack/internal/workspace"
@@ -16,7 +18,10 @@ type history struct {
 	// before is the file as it was. Its text is empty if there was none.
 	before *earlier
 	// donors are the other files from which code has come into this one.
-	donors []donor
+	donors  []donor
+	renames baseline.Renames
+	// claims are shared by the files of one scan. They are nil in an editor.
+	claims *baseline.Claims
 }
 
 type donor struct {
@@ -47,11 +52,19 @@ func (h *history) old(f *File) map[string]bool {
 	for i, d := range h.donors {
 		moves[i] = baseline.Move{Before: d.before.version(), Now: d.now}
 	}
+	now := baseline.Version{Path: f.Path, Text: baseline.NewText(f.Text, f.scopeList), Findings: f.Findings}
 	old := map[string]bool{}
-	for i, isOld := range baseline.Old(before, baseline.Version{Text: baseline.NewText(f.Text, f.scopeList), Findings: f.Findings}, moves) {
-		old[f.Findings[i].ID] = isOld
+	for i, isOld := range baseline.Old(before, now, baseline.Elsewhere{Moves: moves, Renames: h.renames, Claims: h.claims}) {
+		old[f.Findings[i].ID] = isOld && !h.hidesChanges(f, &f.Findings[i])
 	}
 	return old
+}
+
+// hidesChanges reports whether a finding says that its linter could not check code that has changed. Such a
+// finding counts however old it is, since the changes would otherwise pass for clean.
+func (h *history) hidesChanges(f *File, finding *analysis.Finding) bool {
+	checksPackage := func(l *policy.Linter) bool { return l.Name == finding.Source && linter.ChecksPackages(l) }
+	return linter.IsSyntaxError(*finding) && (f.Text != h.before.file.Text || slices.ContainsFunc(f.Linters, checksPackage))
 }
 
 // IsOld reports whether one of the file's findings was there before. It is false where all findings count.
@@ -79,7 +92,24 @@ func (f *File) hideOld() {
 		return
 	}
 	old := f.history.old(f)
-	f.Findings = slices.DeleteFunc(slices.Clone(f.Findings), func(finding analysis.Finding) bool { return old[finding.ID] })
+	// One fix may settle several findings, as Ruff's does for the unused names of one import.
+	fixesOld := map[string]bool{}
+	keyOf := func(finding *analysis.Finding) string { return fmt.Sprint(finding.Rule, finding.Fix.Edits) }
+	var kept []analysis.Finding
+	for _, finding := range f.Findings {
+		if !old[finding.ID] {
+			kept = append(kept, finding)
+		} else if finding.Fix != nil {
+			fixesOld[keyOf(&finding)] = true
+		}
+	}
+	for i := range kept {
+		if finding := &kept[i]; finding.Fix != nil && fixesOld[keyOf(finding)] {
+			finding.Fix = forReview(*finding.Fix)
+			finding.Advice = append(slices.Clip(finding.Advice), "This fix also settles an old finding, so it is not made unasked.")
+		}
+	}
+	f.Findings = kept
 }
 
 // WithHistory returns an editor's document with the means to tell its old findings from the new, if its

@@ -37,7 +37,8 @@ func (s *scanner) comparisonFor(ctx context.Context, pol *policy.Policy) (*compa
 // isUnchanged reports whether only new findings count in a file, and it can have none. It need not be analysed then.
 func (s *scanner) isUnchanged(ctx context.Context, f *File) (bool, error) {
 	c, err := s.comparisonFor(ctx, f.Policy)
-	if c == nil {
+	// git does not list the changes of a file that it is told to assume unchanged, but the user may name one.
+	if c == nil || s.named[f.Path] {
 		return false, err
 	}
 	isAffected, err := c.affects(ctx, f.Path, f.Linters...)

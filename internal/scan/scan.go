@@ -205,6 +205,7 @@ func (s *scanner) report(ctx context.Context, listing project.Listing, results [
 		return nil, err
 	}
 	r.Failures = linted.Failures
+	r.Notices = append(r.Notices, s.unseenRuleNotices(files)...)
 	if err := s.hideOld(ctx, files, r); err != nil {
 		return nil, err
 	}

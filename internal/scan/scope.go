@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/linter"
+	"github.com/fixpack/fixpack/internal/project/catalog"
 	"github.com/fixpack/fixpack/internal/project/policy"
 )
 
@@ -103,4 +105,22 @@ func (s *scanner) checkRuleNames(files []string) (err error) {
 		}
 	}
 	return err
+}
+
+// unseenRuleNotices tells of each selected name of a linter's rules that none of the findings has. fixpack
+// does not know which rules a linter has on, so it cannot tell a clean result from a mistyped name.
+func (s *scanner) unseenRuleNotices(files []*File) (notices []string) {
+	for _, name := range s.opts.Scope.Select {
+		var linterName string
+		isSeen := slices.ContainsFunc(files, func(f *File) bool {
+			if found, ok := f.Policy.LinterOf(name); ok && !strings.EqualFold(name, catalog.Prefix(found)) {
+				linterName = found
+			}
+			return slices.ContainsFunc(f.Findings, func(finding analysis.Finding) bool { return f.Policy.Names(name, finding.Rule) })
+		})
+		if !isSeen && linterName != "" {
+			notices = append(notices, fmt.Sprintf("%s found nothing for %s; it would say the same of a rule that is mistyped, or off in its configuration", linterName, name))
+		}
+	}
+	return notices
 }

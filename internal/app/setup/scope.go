@@ -39,6 +39,9 @@ func (s *survey) chooseScope(ctx context.Context) (findings int, err error) {
 	}
 	s.draft.newSince = branch
 	s.draft.scopeReason = "Report only the findings that the default branch does not have"
+	if !strings.Contains(branch, "/") {
+		s.draft.scopeReason += ". There is no remote, so what you commit on " + branch + " itself is old at once"
+	}
 	findings, err = s.countFindings(ctx)
 	if err != nil || findings <= uncommitted {
 		return findings, err

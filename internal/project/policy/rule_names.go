@@ -52,12 +52,16 @@ func (p *Policy) Names(name, rule string) bool {
 	})
 }
 
-// Runs reports whether name stands for a rule of fixpack's that is not off, or for rules of a linter that is switched on or imported.
+// Runs reports whether name stands for a rule of fixpack's that is not off or has a twin,
+// or for rules of a linter that is switched on or imported.
 func (p *Policy) Runs(name string, imported []string) bool {
 	return slices.ContainsFunc(p.resolveAll(name), func(resolved string) bool {
 		linter, isLinterRule := p.LinterOf(resolved)
 		if !isLinterRule {
-			return p.Packs.Mode(resolved) != packs.Off
+			hasTwin := func(l *Linter) bool {
+				return catalog.Named(l.Name) != nil && catalog.Named(l.Name).Twins[resolved] != nil
+			}
+			return p.Packs.Mode(resolved) != packs.Off || slices.ContainsFunc(p.Linters, hasTwin)
 		}
 		return slices.Contains(imported, linter) || slices.ContainsFunc(p.Linters, func(l *Linter) bool { return l.Name == linter })
 	})

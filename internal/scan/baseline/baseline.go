@@ -14,6 +14,8 @@ import (
 
 // A Version is one text of a file, with what was found in it.
 type Version struct {
+	// Path is where the file is, or was.
+	Path string
 	// Text is the file's.
 	Text *Text
 	// Findings have their lines and scopes filled in.
@@ -31,17 +33,25 @@ type Move struct {
 	Now *Text
 }
 
+// Elsewhere is what the project's other changed files add to a comparison. The zero value adds nothing.
+type Elsewhere struct {
+	// Moves are those of the files from which code has come.
+	Moves []Move
+	// Renames are the names that other files have lost or gained.
+	Renames Renames
+	// Claims, if not nil, are shared with the comparisons of the other files.
+	Claims *Claims
+}
+
 // Old reports, for each of now's findings, whether it was there before.
-func Old(before, now Version, moves []Move) []bool {
-	c := newComparison(before, now, moves)
+func Old(before, now Version, elsewhere Elsewhere) []bool {
+	c := newComparison(before, now, elsewhere)
 	for _, pass := range []func(){
 		c.pairUnchanged,
 		c.pairWithinScopes,
-		c.pairGates,
 		c.pairWithinSuccessors,
 		c.pairInPlace,
 		c.pairOverlapping,
-		c.pairExpressions,
 		c.pairWholeFile,
 		c.pairMovedLines,
 		c.pairFromOtherFiles,
@@ -58,7 +68,10 @@ func Old(before, now Version, moves []Move) []bool {
 type comparison struct {
 	before, now *Text
 	lines       *alignment
-	moves       []Move
+	path        string // the present one
+	Elsewhere
+	// flagged holds the lines at which the present findings begin.
+	flagged map[ruleAtLine]bool
 	// earlier holds the file's old findings that have no partner yet, and departed those that left other files.
 	earlier, departed []*record
 	// present holds the present findings that have none.
@@ -70,21 +83,26 @@ type comparison struct {
 	successors map[scopeIn]string
 }
 
-func newComparison(before, now Version, moves []Move) *comparison {
+func newComparison(before, now Version, elsewhere Elsewhere) *comparison {
 	c := &comparison{
-		before: before.Text, now: now.Text, lines: align(before.Text, now.Text), moves: moves,
+		before: before.Text, now: now.Text, lines: align(before.Text, now.Text), path: now.Path, Elsewhere: elsewhere,
+		flagged: map[ruleAtLine]bool{},
 		earlier: recordsOf(before), isOld: make([]bool, len(now.Findings)),
 	}
-	for _, move := range moves {
+	for _, move := range elsewhere.Moves {
 		c.departed = append(c.departed, move.departed()...)
 	}
 	for _, r := range recordsOf(now) {
+		c.flagged[ruleAtLine{r.Rule, r.line()}] = true
 		if slices.Contains(before.CheckedBy, r.Source) {
 			c.present = append(c.present, r)
 		} else {
 			c.isOld[r.index] = c.lines.hadLine(r.line())
 		}
 	}
+	isTaken := func(old *record) bool { return c.Claims.isTaken(old, c.path) }
+	c.earlier = slices.DeleteFunc(c.earlier, func(old *record) bool { return isTaken(old) || c.isMendedAbove(old) })
+	c.departed = slices.DeleteFunc(c.departed, isTaken)
 	return c
 }
 
@@ -103,6 +121,7 @@ func (c *comparison) dropUnpairable() {
 
 // pair records that two findings are one. A gate ratchets: its finding is new again once its figure has grown.
 func (c *comparison) pair(earlier, present *record) {
+	c.Claims.take(earlier, c.path)
 	earlier.isPaired = true
 	present.isPaired = true
 	c.isOld[present.index] = present.figure() <= earlier.figure()

@@ -32,7 +32,7 @@ func countNew(t rapid.TB, before, now string) (count int) {
 	if errBefore != nil || errNow != nil {
 		t.Fatal(errBefore, errNow)
 	}
-	for _, isOld := range baseline.Old(old, present, nil) {
+	for _, isOld := range baseline.Old(old, present, baseline.Elsewhere{}) {
 		if !isOld {
 			count++
 		}
@@ -77,11 +77,11 @@ func FuzzOld(f *testing.F) {
 		if errBefore != nil || errNow != nil {
 			return
 		}
-		if slices.Contains(baseline.Old(present, present, nil), false) {
+		if slices.Contains(baseline.Old(present, present, baseline.Elsewhere{}), false) {
 			t.Error("a text has a new finding against itself")
 		}
 		moves := []baseline.Move{{Before: present, Now: old.Text}}
-		if got := baseline.Old(old, present, moves); len(got) != len(present.Findings) {
+		if got := baseline.Old(old, present, baseline.Elsewhere{Moves: moves}); len(got) != len(present.Findings) {
 			t.Errorf("%d answers for %d findings", len(got), len(present.Findings))
 		}
 	})
@@ -98,7 +98,7 @@ func BenchmarkKeystroke(b *testing.B) {
 	now, _ := versionOf(src)
 	for b.Loop() {
 		now.Text = baseline.NewText(src, nil)
-		baseline.Old(before, now, nil)
+		baseline.Old(before, now, baseline.Elsewhere{})
 	}
 }
 

@@ -1,6 +1,10 @@
 package baseline
 
-import "github.com/fixpack/fixpack/internal/text"
+import (
+	"maps"
+
+	"github.com/fixpack/fixpack/internal/text"
+)
 
 // lineCounts holds how often a text has each of its lines.
 type lineCounts map[string]int
@@ -25,6 +29,14 @@ func (c lineCounts) without(other lineCounts) lineCounts {
 		}
 	}
 	return left
+}
+
+func (c lineCounts) words() wordSet {
+	words := wordSet{}
+	for line := range c {
+		maps.Copy(words, wordsOf(line))
+	}
+	return words
 }
 
 func (c lineCounts) total() (sum int) {

@@ -10,7 +10,7 @@ import (
 
 // departed returns the old findings whose code is no longer in the file.
 func (m Move) departed() []*record {
-	lost := countLines(m.Before.Text.src).without(countLines(m.Now.src))
+	lost := m.Before.Text.lineCounts().without(m.Now.lineCounts())
 	return slices.DeleteFunc(recordsOf(m.Before), func(r *record) bool {
 		line := r.text.lines[r.line()]
 		hasOnlyMovedInFile := hasWord(line) && lost[line] == 0
@@ -24,15 +24,35 @@ type Losses struct {
 	lost lineIndex[string]
 	// deleted holds the number of lines of each file that is gone.
 	deleted map[string]int
+	renames Renames
 }
+
+// Renames holds, for each word that the changed lines of some files have only lost or only gained, the paths of those files.
+// If a function is renamed, both of its names are among them.
+type Renames map[string][]string
+
+// isOutside reports whether a name has come or gone in another file than the one at rel.
+func (r Renames) isOutside(name, rel string) bool {
+	return slices.ContainsFunc(r[name], func(path string) bool { return path != rel })
+}
+
+// Renames returns the names that may have changed.
+func (l *Losses) Renames() Renames { return l.renames }
 
 // Add takes in the change of one file.
 func (l *Losses) Add(rel, before, now string, isDeleted bool) {
 	if l.lost == nil {
 		l.lost = lineIndex[string]{}
 		l.deleted = map[string]int{}
+		l.renames = Renames{}
 	}
-	lost := countLines(before).without(countLines(now))
+	had, has := countLines(before), countLines(now)
+	lost := had.without(has)
+	if !isDeleted {
+		for word := range onOneSide(lost.words(), has.without(had).words()) {
+			l.renames[word] = append(l.renames[word], rel)
+		}
+	}
 	l.lost.add(rel, lost)
 	if isDeleted {
 		l.deleted[rel] = lost.total()

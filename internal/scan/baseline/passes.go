@@ -5,24 +5,41 @@ import (
 	"slices"
 )
 
-// pairUnchanged pairs the findings whose line and function are the same, whatever the indent.
+// pairUnchanged pairs the findings whose lines and function are the same, whatever the indent.
 func (c *comparison) pairUnchanged() {
+	keyAt := func(line int, r *record) key {
+		k := key{message: r.message(nil), scope: r.scope(), line: line}
+		if r.lastLine() > r.line() {
+			k.code = r.text.code(r.line()+1, r.lastLine(), nil)
+		}
+		return k
+	}
 	c.pairBy(c.earlier, func(r *record) (key, bool) {
-		return key{message: r.message(nil), scope: r.scope(), line: r.line()}, true
+		return keyAt(r.line(), r), true
 	}, func(r *record) (key, bool) {
 		line, isUnchanged := c.lines.oldLine(r.line())
-		return key{message: r.message(nil), scope: r.scope(), line: line}, isUnchanged
+		return keyAt(line, r), isUnchanged
 	})
 }
 
 // pairWithinScopes pairs the findings that have moved within their function, or along with it.
 func (c *comparison) pairWithinScopes() {
-	keyOf := func(r *record) (key, bool) {
-		k := c.keyByCode(r)
-		k.scope = r.scope()
-		return k, true
+	c.pairBy(c.earlier, func(r *record) (key, bool) {
+		return c.keyIn(r.scope(), r), !c.isMended(r)
+	}, func(r *record) (key, bool) {
+		return c.keyIn(r.scope(), r), true
+	})
+}
+
+// keyIn returns the key of a finding that is, or has come to be, in some scope.
+// The gate of a function with a name follows that function, whatever becomes of its code.
+func (c *comparison) keyIn(scope string, r *record) key {
+	if r.isGateOfScope() {
+		return key{scope: scope}
 	}
-	c.pairBy(c.earlier, keyOf, keyOf)
+	k := c.keyByCode(r)
+	k.scope = scope
+	return k
 }
 
 // keyByCode returns the key of a finding wherever its lines are.
@@ -35,7 +52,7 @@ func (c *comparison) keyByCode(r *record) key {
 func (c *comparison) renamedScopes() wordSet {
 	if c.renamed == nil {
 		c.renamed = onOneSide(c.before.scopeNames(), c.now.scopeNames())
-		for _, move := range c.moves {
+		for _, move := range c.Moves {
 			maps.Copy(c.renamed, onOneSide(move.Before.Text.scopeNames(), move.Now.scopeNames()))
 		}
 	}
@@ -45,19 +62,11 @@ func (c *comparison) renamedScopes() wordSet {
 // pairWithinSuccessors pairs the findings of functions that have another name, or that have come from another file.
 func (c *comparison) pairWithinSuccessors() {
 	c.successors = c.findSuccessors()
-	keyIn := func(scope string, r *record) key {
-		if r.isGate() {
-			return key{scope: scope}
-		}
-		k := c.keyByCode(r)
-		k.scope = scope
-		return k
-	}
 	c.pairBy(slices.Concat(c.earlier, c.departed), func(r *record) (key, bool) {
 		successor := c.successors[r.scopeIn()]
-		return keyIn(successor, r), successor != "" && (r.text != c.before || r.isGate() || r.hasLeft(c.now))
+		return c.keyIn(successor, r), successor != "" && (r.text != c.before || r.isGate() || r.hasLeft(c.now))
 	}, func(r *record) (key, bool) {
-		return keyIn(r.scope(), r), true
+		return c.keyIn(r.scope(), r), true
 	})
 }
 
@@ -66,11 +75,12 @@ func (c *comparison) mayLeaveScope(old *record) bool {
 	return !old.isGate() && !old.isOnRenamedHeader(c.renamedScopes())
 }
 
-// pairInPlace pairs the findings whose line has been edited or wrapped anew.
-// Either the flagged words are the same, or the line differs only by a call of something that was renamed elsewhere.
+// pairInPlace pairs the findings whose line has been edited or wrapped anew. Either they
+// mark much the same words, or the line differs only by the call of something that was renamed.
 func (c *comparison) pairInPlace() {
 	names := c.renamedScopes()
 	calls := onOneSide(c.before.calledNames(), c.now.calledNames())
+	maps.DeleteFunc(calls, func(name string, _ bool) bool { return !c.Renames.isOutside(name, c.path) })
 	maps.Copy(calls, names)
 	byLine := c.earlierByLine()
 	for _, r := range c.present {
@@ -79,7 +89,7 @@ func (c *comparison) pairInPlace() {
 			continue
 		}
 		c.pairWithFirst(r, byLine[ruleAtLine{r.Rule, line}], func(old *record) bool {
-			return old.flaggedWords(names) == r.flaggedWords(names) || c.before.code(old.line(), old.line(), calls) == c.now.code(r.line(), r.line(), calls)
+			return r.marksTheSameAs(old, names) || c.before.code(old.line(), old.lastLine(), calls) == c.now.code(r.line(), r.lastLine(), calls)
 		})
 	}
 }
@@ -90,7 +100,7 @@ func (c *comparison) pairOverlapping() {
 	for _, r := range c.present {
 		for line := r.line(); line <= r.lastLine() && !r.isPaired; line++ {
 			if oldLine, isUnchanged := c.lines.oldLine(line); isUnchanged && hasWord(c.now.lines[line]) {
-				c.pairWithFirst(r, byLine[ruleAtLine{r.Rule, oldLine}], func(*record) bool { return true })
+				c.pairWithFirst(r, byLine[ruleAtLine{r.Rule, oldLine}], func(old *record) bool { return r.marksTheSameAs(old, c.renamedScopes()) })
 			}
 		}
 	}
@@ -141,27 +151,9 @@ func (c *comparison) canBeIn(old *record, scope string) bool {
 	return (isSuccessor || c.mayLeaveScope(old)) && old.hasLeft(c.now)
 }
 
-// pairExpressions pairs the findings of one function that mark the same words to the end of a line, as
-// in "x = eval(a)" and "return eval(a)". One that marks only the name in a call says too little for that.
-func (c *comparison) pairExpressions() {
-	names := c.renamedScopes()
-	keyOf := func(r *record) (key, bool) {
-		k := key{message: r.message(names), scope: r.scope(), code: r.flaggedWords(names)}
-		rest := r.text.src[r.End:max(r.End, r.text.mapper.LineEnd(r.lastLine()))]
-		return k, k.code != "" && !hasWord(rest)
-	}
-	c.pairBy(c.earlier, keyOf, keyOf)
-}
-
 // pairWholeFile pairs the findings that are about no particular code, such as a missing docstring at the top.
 func (c *comparison) pairWholeFile() {
 	keyOf := func(r *record) (key, bool) { return key{message: r.message(nil)}, r.isAboutWholeFile() }
-	c.pairBy(c.earlier, keyOf, keyOf)
-}
-
-// pairGates pairs the gates of functions that have kept their names, whatever has become of their code.
-func (c *comparison) pairGates() {
-	keyOf := func(r *record) (key, bool) { return key{scope: r.scope()}, r.isGate() && !r.isAboutWholeFile() }
 	c.pairBy(c.earlier, keyOf, keyOf)
 }
 

@@ -15,6 +15,7 @@ import (
 // A record is a finding that waits for its partner on the other side.
 type record struct {
 	*analysis.Finding
+	path     string
 	text     *Text
 	index    int // among its version's findings
 	isPaired bool
@@ -23,7 +24,7 @@ type record struct {
 func recordsOf(v Version) []*record {
 	records := make([]*record, len(v.Findings))
 	for i := range v.Findings {
-		records[i] = &record{Finding: &v.Findings[i], text: v.Text, index: i}
+		records[i] = &record{Finding: &v.Findings[i], path: v.Path, text: v.Text, index: i}
 	}
 	return records
 }
@@ -48,15 +49,30 @@ func (r *record) message(renamed wordSet) string {
 	return b.String()
 }
 
-// flaggedWords returns the words from the finding's start to its end. A formatter changes only what is between words.
-func (r *record) flaggedWords(renamed wordSet) string {
-	var b strings.Builder
+// flaggedWords returns the words from the finding's start to its end, in lower case. That leaves out what formatters change.
+func (r *record) flaggedWords(renamed wordSet) (words []string) {
 	for _, token := range tokensOf(r.text.src[r.Start:min(r.End, r.Start+maxCode)]) {
 		if hasWord(token) {
-			b.WriteString(renamed.read(token) + " ")
+			words = append(words, strings.ToLower(renamed.read(token)))
 		}
 	}
-	return b.String()
+	return words
+}
+
+// marksTheSameAs reports whether a finding can be an old one at the same place. It can if words have only been added, as
+// to an import, or only removed. A replaced word makes another finding of eval(a), but not of a long block.
+func (r *record) marksTheSameAs(old *record, renamed wordSet) bool {
+	const longBlock, leastShare = 4, 0.8
+	if r.isGate() {
+		return true
+	}
+	before, now := old.flaggedWords(renamed), r.flaggedWords(renamed)
+	kept := len(before)
+	for _, change := range text.DiffLines(before, now) {
+		kept -= change.OldEnd - change.OldStart
+	}
+	isLong := old.lastLine()-old.line()+1 >= longBlock
+	return kept == min(len(before), len(now)) || isLong && shareOf(kept, len(before), len(now)) >= leastShare
 }
 
 // isAboutWholeFile reports whether the finding stands where it does only because it has to stand somewhere.
@@ -69,6 +85,14 @@ func (r *record) isAboutWholeFile() bool {
 func (r *record) isGate() bool {
 	return r.Measured > 0 || r.isIn(func(t *catalog.Tool) []string { return t.Gates }) || r.isIn(func(t *catalog.Tool) []string { return t.FileGates })
 }
+
+// isGateOfScope reports whether the finding is the gate of the function or class that it is in, and not of an anonymous function there.
+func (r *record) isGateOfScope() bool {
+	return r.isGate() && !r.isAboutWholeFile() && r.isOnHeader()
+}
+
+// isOnHeader reports whether the finding is on a line that names its function or class.
+func (r *record) isOnHeader() bool { return wordsOf(r.text.lines[r.line()])[lastName(r.scope())] }
 
 func (r *record) isIn(rulesOf func(*catalog.Tool) []string) bool {
 	tool := catalog.Named(r.Source)
@@ -95,8 +119,7 @@ func (r *record) figure() int {
 // isOnRenamedHeader reports whether the finding is on the line that names its function, and only one side has that name.
 // Such a line looks like the first of any other function, so it says nothing of where the finding has gone.
 func (r *record) isOnRenamedHeader(renamed wordSet) bool {
-	name := lastName(r.scope())
-	return renamed[name] && wordsOf(r.text.lines[r.line()])[name]
+	return renamed[lastName(r.scope())] && r.isOnHeader()
 }
 
 // hasArrived reports whether the function of a present finding has its line more often than in the earlier text.
@@ -115,9 +138,8 @@ func (r *record) hasLeft(now *Text) bool {
 	if hasWord(line) && has[line] >= had[line] {
 		return false
 	}
-	words := wordsOf(line)
 	for other, count := range has {
-		if count > had[other] && 2*words.shared(wordsOf(other)) > len(words) {
+		if count > had[other] && resembles(other, line) {
 			return false
 		}
 	}

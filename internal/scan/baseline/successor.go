@@ -2,6 +2,8 @@ package baseline
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 )
 
@@ -27,51 +29,75 @@ func (s scopeIn) body(renamed wordSet) lineCounts {
 // findSuccessors returns, for the old scopes with findings left to pair, the present path of those that
 // have another name or have come from another file. A successor is new to the file, and has most of their lines.
 func (c *comparison) findSuccessors() map[scopeIn]string {
-	names := c.renamedScopes()
 	olds := scopesOf(slices.Concat(c.earlier, c.departed))
+	news := slices.DeleteFunc(scopesOf(c.present), func(s scopeIn) bool { return c.before.linesByScope()[s.path] != nil })
+	bodies := map[scopeIn]lineCounts{}
+	for _, s := range slices.Concat(olds, news) {
+		bodies[s] = s.body(c.renamedScopes())
+	}
+	successors := map[scopeIn]string{}
+	isTaken := map[string]bool{}
+	follow := func(old, now scopeIn) {
+		if successors[old] == "" && !isTaken[now.path] {
+			successors[old] = now.path
+			isTaken[now.path] = true
+		}
+	}
+	// Most have kept all their lines, and many their own name too, which makes them cheap to find.
+	for _, nameOf := range []func(string) string{lastName, func(string) string { return "" }} {
+		keyOf := func(s scopeIn) string { return fmt.Sprint(nameOf(s.path), bodies[s]) } // fmt sorts a map's keys
+		waiting := map[string][]scopeIn{}
+		for _, old := range olds {
+			waiting[keyOf(old)] = append(waiting[keyOf(old)], old)
+		}
+		for _, now := range news {
+			if key := keyOf(now); len(waiting[key]) > 0 {
+				follow(waiting[key][0], now)
+				waiting[key] = waiting[key][1:]
+			}
+		}
+		olds = slices.DeleteFunc(olds, func(old scopeIn) bool { return successors[old] != "" })
+		news = slices.DeleteFunc(news, func(now scopeIn) bool { return isTaken[now.path] })
+	}
+	for _, best := range alikePairs(olds, news, bodies) {
+		follow(olds[best.old], news[best.now])
+	}
+	return successors
+}
+
+// An alikePair is an old and a present scope, by their indexes, with the share of their lines that is the same.
+type alikePair struct {
+	old, now int
+	likeness float64
+}
+
+// alikePairs returns the pairs that have most of their lines in common, the most alike first.
+func alikePairs(olds, news []scopeIn, bodies map[scopeIn]lineCounts) (pairs []alikePair) {
 	index := lineIndex[int]{}
 	sizes := make([]int, len(olds))
 	for i, old := range olds {
-		body := old.body(names)
-		index.add(i, body)
-		sizes[i] = body.total()
+		index.add(i, bodies[old])
+		sizes[i] = bodies[old].total()
 	}
-
-	type candidate struct {
-		old      int
-		path     string
-		likeness float64
-	}
-	var candidates []candidate
-	for _, now := range scopesOf(c.present) {
-		if c.before.linesByScope()[now.path] != nil {
-			continue
-		}
-		body := now.body(names)
-		size := body.total()
-		for i, shared := range index.shared(body, once) {
+	// A line that so many have tells none apart, and would make the work quadratic.
+	const maxHolders = 200
+	maps.DeleteFunc(index, func(_ string, holders map[int]int) bool { return len(holders) > maxHolders })
+	for n, now := range news {
+		size := bodies[now].total()
+		for i, shared := range index.shared(bodies[now], once) {
 			likeness := shareOf(shared, size, sizes[i])
 			if lastName(olds[i].path) == lastName(now.path) {
 				likeness += sameNameBonus
 			}
 			if likeness > 0.5 {
-				candidates = append(candidates, candidate{i, now.path, likeness})
+				pairs = append(pairs, alikePair{i, n, likeness})
 			}
 		}
 	}
-
-	slices.SortFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.likeness, a.likeness), cmp.Compare(a.old, b.old), cmp.Compare(a.path, b.path))
+	slices.SortFunc(pairs, func(a, b alikePair) int {
+		return cmp.Or(cmp.Compare(b.likeness, a.likeness), cmp.Compare(a.old, b.old), cmp.Compare(a.now, b.now))
 	})
-	successors := map[scopeIn]string{}
-	isTaken := map[string]bool{}
-	for _, best := range candidates {
-		if successors[olds[best.old]] == "" && !isTaken[best.path] {
-			successors[olds[best.old]] = best.path
-			isTaken[best.path] = true
-		}
-	}
-	return successors
+	return pairs
 }
 
 // scopesOf returns the scopes that some findings are in, each once.

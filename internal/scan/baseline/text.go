@@ -24,6 +24,7 @@ type Text struct {
 
 	scopes       func() []syntax.Scope
 	linesByScope func() map[string]lineCounts
+	lineCounts   func() lineCounts
 	scopeNames   func() wordSet
 	calledNames  func() wordSet
 }
@@ -36,6 +37,7 @@ func NewText(src string, scopes func() []syntax.Scope) *Text {
 		t.lines[i] = plainLine(t.mapper.LineText(i))
 	}
 	t.linesByScope = sync.OnceValue(t.groupLines)
+	t.lineCounts = sync.OnceValue(func() lineCounts { return countLines(src) })
 	t.scopeNames = sync.OnceValue(t.collectScopeNames)
 	t.calledNames = sync.OnceValue(t.collectCalls)
 	return t
