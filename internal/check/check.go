@@ -41,11 +41,19 @@ type Result struct {
 
 // Failed returns the result of a check that has not passed.
 func Failed(c *policy.Check, problem, output string) Result {
+	result := resultFor(c)
+	result.Problem = problem
+	result.Output = output
+	return result
+}
+
+// resultFor returns a result that only names its check.
+func resultFor(c *policy.Check) Result {
 	words := make([]string, len(c.Command))
 	for i, word := range c.Command {
 		words[i] = text.ShellWord(word)
 	}
-	return Result{Name: c.Name, Command: c.Shell + strings.Join(words, " "), Dir: c.Dir, Problem: problem, Output: output}
+	return Result{Name: c.Name, Command: c.Shell + strings.Join(words, " "), Dir: c.Dir}
 }
 
 // Summary says in one line how a check that did not pass ended.
@@ -84,7 +92,8 @@ func Run(ctx context.Context, root string, c *policy.Check) (Result, error) {
 		return Result{}, err
 	}
 	out, err := process.Run(ctx, command)
-	result := Failed(c, "", readable(string(out.Stdout)))
+	result := resultFor(c)
+	result.Output = readable(string(out.Stdout))
 	switch {
 	case ctx.Err() != nil:
 		return Result{}, ctx.Err()

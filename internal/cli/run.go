@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -75,6 +78,7 @@ func (c *cli) run(ctx context.Context, paths, agent []string, opts runOptions) e
 		Limit:          opts.limit,
 		Checks:         checks,
 		ChecksMustPass: opts.checks.verify || len(opts.checks.lines) > 0,
+		Logs:           regularFiles(c.stdout, c.stderr),
 		Say:            func(message string) { fmt.Fprintln(c.stdout, logText(message)) },
 		Warn:           func(message string) { c.warn("%s", message) },
 	})
@@ -82,6 +86,18 @@ func (c *cli) run(ctx context.Context, paths, agent []string, opts runOptions) e
 		return err
 	}
 	return c.printEndOfRun(t, result)
+}
+
+// regularFiles returns the files that some streams are written to.
+func regularFiles(streams ...io.Writer) (files []fs.FileInfo) {
+	for _, stream := range streams {
+		if file, ok := stream.(*os.File); ok {
+			if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+				files = append(files, info)
+			}
+		}
+	}
+	return files
 }
 
 // checksOf returns the checks that judge the rounds. An agent works unwatched, so the policy's are among them unasked.

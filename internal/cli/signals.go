@@ -13,8 +13,23 @@ import (
 //
 // Work that may run linters needs it too. They have process groups of their own,
 // which Ctrl-C does not reach, so only the cancelled context ends them.
+//
+// A terminal that is closed counts as Ctrl-C, but may send its signal twice. A reader of the output that goes
+// away only makes the next write fail.
 func holdSignals(ctx context.Context) (_ context.Context, release func()) {
-	ctx, release = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, release)
-	return ctx, release
+	interrupts := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	swallowed := []os.Signal{syscall.SIGPIPE}
+	// Under nohup, the command is meant to outlive its terminal.
+	if !signal.Ignored(syscall.SIGHUP) {
+		interrupts = append(interrupts, syscall.SIGHUP)
+		swallowed = append(swallowed, syscall.SIGHUP)
+	}
+	unread := make(chan os.Signal, 1)
+	signal.Notify(unread, swallowed...)
+	ctx, stop := signal.NotifyContext(ctx, interrupts...)
+	context.AfterFunc(ctx, stop)
+	return ctx, func() {
+		stop()
+		signal.Stop(unread)
+	}
 }

@@ -35,12 +35,17 @@ func checkSyntax(f *scan.File, after string) error {
 	return nil
 }
 
-// NewSyntaxError returns a syntax error that a change adds to a file which was there, and reports whether there is one.
+// NewSyntaxError returns a syntax error that a change adds to a file, and reports whether there is one.
 func NewSyntaxError(c patch.Change) (syntax.Error, bool) {
-	if c.Created || c.Deleted || text.IsBinary(c.Before) || text.IsBinary(c.After) {
+	if c.Deleted || text.IsBinary(c.Before) || text.IsBinary(c.After) {
 		return syntax.Error{}, false
 	}
-	return newSyntaxError(c.Path, syntax.Detect(c.Path, c.Before), c.Before, c.After)
+	// No JSON is empty, so a new file would count as broken before. Its readers may well take comments.
+	if c.Before == "" && c.After != "" && path.Ext(c.Path) == ".json" {
+		c.Before = "{} // a comment\n"
+	}
+	e, broke := newSyntaxError(c.Path, syntax.Detect(c.Path, c.After), c.Before, c.After)
+	return e, broke && !e.Unchecked()
 }
 
 func newSyntaxError(rel string, language *syntax.Language, before, after string) (syntax.Error, bool) {

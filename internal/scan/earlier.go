@@ -190,7 +190,7 @@ func (c *comparison) lintKeys(l *policy.Linter) func(*earlier) uint64 {
 	root := c.settings.Project().Root()
 	common := append([]string{c.past.ID(), l.Dir, l.Columns}, linter.CommandLine(l)...)
 	for _, rel := range slices.Sorted(maps.Keys(c.changed)) {
-		if looksLikeSettings(rel) && (c.past.Has(rel) || path.Ext(rel) != ".json") {
+		if LooksLikeSettings(rel) && (c.past.Has(rel) || path.Ext(rel) != ".json") {
 			common = append(common, rel, workspace.StampOf(root.Abs(rel)).String())
 		}
 	}
@@ -207,7 +207,8 @@ func (c *comparison) lintKeys(l *policy.Linter) func(*earlier) uint64 {
 	}
 }
 
-func looksLikeSettings(rel string) bool {
+// LooksLikeSettings reports whether the name of a file is that of one from which some tool may take its settings.
+func LooksLikeSettings(rel string) bool {
 	name := path.Base(rel)
 	extensions := []string{".toml", ".json", ".jsonc", ".yaml", ".yml", ".cfg", ".ini", ".lock", ".mod"}
 	return slices.Contains(extensions, path.Ext(name)) || strings.HasPrefix(name, ".") || strings.Contains(name, ".config.")

@@ -35,23 +35,28 @@ func (q *quota) exceeded() bool {
 // prune deletes the oldest runs from the journal. It ignores errors: the write
 // has succeeded, and the next one prunes again.
 func (w *Writer) prune() {
-	ids := w.store.runsToPrune()
+	_ = w.removeRuns(w.store.runsToPrune())
+}
+
+// removeRuns deletes runs, which are given newest first, with their receipts and texts.
+func (w *Writer) removeRuns(ids []string) error {
 	if len(ids) == 0 {
-		return
+		return nil
 	}
 	if err := w.removeReceipts(ids...); err != nil {
-		return
+		return err
 	}
 	// Oldest first: a run that outlived its revert would look as if it had not been reverted.
 	for _, id := range slices.Backward(ids) {
 		if err := w.remove(entryFile(id)); err != nil {
-			return
+			return err
 		}
 		// The texts go last, because runsToPrune finds a half-pruned run by its texts.
 		if err := w.remove(textsFile(id)); err != nil {
-			return
+			return err
 		}
 	}
+	return nil
 }
 
 // runsToPrune returns the IDs of the runs that are past their quota, newest first.

@@ -179,7 +179,7 @@ func (w *Writer) recoverTrial() (notice string, err error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot undo the interrupted trial in %s: %w; to leave its files as they are, remove that file", trialFile, err)
 	}
-	return "fixpack was stopped while it ran the checks; the changes that it was checking are now undone" + describeKept(kept, entry.ID), nil
+	return "fixpack was stopped while it had changes on trial; they are now undone" + describeKept(kept, entry.ID), nil
 }
 
 func (w *Writer) undoKilledTrial(entry *Entry) (kept []string, err error) {

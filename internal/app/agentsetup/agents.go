@@ -72,9 +72,10 @@ func Names() (names []string) {
 // hookEntries returns the entries for an agent's edits and stops. members is the JSON that both objects hold.
 func hookEntries(a *hook.Agent, members string) []entry {
 	matcher := strings.Join(a.EditTools, "|")
+	same := runsHook(a.Name)
 	return []entry{
-		{in: []string{"hooks", a.EditEvent}, value: fmt.Sprintf(`{"matcher": %q, %s}`, matcher, members), same: runsHook},
-		{in: []string{"hooks", a.StopEvent}, value: "{" + members + "}", same: runsHook},
+		{in: []string{"hooks", a.EditEvent}, value: fmt.Sprintf(`{"matcher": %q, %s}`, matcher, members), same: same},
+		{in: []string{"hooks", a.StopEvent}, value: "{" + members + "}", same: same},
 	}
 }
 
@@ -82,14 +83,14 @@ func serverEntry(value string) entry {
 	return entry{in: []string{"mcpServers"}, key: "fixpack", value: value, same: runsServer}
 }
 
-// These find an entry of fixpack's that the user has changed, as by giving the program a path or options.
-var (
-	runsHook   = commandPattern("hook")
-	runsServer = commandPattern("mcp")
-)
+var runsServer = commandPattern("mcp")
+
+// runsHook matches the hook of one agent, since that of another would not understand the events.
+func runsHook(agent string) *regexp.Regexp { return commandPattern(`hook[\s"'].*\b` + agent) }
 
 // commandPattern matches fixpack and then one of its commands, in a line for a shell or in JSON that lists the words.
+// So it finds an entry that the user has changed, as by giving the program a path or options.
 func commandPattern(command string) *regexp.Regexp {
 	const program = `fixpack(\.exe|@[\w.]+)?`
-	return regexp.MustCompile(program + `[\s"'\\](.*[\s"])?` + command + `[\s"]|"` + command + `".*` + program + `"`)
+	return regexp.MustCompile(program + `[\s"'\\](.*[\s"])?` + command + `([\s"';|&]|$)|"` + command + `".*` + program + `"`)
 }

@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/fixpack/fixpack/internal/app/hook"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -32,7 +33,7 @@ func mergeAiderConfig(src string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("it does not parse (%w); correct it, and run this again", err)
 	}
-	if slices.ContainsFunc(commands, runsHook.MatchString) {
+	if slices.ContainsFunc(commands, runsHook(hook.Aider).MatchString) {
 		return src, nil
 	}
 	added := commandsBeside(commands)

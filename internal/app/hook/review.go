@@ -56,15 +56,17 @@ func (r *review) fill(ctx context.Context, a *app.App, s subject) error {
 	if err != nil {
 		return err
 	}
-	if err := r.addPacket(ctx, a, s); err != nil {
-		return err
-	}
 	paths := []string{s.file}
 	if s.file == "" {
 		paths, err = base.Changed(ctx)
 		if err != nil {
 			return err
 		}
+	}
+	// With no work, a check that fails is not the agent's doing.
+	s.verify = s.verify && len(paths) > 0
+	if err := r.addPacket(ctx, a, s); err != nil {
+		return err
 	}
 	if s.scope.AllFindings {
 		base = nil

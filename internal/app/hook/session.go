@@ -26,6 +26,8 @@ type streak struct {
 	Blocks int `json:"blocks"`
 	// Digest stands for the violations at the last one.
 	Digest string `json:"digest"`
+	// Settings are what settingsHashes returned at the first one.
+	Settings map[string]string `json:"settings"`
 }
 
 // A session is the file that holds the streak of one conversation.

@@ -2,7 +2,6 @@ package hook
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -53,12 +52,8 @@ func (r *review) hasSyntaxError(rel string) bool {
 func newSyntaxError(rel, before, after string) (packet.Violation, bool) {
 	before = strings.TrimPrefix(before, text.BOM)
 	after = strings.TrimPrefix(after, text.BOM)
-	// No JSON is empty, so a new file would count as broken before. Its readers may well take comments.
-	if before == "" && after != "" && path.Ext(rel) == ".json" {
-		before = "{} // a comment\n"
-	}
 	e, broke := fix.NewSyntaxError(patch.Change{Path: rel, Before: before, After: after})
-	if !broke || e.Unchecked() {
+	if !broke {
 		return packet.Violation{}, false
 	}
 	v := packet.Violation{

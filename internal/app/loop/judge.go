@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/fixpack/fixpack/analysis"
@@ -14,7 +13,6 @@ import (
 	"github.com/fixpack/fixpack/internal/check"
 	"github.com/fixpack/fixpack/internal/fix"
 	"github.com/fixpack/fixpack/internal/linter"
-	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/state"
 	"github.com/fixpack/fixpack/internal/text"
@@ -51,14 +49,19 @@ func (l *loop) hasChangedSkiplist(r *round) bool {
 
 // judgeTexts finds the faults that the changes show by themselves.
 func (l *loop) judgeTexts(ctx context.Context, r *round) error {
+	if linked := r.files.linkedFolders(); len(linked) > 0 {
+		r.addFault(newFault("replaces-folder", "Folder Replaced", linked, "Leave the folders where they are.",
+			"it put a symlink in place of the folder %s, which could not be reverted", text.FirstFew(linked, 3)))
+		return nil
+	}
 	changes := r.patchChanges()
 	for _, c := range changes {
-		if l.changesSettings(c) {
+		if l.app.ChangesSettings(c) {
 			r.addFault(silencing([]string{c.Path}, "it changed the settings in %s, which decide what is a finding", text.ShowPath(c.Path)))
 		}
-		if fault, broke := fix.NewSyntaxError(c); broke {
+		if fault, broke := fix.NewSyntaxError(c); broke && !l.app.Settings().Excludes(c.Path) {
 			r.addFault(newFault("breaks-syntax", "Syntax Broken", []string{c.Path}, "Keep every file valid.",
-				"%s no longer parsed: %s", text.ShowPath(c.Path), fault.Message))
+				"it left a syntax error in %s: %s", text.ShowPath(c.Path), fault.Message))
 		}
 	}
 	// A policy that the round has added may be broken, and it is a fault already.
@@ -83,18 +86,6 @@ func (l *loop) judgeTexts(ctx context.Context, r *round) error {
 	return err
 }
 
-// changesSettings reports whether a change is to a policy, or to the configuration of a linter that runs.
-func (l *loop) changesSettings(c patch.Change) bool {
-	settings := l.app.Settings()
-	if settings.Project().ChangesPolicy(c) {
-		return true
-	}
-	pol, err := settings.Policy(c.Path)
-	return err == nil && slices.ContainsFunc(pol.Linters, func(l *policy.Linter) bool {
-		return linter.ChangesConfiguration(l, c.Path, c.Before, c.After)
-	})
-}
-
 // judgeFindings finds the faults that show in a new scan: findings that are gone although their code is not.
 func (l *loop) judgeFindings(ctx context.Context, r *round) (err error) {
 	r.report, err = l.scan(ctx)
@@ -107,7 +98,7 @@ func (l *loop) judgeFindings(ctx context.Context, r *round) (err error) {
 	}
 	deleted, unchecked := hiddenFindings(r.patchChanges(), l.report, r.report)
 	if len(deleted) > 0 {
-		r.addFault(silencing(deleted, "it deleted or emptied %s in place of fixing the findings there", text.FirstFew(deleted, 3)))
+		r.addFault(silencing(deleted, "it deleted most of %s, or moved it where it is not checked, in place of fixing the findings there", text.FirstFew(deleted, 3)))
 	}
 	if len(unchecked) > 0 {
 		r.addFault(silencing(unchecked, "it changed other files so that the findings in %s are no longer reported", text.FirstFew(unchecked, 3)))
@@ -118,28 +109,35 @@ func (l *loop) judgeFindings(ctx context.Context, r *round) (err error) {
 // hiddenFindings returns the files whose findings some changes have got rid of without fixing them.
 func hiddenFindings(changes []patch.Change, before, after *scan.Report) (deleted, unchecked []string) {
 	changeOf := map[string]patch.Change{}
-	var mayChangeSettings, mayMoveCode bool
+	// A linter's configuration can take in other files, as through Ruff's "extend".
+	mayChangeSettings := false
 	for _, c := range changes {
 		changeOf[c.Path] = c
-		// A linter's configuration can take in any file, as through Ruff's "extend".
-		mayChangeSettings = mayChangeSettings || !c.Deleted && !after.Covers(c.Path)
-		mayMoveCode = mayMoveCode || c.Created && after.Covers(c.Path)
+		mayChangeSettings = mayChangeSettings || scan.LooksLikeSettings(c.Path) && !after.Covers(c.Path)
 	}
+	moved := gainedWords(changes, after.Covers)
 	for _, f := range before.Files {
 		c, isChanged := changeOf[f.Path]
 		now := after.File(f.Path)
 		hasFewer := now == nil || len(now.Findings) < len(f.Findings)
 		// A compile error can be mended elsewhere, as in go.mod.
 		isSwitchedOff := hasFewer && !isChanged && mayChangeSettings && !slices.ContainsFunc(f.Findings, linter.IsSyntaxError)
-		isEmptied := isChanged && strings.TrimSpace(c.After) == ""
 		switch {
-		case isEmptied && !mayMoveCode && !removesOnlyFindings(c, f):
+		case isChanged && isGutted(c, f, moved):
 			deleted = append(deleted, f.Path)
-		case isSwitchedOff, !isEmptied && !after.Covers(f.Path):
+		case isSwitchedOff, !c.Deleted && !after.Covers(f.Path):
 			unchecked = append(unchecked, f.Path)
 		}
 	}
 	return deleted, unchecked
+}
+
+// isGutted reports whether most of a file's code is gone. moved holds the words that checked files have gained.
+func isGutted(c patch.Change, f *scan.File, moved wordSet) bool {
+	lines := text.Lines(c.Before)
+	kept := wordSet{}
+	kept.add(c.After)
+	return !unflaggedWords(lines, 0, len(lines), f).survivesIn(kept, moved)
 }
 
 // judgeChecks finds the checks that passed before the round and fail now.

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -33,6 +34,8 @@ type Options struct {
 	Checks []*policy.Check
 	// ChecksMustPass makes a check that fails a violation, even if it failed from the start.
 	ChecksMustPass bool
+	// Logs are the files that the output goes to. They change all the time, and are no part of a round.
+	Logs []fs.FileInfo
 	// Say is told in a sentence of each thing that happens, and Warn of what the user should look at.
 	Say, Warn func(message string)
 }
@@ -71,8 +74,13 @@ type loop struct {
 	rolledBack []packet.Violation
 	// failedFixes holds the IDs of the plans that were not made, so that they are not tried in every round.
 	failedFixes map[string]bool
-	result      Result
+	// idleRounds counts the kept rounds in a row that have left no less to do.
+	idleRounds int
+	result     Result
 }
+
+// maxIdleRounds is more than one, since a fix may trade a finding for another that the next round settles.
+const maxIdleRounds = 2
 
 // Run runs the loop. If it returns an error, a round that was under way has been rolled back.
 func Run(ctx context.Context, a *app.App, opts Options) (*Result, error) {
@@ -92,7 +100,7 @@ func Run(ctx context.Context, a *app.App, opts Options) (*Result, error) {
 		switch state := summaryOf(p); {
 		case len(p.Violations) == 0:
 			return l.end(Clean, p), nil
-		case seen[state]:
+		case seen[state], l.idleRounds == maxIdleRounds:
 			return l.end(NoProgress, p), nil
 		case l.result.Rounds == opts.MaxRounds:
 			return l.end(OutOfRounds, p), nil
@@ -117,6 +125,7 @@ func (l *loop) begin(ctx context.Context) (err error) {
 	if err := l.opts.Agent.find(); err != nil {
 		return err
 	}
+	l.warnOfLeftCopies()
 	l.work, err = findUncommittedWork(ctx, l.app.Settings().Project())
 	if err != nil {
 		return err
@@ -178,4 +187,17 @@ func summaryOf(p *packet.Packet) string {
 	}
 	slices.Sort(lines)
 	return fmt.Sprint(p.Omitted, strings.Join(lines, "\n"))
+}
+
+// workLeft measures what there is to do. A gate counts by how far it is over its limit, so each step of a refactoring shows.
+func workLeft(report *scan.Report, checks []check.Result) (amount int) {
+	for _, e := range report.Entries {
+		amount += 1 + e.Measured - e.Limit
+	}
+	for _, result := range checks {
+		if !result.Passed {
+			amount++
+		}
+	}
+	return amount
 }

@@ -5,15 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"path"
+	"slices"
 
 	"github.com/fixpack/fixpack/internal/app/packet"
 	"github.com/fixpack/fixpack/internal/check"
+	"github.com/fixpack/fixpack/internal/git"
 	"github.com/fixpack/fixpack/internal/process"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/state"
 	"github.com/fixpack/fixpack/internal/text"
-	"github.com/fixpack/fixpack/patch"
+	"github.com/fixpack/fixpack/internal/workspace"
 )
 
 // A round is one start of the agent, and what came of it.
@@ -22,6 +24,10 @@ type round struct {
 	files    *snapshot
 	skiplist state.Skiplist
 	head     string
+	index    *git.SavedIndex // nil with no repository
+	lastRun  string          // the newest in the journal
+	// copies is the folder that holds the uncommitted work, in case fixpack is killed. It is "" if there is none.
+	copies string
 
 	difference
 	// faults are the reasons to roll it back.
@@ -51,12 +57,17 @@ func (l *loop) playRound(ctx context.Context, p *packet.Packet) error {
 		err = l.judge(ctx, r)
 	}
 	if err == nil && len(r.faults) == 0 {
-		return l.keep(context.WithoutCancel(ctx), r)
+		err = l.keep(context.WithoutCancel(ctx), r)
+		if err == nil {
+			os.RemoveAll(r.copies)
+		}
+		return err
 	}
 	// Changes that could not be judged to the end are not kept either.
 	if rollBackErr := l.rollBack(context.WithoutCancel(ctx), r); rollBackErr != nil {
 		return fmt.Errorf("round %d could not be rolled back in full, so look at the files: %w", l.result.Rounds, rollBackErr)
 	}
+	os.RemoveAll(r.copies)
 	return err
 }
 
@@ -66,10 +77,29 @@ func (l *loop) prepareRound(ctx context.Context) (r *round, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r.files, err = takeSnapshot(ctx, l.app.Settings(), nil)
-	if err == nil && len(l.opts.Checks) > 0 {
+	r.lastRun, err = l.store().NewestRun()
+	if err != nil {
+		return nil, err
+	}
+	if l.work.repo != nil {
+		if r.index, err = l.work.repo.SaveIndex(ctx); err != nil {
+			return nil, err
+		}
+	}
+	r.files, err = takeSnapshot(ctx, l.app.Settings(), l.opts.Logs, nil)
+	if err != nil {
+		return nil, err
+	}
+	uncommitted := map[string]*state.Content{}
+	for rel := range l.work.paths {
+		if content := r.files.files[rel]; content != nil {
+			uncommitted[rel] = content
+		}
+	}
+	if len(l.opts.Checks) > 0 {
 		l.store().AwaitLaterSecond(r.files.paths())
 	}
+	r.copies, err = l.saveCopies(uncommittedPrefix, uncommitted, nil)
 	return r, err
 }
 
@@ -81,11 +111,16 @@ func (l *loop) sayOfRound(format string, args ...any) {
 
 // keep journals a round, so that it can be reverted.
 func (l *loop) keep(ctx context.Context, r *round) error {
+	l.warnOfLostFiles(r)
 	if len(r.changes)+len(r.unsaved) == 0 {
 		l.sayOfRound("the agent changed nothing.")
 		return nil // the next packet is the same, which ends the loop
 	}
 	l.rolledBack = nil
+	l.idleRounds++
+	if workLeft(r.report, r.checks) < workLeft(l.report, l.checks) {
+		l.idleRounds = 0
+	}
 	l.report = r.report
 	l.checks = r.checks
 	l.result.Suppressions = append(l.result.Suppressions, r.suppressions...)
@@ -100,6 +135,10 @@ func (l *loop) keep(ctx context.Context, r *round) error {
 		return err
 	}
 	defer w.Unlock()
+	// What the agent has written through fixpack is a part of the round, which is reverted as one.
+	if err := w.ForgetRunsAfter(r.lastRun); err != nil {
+		return err
+	}
 	id, err := w.Record(r.asRun(fmt.Sprintf("run (round %d)", l.result.Rounds)))
 	if err != nil {
 		return fmt.Errorf("round %d is kept, but cannot be reverted: %w", l.result.Rounds, err)
@@ -108,74 +147,11 @@ func (l *loop) keep(ctx context.Context, r *round) error {
 	return nil
 }
 
-// rollBack puts the files and the skiplist back as they were before a round.
-func (l *loop) rollBack(ctx context.Context, r *round) (err error) {
-	l.rolledBack = r.faults
-	// The agent may have been cut off, and the checks may have written files since it ended.
-	r.difference, err = r.files.difference(ctx)
-	if err != nil {
-		return err
+// warnOfLostFiles tells of the ignored files that a round has deleted. fixpack has no copy of those.
+func (l *loop) warnOfLostFiles(r *round) {
+	// What tools have cached or installed can be made again.
+	lost := slices.DeleteFunc(r.files.lostIgnored(), func(rel string) bool { return workspace.IsToolFolder(path.Base(rel)) })
+	if len(lost) > 0 {
+		l.opts.Warn("the agent has deleted or moved " + text.FirstFew(lost, 5) + ", which git ignores and of which fixpack has no copy")
 	}
-	saved := l.saveDiff(r)
-	if err := l.store().TakeBack(ctx, r.asRun("round")); err != nil {
-		return err
-	}
-	if err := l.restoreSkiplist(ctx, r); err != nil {
-		return err
-	}
-	message := "rolled back."
-	if saved != "" {
-		message += " Its changes are in " + saved + "."
-	}
-	for _, fault := range r.faults {
-		where := ""
-		if fault.Line > 0 {
-			where = fmt.Sprintf("%s:%d: ", text.ShowPath(fault.Files[0]), fault.Line)
-		}
-		message += "\n  " + where + text.OneLine(fault.Details)
-	}
-	l.sayOfRound("%s", message)
-	if l.work.headNow(ctx) != r.head {
-		l.opts.Warn(fmt.Sprintf("the agent has moved HEAD, and only the files are rolled back; HEAD was at %.12s", r.head))
-	}
-	if len(r.unsaved) > 0 {
-		return errors.New(r.describeUnsaved())
-	}
-	return nil
-}
-
-func (l *loop) restoreSkiplist(ctx context.Context, r *round) error {
-	if !l.hasChangedSkiplist(r) {
-		return nil
-	}
-	w, err := l.store().Lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer w.Unlock()
-	return w.SaveSkiplist(r.skiplist)
-}
-
-// saveDiff stores a round's changes, since nothing tells them from an edit that a person
-// made meanwhile. It returns the file's path from the root, or "" if it stored nothing.
-func (l *loop) saveDiff(r *round) string {
-	diff, err := patch.Write(patch.Unified, r.textChanges()...)
-	if err != nil || diff == "" {
-		return ""
-	}
-	dir, err := l.store().CacheDir()
-	if err != nil {
-		return ""
-	}
-	// The name is unique, so that no later run overwrites it. Only the owner may read it.
-	file, err := os.CreateTemp(dir, "rolled-back-*.diff")
-	if err != nil {
-		return ""
-	}
-	_, err = file.WriteString(diff)
-	if errors.Join(err, file.Close()) != nil {
-		return ""
-	}
-	rel, _ := filepath.Rel(l.opts.Agent.Dir, file.Name())
-	return text.ShowPath(rel)
 }

@@ -3,7 +3,9 @@ package loop
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
 
@@ -22,16 +24,20 @@ type snapshot struct {
 	files    map[string]*state.Content
 	// unsaved holds the stamps of the files that are too large to hold, or cannot be read.
 	unsaved map[string]workspace.Stamp
-	// folders holds those that were looked into, and ignored the outermost paths that were passed over.
-	folders, ignored map[string]bool
+	// folders holds the modes of those that were looked into.
+	folders map[string]fs.FileMode
+	// ignored holds the outermost paths that were passed over.
+	ignored map[string]fs.FileInfo
+	// unwatched are files that are left out wherever they lie.
+	unwatched []fs.FileInfo
 }
 
 // takeSnapshot reads the project. If earlier is not nil, it goes by what that watched and ignored. Otherwise
 // an edit of .gitignore would make ignored files look created, and a rollback would delete them.
-func takeSnapshot(ctx context.Context, settings *project.Settings, earlier *snapshot) (*snapshot, error) {
+func takeSnapshot(ctx context.Context, settings *project.Settings, unwatched []fs.FileInfo, earlier *snapshot) (*snapshot, error) {
 	s := &snapshot{
 		settings: settings, files: map[string]*state.Content{}, unsaved: map[string]workspace.Stamp{},
-		folders: map[string]bool{".": true}, ignored: map[string]bool{},
+		folders: map[string]fs.FileMode{}, ignored: map[string]fs.FileInfo{}, unwatched: unwatched,
 	}
 	root := settings.Project().Root()
 	paths, err := s.walk(".")
@@ -46,6 +52,9 @@ func takeSnapshot(ctx context.Context, settings *project.Settings, earlier *snap
 	}
 	slices.Sort(paths)
 	for _, rel := range slices.Compact(paths) {
+		if s.isUnwatched(rel) {
+			continue
+		}
 		content, err := settings.Project().Store().Read(rel)
 		switch {
 		case errors.Is(err, workspace.ErrOutside): // it is in .fixpack, or a symlink has replaced its folder
@@ -65,7 +74,7 @@ func (s *snapshot) walk(dir string) (paths []string, err error) {
 	listing, err := root.Walk([]string{dir}, workspace.WalkOptions{
 		Symlinks: true,
 		SkipFolder: func(dir string) bool {
-			s.folders[dir] = true
+			s.addFolder(dir)
 			return false
 		},
 		OnExcluded: func(rel string, isDir bool) {
@@ -75,7 +84,9 @@ func (s *snapshot) walk(dir string) (paths []string, err error) {
 			case isDir && s.isProtected(rel+"/file") && !workspace.IsLibrary(root.Abs(rel+"/file")) && !workspace.IsToolFolder(path.Base(rel)):
 				protectedFolders = append(protectedFolders, rel)
 			default:
-				s.ignored[rel] = true
+				if info, err := os.Lstat(root.Abs(rel)); err == nil {
+					s.ignored[rel] = info
+				}
 			}
 		},
 	})
@@ -83,7 +94,7 @@ func (s *snapshot) walk(dir string) (paths []string, err error) {
 		return nil, err
 	}
 	for _, folder := range protectedFolders {
-		s.folders[folder] = true
+		s.addFolder(folder)
 		more, err := s.walk(folder)
 		if err != nil {
 			return nil, err
@@ -91,6 +102,42 @@ func (s *snapshot) walk(dir string) (paths []string, err error) {
 		paths = append(paths, more...)
 	}
 	return append(paths, listing.Files...), nil
+}
+
+func (s *snapshot) addFolder(dir string) {
+	if info, err := os.Lstat(s.settings.Project().Root().Abs(dir)); err == nil {
+		s.folders[dir] = info.Mode()
+	}
+}
+
+func (s *snapshot) isUnwatched(rel string) bool {
+	return slices.ContainsFunc(s.unwatched, func(unwatched fs.FileInfo) bool {
+		info, err := os.Lstat(s.settings.Project().Root().Abs(rel))
+		return err == nil && os.SameFile(info, unwatched)
+	})
+}
+
+// has reports whether anything was at rel.
+func (s *snapshot) has(rel string) bool {
+	return s.files[rel] != nil || s.unsaved[rel].Exists() || s.folders[rel] != 0 || s.ignored[rel] != nil
+}
+
+// lostIgnored returns the ignored paths at which nothing is now, sorted.
+func (s *snapshot) lostIgnored() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.ignored)), func(rel string) bool {
+		_, err := os.Lstat(s.settings.Project().Root().Abs(rel))
+		return err == nil
+	})
+}
+
+// linkedFolders returns the folders in whose place there is a symlink now, sorted. The journal could not undo that.
+func (s *snapshot) linkedFolders() []string {
+	root := s.settings.Project().Root()
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.folders)), func(dir string) bool {
+		info, err := os.Lstat(root.Abs(dir))
+		entry, _ := root.ResolveEntry(dir) // it is another path if a folder above is a link
+		return err != nil || info.Mode().Type() != fs.ModeSymlink || entry != dir
+	})
 }
 
 func (s *snapshot) isProtected(rel string) bool {
@@ -101,7 +148,7 @@ func (s *snapshot) isProtected(rel string) bool {
 // ignores reports whether the snapshot passed over rel, or a folder above it.
 func (s *snapshot) ignores(rel string) bool {
 	for ; rel != "."; rel = path.Dir(rel) {
-		if s.ignored[rel] {
+		if s.ignored[rel] != nil {
 			return true
 		}
 	}
@@ -122,7 +169,7 @@ type difference struct {
 }
 
 func (s *snapshot) difference(ctx context.Context) (d difference, err error) {
-	now, err := takeSnapshot(ctx, s.settings, s)
+	now, err := takeSnapshot(ctx, s.settings, s.unwatched, s)
 	if err != nil {
 		return d, err
 	}
@@ -139,7 +186,7 @@ func (s *snapshot) difference(ctx context.Context) (d difference, err error) {
 		}
 	}
 	for _, dir := range slices.Sorted(maps.Keys(now.folders)) {
-		if !s.folders[dir] && !s.ignores(dir) {
+		if s.folders[dir] == 0 && !s.ignores(dir) {
 			d.createdFolders = append(d.createdFolders, dir)
 		}
 	}
@@ -159,13 +206,6 @@ func (d difference) patchChanges() (changes []patch.Change) {
 		changes = append(changes, patch.Change{Path: rel})
 	}
 	return changes
-}
-
-// textChanges returns the changes that a diff can show.
-func (d difference) textChanges() []patch.Change {
-	return slices.DeleteFunc(d.patchChanges(), func(c patch.Change) bool {
-		return c.Before == c.After || text.IsBinary(c.Before) || text.IsBinary(c.After)
-	})
 }
 
 func asPatchChange(c state.Change) patch.Change {

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
-	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/git"
 	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/scan"
@@ -18,7 +16,7 @@ import (
 type uncommittedWork struct {
 	repo  *git.Repository
 	head  *project.Base
-	paths []string
+	paths map[string]bool
 }
 
 func findUncommittedWork(ctx context.Context, p *project.Project) (*uncommittedWork, error) {
@@ -33,8 +31,12 @@ func findUncommittedWork(ctx context.Context, p *project.Project) (*uncommittedW
 	if err != nil {
 		return nil, err
 	}
-	paths, err := head.Changed(ctx)
-	return &uncommittedWork{repo: repo, head: head, paths: paths}, err
+	work := &uncommittedWork{repo: repo, head: head, paths: map[string]bool{}}
+	changed, err := head.Changed(ctx)
+	for _, rel := range changed {
+		work.paths[rel] = true
+	}
+	return work, err
 }
 
 // headNow returns the commit that HEAD names, or "" if there is none.
@@ -50,13 +52,9 @@ func (w *uncommittedWork) headNow(ctx context.Context) string {
 // and `git clean` do. That is the quickest way to be rid of new findings. before is the report from before the changes.
 func (w *uncommittedWork) discardedBy(ctx context.Context, changes []patch.Change, before *scan.Report) (discarded []string, err error) {
 	var paths []string
-	isCreated := map[string]bool{} // by text
 	for _, c := range changes {
-		if slices.Contains(w.paths, c.Path) {
+		if w.paths[c.Path] {
 			paths = append(paths, c.Path)
-		}
-		if c.Created && c.After != "" {
-			isCreated[c.After] = true
 		}
 	}
 	if len(paths) == 0 {
@@ -66,32 +64,29 @@ func (w *uncommittedWork) discardedBy(ctx context.Context, changes []patch.Chang
 	if err != nil {
 		return nil, err
 	}
+	left := gainedWords(changes, func(rel string) bool { return !w.paths[rel] })
 	for _, c := range changes {
-		isBackAtHead := c.After == committed[c.Path] && c.Deleted != w.head.Has(c.Path) && c.Before != c.After
-		isRenamed := c.Deleted && isCreated[c.Before]
-		if slices.Contains(paths, c.Path) && isBackAtHead && !isRenamed && !removesOnlyFindings(c, before.File(c.Path)) {
+		if w.paths[c.Path] {
+			left.addGained(committed[c.Path], c.After)
+		}
+	}
+	for _, c := range changes {
+		if w.paths[c.Path] && discards(c, committed[c.Path], before.File(c.Path), left) {
 			discarded = append(discarded, c.Path)
 		}
 	}
 	return discarded, nil
 }
 
-// removesOnlyFindings reports whether all that a change takes back are lines with findings, such as a stray print. f may be nil.
-func removesOnlyFindings(c patch.Change, f *scan.File) bool {
-	if f == nil {
-		return false
+// discards reports whether a change throws away some of what the user had changed in a committed text.
+// f is the file's analysis from before, or nil. left holds the words of all that is still uncommitted in the changed files.
+func discards(c patch.Change, committed string, f *scan.File, left wordSet) bool {
+	// With no finding in it, a file has no reason to go back, even if all that the user did was to delete.
+	if f == nil && c.After == committed && c.Before != committed && !c.Deleted {
+		return true
 	}
 	lines := text.Lines(c.Before)
-	for _, change := range text.DiffLines(lines, text.Lines(c.After)) {
-		if change.OldStart == change.OldEnd {
-			return false // it brings back lines that the user had deleted
-		}
-		for i := change.OldStart; i < change.OldEnd; i++ {
-			isOnLine := func(finding analysis.Finding) bool { return finding.Line <= i+1 && i+1 <= finding.EndLine }
-			if strings.TrimSpace(lines[i]) != "" && !slices.ContainsFunc(f.Findings, isOnLine) {
-				return false
-			}
-		}
-	}
-	return true
+	return slices.ContainsFunc(text.DiffLines(text.Lines(committed), lines), func(hunk text.Change) bool {
+		return !unflaggedWords(lines, hunk.NewStart, hunk.NewEnd, f).survivesIn(left)
+	})
 }
