@@ -64,5 +64,9 @@ func TestInstallFromAGitURL(t *testing.T) {
 	if _, errGit := os.Stat(filepath.Join(clone, ".git")); err != nil || errGit != nil {
 		t.Skip("needs a git clone")
 	}
-	play(t, "test/install.lua", "FIXPACK_URL=file://"+filepath.ToSlash(clone))
+	// vim.pack needs a default branch, and the checkout of a pull request is on none.
+	remote := t.TempDir()
+	run(t, exec.Command("git", "init", "-q", "--bare", "-b", "main", remote))
+	run(t, exec.Command("git", "-C", remote, "fetch", "-q", "--depth=1", clone, "HEAD:refs/heads/main"))
+	play(t, "test/install.lua", "FIXPACK_URL=file://"+filepath.ToSlash(remote))
 }
