@@ -2,9 +2,8 @@ package patch
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/patch/internal/hunk"
 	"github.com/fixpack/fixpack/patch/internal/parse"
 	"github.com/fixpack/fixpack/patch/internal/place"
@@ -53,7 +52,7 @@ func (b *batch) interferesWith(pl *place.Placement) bool {
 		}
 	}
 	for _, marker := range pl.Hunk.Markers {
-		words := wordsOf(marker)
+		words := text.Words(marker)
 		if len(words) > 1 {
 			words = words[1:] // skip the keyword, such as def
 		}
@@ -79,12 +78,8 @@ func (b *batch) addSection(pl *place.Placement) {
 		b.changedLines[line] = true
 	}
 	for _, line := range pl.Hunk.Lines {
-		for _, word := range wordsOf(line.Text) {
+		for _, word := range text.Words(line.Text) {
 			b.changedWords[word] = b.changedWords[word] || line.Op != hunk.Keep
 		}
 	}
-}
-
-func wordsOf(line string) []string {
-	return strings.FieldsFunc(line, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

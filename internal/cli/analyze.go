@@ -12,6 +12,7 @@ import (
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/project"
+	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/packs"
 )
@@ -93,7 +94,7 @@ func (o analyzeOptions) fails(e *packs.Entry) bool {
 	case "suggest", "auto":
 		return e.Outcome().Decision.Reaches(decisionNamed(o.failOn))
 	}
-	return compareSeverities(e.Severity, analysis.Severity(o.failOn)) >= 0
+	return policy.CompareSeverities(e.Severity, analysis.Severity(o.failOn)) >= 0
 }
 
 // decisionNamed returns the decision that an option spells in lower case.

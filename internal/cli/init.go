@@ -99,9 +99,10 @@ func (c *cli) initPolicy(ctx context.Context, site policySite, dryRun bool) erro
 	}
 	ctx, release := holdSignals(ctx)
 	defer release()
-	c.showStep("Looking at the project")
-	proposal, err := setup.Propose(ctx, site.project, setup.Options{Dir: site.dir, RunNothing: dryRun, OnStep: c.showStep})
-	c.showStep("")
+	update, erase := c.status()
+	update("Looking at the project")
+	proposal, err := setup.Propose(ctx, site.project, setup.Options{Dir: site.dir, RunNothing: dryRun, OnStep: update})
+	erase()
 	if err != nil {
 		return err
 	}
@@ -117,13 +118,6 @@ func (c *cli) initPolicy(ctx context.Context, site policySite, dryRun bool) erro
 	c.printProposal(site, proposal)
 	c.warnAll(proposal.Warnings)
 	return nil
-}
-
-// showStep replaces the line that says, on a terminal, what init is doing.
-func (c *cli) showStep(step string) {
-	if isTerminal(c.stderr) {
-		fmt.Fprint(c.stderr, clearLine, step)
-	}
 }
 
 func (c *cli) printProposal(site policySite, proposal *setup.Proposal) {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
@@ -62,7 +63,7 @@ func leadingFindings(report *scan.Report) []*packs.Entry {
 	}
 	return bestOfEach(report.Entries, overviewFindings, func(e *packs.Entry) string { return e.Rule }, func(a, b *packs.Entry) int {
 		return cmp.Or(
-			compareSeverities(b.Severity, a.Severity),
+			policy.CompareSeverities(b.Severity, a.Severity),
 			falseFirst(isTest[a.Path], isTest[b.Path]),
 			compareImportance(a, b),
 			// A likely bug comes before a function that is over a limit. Of those, the one that is furthest over comes first.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/packs"
@@ -52,10 +53,10 @@ func countByRule(report *scan.Report) []ruleCount {
 		}
 		c := &counts[indexOf[e.Rule]]
 		c.Count++
-		if compareSeverities(e.Severity, c.Severity) > 0 {
+		if policy.CompareSeverities(e.Severity, c.Severity) > 0 {
 			c.Severity = e.Severity
 		}
-		if compareSeverities(e.Severity, c.lowestSeverity) < 0 {
+		if policy.CompareSeverities(e.Severity, c.lowestSeverity) < 0 {
 			c.lowestSeverity = e.Severity
 		}
 		if fixable {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/sarif"
+	"github.com/fixpack/fixpack/internal/workspace"
 )
 
 // A pathMap turns the paths in one report into paths from the root.
@@ -106,11 +107,11 @@ func (m *pathMap) absolute(name string) string {
 
 // fromRoot returns the path from the root to abs, if that is under it. Either may be spelled through a link.
 func (m *pathMap) fromRoot(abs string) (rel string, ok bool) {
-	rel, err := filepath.Rel(m.root, abs)
-	if (err != nil || !filepath.IsLocal(rel)) && isOnThisMachine(abs) {
-		rel, err = filepath.Rel(filepath.Dir(realPath(filepath.Join(m.root, "file"))), realPath(abs))
+	rel, ok = workspace.Within(m.root, abs)
+	if !ok && isOnThisMachine(abs) {
+		return workspace.Within(workspace.RealPath(m.root), realPath(abs))
 	}
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+	return rel, ok
 }
 
 func (m *pathMap) isFile(abs string) bool {

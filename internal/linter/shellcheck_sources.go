@@ -9,6 +9,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/internal/workspace"
 )
 
 var (
@@ -85,15 +86,15 @@ func projectScript(j *job, abs string) *document {
 	if doc, ok := j.byPath[abs]; ok {
 		return doc
 	}
-	rel, err := filepath.Rel(j.root, abs)
-	if err != nil || !filepath.IsLocal(rel) {
+	rel, ok := workspace.Within(j.root, abs)
+	if !ok {
 		return nil
 	}
 	if info, err := os.Lstat(abs); err != nil || !info.Mode().IsRegular() || info.Size() > text.MaxSource {
 		return nil
 	}
 	data, err := os.ReadFile(abs)
-	file := File{Path: filepath.ToSlash(rel), Text: string(data)}
+	file := File{Path: rel, Text: string(data)}
 	if err != nil || !j.linter.Covers(file.Path, syntax.Detect(file.Path, file.Text)) {
 		return nil
 	}

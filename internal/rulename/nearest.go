@@ -24,6 +24,11 @@ func Nearest(name string, ids []string) string {
 // Spellings returns what people may call a rule: for "TEAM-101-NO-SLEEP" that, "TEAM-101" and "NO-SLEEP".
 func Spellings(id string) []string {
 	parts := strings.SplitN(id, "-", 3)
-	code := strings.Join(parts[:min(2, len(parts))], "-")
-	return []string{id, code, parts[len(parts)-1]}
+	return []string{id, Code(id), parts[len(parts)-1]}
+}
+
+// Code returns the short name of a rule: "TEAM-101" for "TEAM-101-NO-SLEEP".
+func Code(id string) string {
+	parts := strings.SplitN(id, "-", 3)
+	return strings.Join(parts[:min(2, len(parts))], "-")
 }

@@ -3,8 +3,6 @@ package state
 import (
 	"context"
 	"errors"
-
-	"github.com/fixpack/fixpack/internal/plainjson"
 )
 
 // Read returns the file or symlink at name, or nil if there is none.
@@ -34,10 +32,7 @@ func (s *Store) TakeBack(ctx context.Context, run Run) error {
 	if err != nil {
 		return err
 	}
-	err = w.saveTexts(entry, run.Changes)
-	if err == nil {
-		err = w.save(trialFile, plainjson.MustMarshal(entry, "  "), 0o666)
-	}
+	err = w.saveTrial(entry, run.Changes)
 	w.Unlock()
 	if err != nil {
 		return errors.Join(err, errors.New("nothing was undone"))

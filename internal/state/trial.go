@@ -118,10 +118,7 @@ func (t *Trials) begin(ctx context.Context, changes []Change) (*Entry, []Change,
 		return nil, nil, err
 	}
 	done := 0
-	err = w.saveTexts(entry, trial.Changes)
-	if err == nil {
-		err = w.save(trialFile, plainjson.MustMarshal(entry, "  "), 0o666)
-	}
+	err = w.saveTrial(entry, trial.Changes)
 	if err == nil {
 		done, err = w.replaceFiles(entry.ID, trial.Changes)
 	}
@@ -130,6 +127,14 @@ func (t *Trials) begin(ctx context.Context, changes []Change) (*Entry, []Change,
 		return nil, nil, errors.Join(err, undoErr)
 	}
 	return entry, trial.Changes, nil
+}
+
+// saveTrial stores all that the next command needs to undo a trial.
+func (w *Writer) saveTrial(entry *Entry, changes []Change) error {
+	if err := w.saveTexts(entry, changes); err != nil {
+		return err
+	}
+	return w.save(trialFile, plainjson.MustMarshal(entry, "  "), 0o666)
 }
 
 // end takes back a trial, all of whose changes were made.

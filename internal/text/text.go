@@ -9,6 +9,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // MaxSource is the size in bytes of the largest file that is analysed or patched.
@@ -19,6 +20,14 @@ const BOM = "\uFEFF"
 
 // IsBinary reports whether s holds a NUL byte.
 func IsBinary(s string) bool { return strings.IndexByte(s, 0) >= 0 }
+
+// IsWordRune reports whether r is a letter, a digit or an underscore.
+func IsWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// Words returns the runs of word runes in s.
+func Words(s string) []string {
+	return strings.FieldsFunc(s, func(r rune) bool { return !IsWordRune(r) })
+}
 
 // Lines splits s into lines, each with its line end. A final line end starts no new line.
 func Lines(s string) []string {

@@ -2,8 +2,6 @@ package loop
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/scan"
@@ -17,9 +15,8 @@ import (
 type wordSet map[string]bool
 
 func (s wordSet) add(lines ...string) {
-	isBetweenWords := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	for _, line := range lines {
-		for word := range strings.FieldsFuncSeq(line, isBetweenWords) {
+		for _, word := range text.Words(line) {
 			s[word] = true
 		}
 	}

@@ -1,8 +1,6 @@
 package packet
 
 import (
-	"slices"
-
 	"github.com/fixpack/fixpack/internal/project/catalog"
 	"github.com/fixpack/fixpack/packs"
 )
@@ -21,13 +19,8 @@ func effortOf(e *packs.Entry) effort {
 	switch {
 	case e.Fixable():
 		return oneCall
-	case e.Limit > 0, isLintersGate(e):
+	case e.Limit > 0, catalog.IsGate(e.Source, e.Rule):
 		return refactoring
 	}
 	return handEdit
-}
-
-func isLintersGate(e *packs.Entry) bool {
-	tool := catalog.Named(e.Source)
-	return tool != nil && (slices.Contains(tool.Gates, e.Rule) || slices.Contains(tool.FileGates, e.Rule))
 }

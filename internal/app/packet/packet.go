@@ -11,6 +11,7 @@ import (
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/check"
+	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/packs"
@@ -85,7 +86,7 @@ func Build(ctx context.Context, report *scan.Report, opts Options) (*Packet, err
 		return nil, err
 	}
 	p.Violations = append(p.Violations, violations...)
-	slices.SortStableFunc(p.Violations, func(a, b Violation) int { return mostSevereFirst(a.Severity, b.Severity) })
+	slices.SortStableFunc(p.Violations, func(a, b Violation) int { return policy.CompareSeverities(b.Severity, a.Severity) })
 	p.Violations = p.Violations[:shown]
 	p.Omitted = total - shown
 	return p, nil
@@ -130,14 +131,9 @@ func listed(report *scan.Report, all bool) (entries []*packs.Entry, protected in
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b *packs.Entry) int {
-		return cmp.Or(mostSevereFirst(severityOf(a), severityOf(b)), cmp.Compare(effortOf(a), effortOf(b)))
+		return cmp.Or(policy.CompareSeverities(severityOf(b), severityOf(a)), cmp.Compare(effortOf(a), effortOf(b)))
 	})
 	return entries, protected
-}
-
-func mostSevereFirst(a, b analysis.Severity) int {
-	order := []analysis.Severity{analysis.Critical, analysis.High, analysis.Medium, analysis.Low}
-	return slices.Index(order, a) - slices.Index(order, b)
 }
 
 // severityOf maps a finding to the packet's four severities, which have no "info".

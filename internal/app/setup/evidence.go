@@ -26,6 +26,11 @@ type use struct {
 	file string // the file that shows it
 }
 
+// isInside reports whether the use lies in the folder of another of uses.
+func (u use) isInside(uses []use) bool {
+	return slices.ContainsFunc(uses, func(other use) bool { return other != u && isWithin(u.dir, other.dir) })
+}
+
 // commandFiles are those in which projects name the tools that they run, besides GitHub's workflows.
 var commandFiles = []string{
 	".pre-commit-config.yaml", "lefthook.yml", ".gitlab-ci.yml", "package.json", "pyproject.toml", "setup.cfg", "tox.ini", "noxfile.py",

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/git"
 	"github.com/fixpack/fixpack/internal/project/catalog"
+	"github.com/fixpack/fixpack/internal/rulename"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/packs"
 )
@@ -91,14 +92,13 @@ func (s *survey) exemptOldFindings(ctx context.Context) (int, error) {
 // namesToExempt returns the name of a finding's rule, and those of the built-in twins that would be reported in its place.
 // A built-in rule gets its short name, as in "PY-S101", which keeps its key apart from one that is there for another reason.
 func namesToExempt(f *packs.Entry) []string {
-	short := func(id string) string { return strings.Join(strings.SplitN(id, "-", 3)[:2], "-") }
 	if f.Source == "" {
-		return []string{short(f.Rule)}
+		return []string{rulename.Code(f.Rule)}
 	}
 	names := []string{f.Rule}
 	for builtin, twins := range catalog.Named(f.Source).Twins {
 		if slices.Contains(twins, f.Rule) {
-			names = append(names, short(builtin))
+			names = append(names, rulename.Code(builtin))
 		}
 	}
 	return names

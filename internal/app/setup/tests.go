@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
@@ -65,8 +66,7 @@ func (s *survey) testFolders(signs signs) []use {
 	return filter(uses, func(u use) bool {
 		names := strings.Split(s.local(u.dir), "/")
 		isAside := slices.Contains([]string{"example", "examples", "doc", "docs", "test", "tests"}, names[0])
-		isInner := slices.ContainsFunc(uses, func(other use) bool { return other != u && isWithin(u.dir, other.dir) })
-		return len(names) <= maxDepth && !isAside && !isInner
+		return len(names) <= maxDepth && !isAside && !u.isInside(uses)
 	})
 }
 
@@ -91,7 +91,7 @@ func (s *survey) ifAny(dir string, names, command []string) []string {
 func (s *survey) scriptCommand(dir string) []string {
 	var manifest struct{ Scripts struct{ Test string } }
 	src, _ := s.root.Read(path.Join(s.Dir, dir, "package.json"))
-	if json.Unmarshal([]byte(strings.TrimPrefix(src, "\uFEFF")), &manifest) != nil {
+	if json.Unmarshal([]byte(strings.TrimPrefix(src, text.BOM)), &manifest) != nil {
 		return nil
 	}
 	// "npm init" writes a script that only fails.

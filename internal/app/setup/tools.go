@@ -203,8 +203,7 @@ func (s *survey) newTool(name string, g folderGroup, usual []string, names strin
 	t := &tool{name: name, files: g.files}
 	var preferred []string
 	for _, u := range g.uses {
-		isInner := slices.ContainsFunc(g.uses, func(other use) bool { return other != u && isWithin(u.dir, other.dir) })
-		if isInner {
+		if u.isInside(g.uses) {
 			continue
 		}
 		if t.evidence == "" {

@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -59,6 +60,18 @@ func Named(name string) *Tool {
 		}
 	}
 	return nil
+}
+
+// IsGate reports whether a rule is among the Gates or FileGates of the known tool with that name.
+func IsGate(name, rule string) bool {
+	tool := Named(name)
+	return tool != nil && slices.Contains(tool.Gates, rule) || IsFileGate(name, rule)
+}
+
+// IsFileGate is like [IsGate] for the FileGates alone.
+func IsFileGate(name, rule string) bool {
+	tool := Named(name)
+	return tool != nil && slices.Contains(tool.FileGates, rule)
 }
 
 // Prefix returns what the IDs of a linter's rules begin with: a known tool's prefix, or else the name in upper case.

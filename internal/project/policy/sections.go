@@ -89,7 +89,7 @@ func (r *reader) readSeverities(v value) {
 		v.warnAtKey(`%q is ignored, as it is not a table; under [severity], write lines such as "PY-S101" = "low"`, v.name)
 		return
 	}
-	severities := map[string]analysis.Severity{}
+	byRule := map[string]analysis.Severity{}
 	v.readByRule(func(entry value, _ string, rules []string) {
 		if len(rules) == 0 {
 			return
@@ -100,17 +100,13 @@ func (r *reader) readSeverities(v value) {
 			return
 		}
 		for _, rule := range rules {
-			severities[rule] = severity
+			byRule[rule] = severity
 		}
 	})
-	r.policy.Packs.Severities = severities
+	r.policy.Packs.Severities = byRule
 	for i, rule := range r.policy.Rules {
 		r.policy.Rules[i].Severity = r.policy.SeverityOf(rule.ID, rule.Severity)
 	}
-}
-
-func severityInto(target *analysis.Severity) func(value) {
-	return choiceInto(target, analysis.Info, analysis.Low, analysis.Medium, analysis.High, analysis.Critical)
 }
 
 func (r *reader) scopeKeys() keyReaders {

@@ -2,7 +2,6 @@ package baseline
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -78,12 +77,12 @@ func (r *record) marksTheSameAs(old *record, renamed wordSet) bool {
 // isAboutWholeFile reports whether the finding stands where it does only because it has to stand somewhere.
 func (r *record) isAboutWholeFile() bool {
 	isAtEdge := r.End <= len(text.BOM) && r.Column == 1 && r.EndColumn == 1 || r.End == len(r.text.src)
-	return isAtEdge && !hasWord(r.text.src[r.Start:r.End]) || r.isIn(func(t *catalog.Tool) []string { return t.FileGates })
+	return isAtEdge && !hasWord(r.text.src[r.Start:r.End]) || catalog.IsFileGate(r.Source, r.Rule)
 }
 
 // isGate reports whether the finding's rule limits a figure.
 func (r *record) isGate() bool {
-	return r.Measured > 0 || r.isIn(func(t *catalog.Tool) []string { return t.Gates }) || r.isIn(func(t *catalog.Tool) []string { return t.FileGates })
+	return r.Measured > 0 || catalog.IsGate(r.Source, r.Rule)
 }
 
 // isGateOfScope reports whether the finding is the gate of the function or class that it is in, and not of an anonymous function there.
@@ -93,11 +92,6 @@ func (r *record) isGateOfScope() bool {
 
 // isOnHeader reports whether the finding is on a line that names its function or class.
 func (r *record) isOnHeader() bool { return wordsOf(r.text.lines[r.line()])[lastName(r.scope())] }
-
-func (r *record) isIn(rulesOf func(*catalog.Tool) []string) bool {
-	tool := catalog.Named(r.Source)
-	return tool != nil && slices.Contains(rulesOf(tool), r.Rule)
-}
 
 // firstFigure finds the first number that is no part of a name.
 var firstFigure = lazy.Regexp(`(?:^|[\s(])(\d+)\b`)

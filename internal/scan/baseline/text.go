@@ -133,8 +133,8 @@ func tokensOf(s string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for start := 0; start < len(s); {
 			r, size := utf8.DecodeRuneInString(s[start:])
-			if isWordRune(r) {
-				size = len(s[start:]) - len(strings.TrimLeftFunc(s[start:], isWordRune))
+			if text.IsWordRune(r) {
+				size = len(s[start:]) - len(strings.TrimLeftFunc(s[start:], text.IsWordRune))
 			}
 			if !unicode.IsSpace(r) && !yield(start, s[start:start+size]) {
 				return
@@ -144,9 +144,8 @@ func tokensOf(s string) iter.Seq2[int, string] {
 	}
 }
 
-func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
-func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
-func hasWord(s string) bool  { return strings.ContainsFunc(s, isWordRune) }
+func isDigit(c byte) bool   { return '0' <= c && c <= '9' }
+func hasWord(s string) bool { return strings.ContainsFunc(s, text.IsWordRune) }
 
 // anyName stands for a word that is not to be compared.
 const anyName = "\x00"

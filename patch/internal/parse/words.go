@@ -8,6 +8,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
 )
 
 // leadIns are stock words that introduce an edit, as in "Now update a.py:". They can come before a path,
@@ -81,13 +82,11 @@ func isFileName(word string) bool {
 func looksLikePath(word string) bool {
 	word = strings.ReplaceAll(word, `\`, "/")
 	if extension := strings.TrimPrefix(path.Ext(word), "."); extension != "" {
-		return !strings.ContainsFunc(extension, func(r rune) bool { return isNotWordRune(r) && r != '-' && r != '+' }) &&
+		return !strings.ContainsFunc(extension, func(r rune) bool { return !text.IsWordRune(r) && r != '-' && r != '+' }) &&
 			strings.ContainsFunc(word, unicode.IsLetter)
 	}
-	return strings.Contains(word, "/") && !strings.ContainsAny(word, "<>") && !isNotWordRune(rune(word[len(word)-1]))
+	return strings.Contains(word, "/") && !strings.ContainsAny(word, "<>") && text.IsWordRune(rune(word[len(word)-1]))
 }
-
-func isNotWordRune(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 var (
 	// quotedWords matches text in backticks or bold, which may be one path with spaces.
