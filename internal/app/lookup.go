@@ -3,6 +3,8 @@ package app
 import (
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/fix"
@@ -36,28 +38,47 @@ func LooksLikeID(s string) bool {
 // Lookup returns the pack or finding in a report that has the ID, or whose plan has it.
 func Lookup(report *scan.Report, id string) (Subject, error) {
 	var known []string
-	for _, pack := range report.Packs {
-		if id == pack.ID || id == pack.PlanID() {
-			return Subject{Pack: pack}, nil
+	for other, subject := range subjectsOf(report) {
+		if other == id {
+			return subject, nil
 		}
-		known = append(known, pack.ID, pack.PlanID())
-	}
-	for _, e := range report.Entries {
-		if id == e.ID {
-			return Subject{Entry: e}, nil
-		}
-		known = append(known, e.ID)
-		if plan := e.Plan(); plan != nil {
-			if id == plan.ID {
-				return Subject{Entry: e}, nil
-			}
-			known = append(known, plan.ID)
-		}
+		known = append(known, other)
 	}
 	if near := text.Resembling(id, known); near != "" {
 		return Subject{}, fmt.Errorf("%w %q; did you mean %s?", ErrUnknownID, id, near)
 	}
 	return Subject{}, fmt.Errorf("%w %q; an ID goes when its code is fixed or changed, so analyse again for today's", ErrUnknownID, id)
+}
+
+// HasAll reports whether each of the IDs names something in a report.
+func HasAll(report *scan.Report, ids []string) bool {
+	missing := slices.Clone(ids)
+	for id := range subjectsOf(report) {
+		if len(missing) == 0 {
+			break
+		}
+		missing = slices.DeleteFunc(missing, func(other string) bool { return other == id })
+	}
+	return len(missing) == 0
+}
+
+// subjectsOf yields each pack and then each finding of a report, under its own ID and under that of its plan.
+func subjectsOf(report *scan.Report) iter.Seq2[string, Subject] {
+	return func(yield func(string, Subject) bool) {
+		for _, pack := range report.Packs {
+			if !yield(pack.ID, Subject{Pack: pack}) || !yield(pack.PlanID(), Subject{Pack: pack}) {
+				return
+			}
+		}
+		for _, e := range report.Entries {
+			if !yield(e.ID, Subject{Entry: e}) {
+				return
+			}
+			if plan := e.Plan(); plan != nil && !yield(plan.ID, Subject{Entry: e}) {
+				return
+			}
+		}
+	}
 }
 
 // Explain explains the decision on the subject.

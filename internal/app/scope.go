@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/fixpack/fixpack/internal/app/packet"
 	"github.com/fixpack/fixpack/internal/project/policy"
@@ -46,12 +45,4 @@ func (a *App) ScanFor(ctx context.Context, opts scan.Options, ids []string) (*sc
 	}
 	opts.Scope.AllFindings = true
 	return a.Scan(ctx, opts)
-}
-
-// HasAll reports whether each of the IDs names something in a report.
-func HasAll(report *scan.Report, ids []string) bool {
-	return !slices.ContainsFunc(ids, func(id string) bool {
-		_, err := Lookup(report, id)
-		return err != nil
-	})
 }

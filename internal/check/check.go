@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/process"
 	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/text"
@@ -137,7 +137,7 @@ func commandOf(root string, c *policy.Check) (process.Command, error) {
 }
 
 // colour matches the sequences by which a program colours its output.
-var colour = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+var colour = lazy.Regexp(`\x1b\[[0-9;]*m`)
 
 // readable returns the end of a check's output as plain text that begins with a whole line.
 func readable(tail string) string {
@@ -147,6 +147,6 @@ func readable(tail string) string {
 		}
 		tail = "[earlier output is left out]\n" + tail
 	}
-	tail = strings.ReplaceAll(colour.ReplaceAllString(tail, ""), "\r\n", "\n")
+	tail = strings.ReplaceAll(colour().ReplaceAllString(tail, ""), "\r\n", "\n")
 	return strings.TrimRight(strings.ToValidUTF8(tail, "\uFFFD"), " \r\n")
 }

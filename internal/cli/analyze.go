@@ -141,8 +141,9 @@ func (c *cli) printText(p printer, report *scan.Report, opts analyzeOptions) {
 	case opts.mayShorten && len(report.Entries) > longReport:
 		leading := leadingFindings(report)
 		width = terminalWidth(c.stdout)
-		p.overview(report, leading, width)
-		steps = append(p.stepsToTheRest(report, leading[0].Rule), p.stepsToFix(report, leading[0].ID)...)
+		counts := countByRule(report)
+		p.overview(report, leading, counts, width)
+		steps = append(p.stepsToTheRest(report, counts, leading[0].Rule), p.stepsToFix(report, leading[0].ID)...)
 	default:
 		p.findings(report, opts.format == "concise")
 		if opts.format == "concise" {

@@ -25,14 +25,13 @@ const (
 )
 
 // overview prints the leading findings, the packs that matter most and a count by rule, for a terminal of that width.
-func (p printer) overview(report *scan.Report, leading []*packs.Entry, width int) {
+func (p printer) overview(report *scan.Report, leading []*packs.Entry, counts []ruleCount, width int) {
 	p.line(p.colors.paint(bold, fmt.Sprintf("The most important of %d findings, one for each rule:", len(report.Entries))))
 	p.line()
 	for _, e := range leading {
 		p.briefFinding(e, report.File(e.Path).Text, width)
 	}
 	p.leadingPacks(report, width)
-	counts := countByRule(report)
 	p.statistics(counts[:min(len(counts), overviewRules)])
 	if more := len(counts) - overviewRules; more > 0 {
 		p.line("and ", text.Count(more, "more rule"))
@@ -41,12 +40,12 @@ func (p printer) overview(report *scan.Report, leading []*packs.Entry, width int
 }
 
 // stepsToTheRest returns the commands that show what an overview leaves out. rule serves as an example.
-func (p printer) stepsToTheRest(report *scan.Report, rule string) []nextStep {
+func (p printer) stepsToTheRest(report *scan.Report, counts []ruleCount, rule string) []nextStep {
 	steps := []nextStep{{p.target.commandLine("analyze --format text"), "list all findings"}}
 	if len(p.target.scopeFlags.Select) == 0 { // a second --select would add to the first
 		steps = append(steps, nextStep{p.target.commandLine("analyze --select " + text.ShellWord(rule)), "show one rule"})
 	}
-	if len(countByRule(report)) > overviewRules {
+	if len(counts) > overviewRules {
 		steps = append(steps, nextStep{p.target.commandLine("analyze --statistics"), "count all rules"})
 	}
 	if pol, err := report.Settings.Policy("."); err == nil && pol.Path == "" && len(report.Bases) == 0 {

@@ -22,11 +22,12 @@ type Base struct {
 	// Notice, if not empty, says why the comparison may blame too much.
 	Notice string
 
-	root     *workspace.Root
-	repo     *git.Repository
-	commit   string
-	revision string            // the commit that the revision itself names
-	blobs    map[string]string // the IDs of the commit's files, by path
+	root *workspace.Root
+	repo *git.Repository
+	// commit is what is compared with: the merge base or, before the first commit and during a merge, a tree.
+	commit string
+	tip    string            // the commit that the revision itself names
+	blobs  map[string]string // the IDs of the commit's files, by path
 }
 
 // BaseOf returns the merge base of HEAD and a git revision. What has been committed to the revision since
@@ -45,23 +46,23 @@ func (p *Project) BaseOf(ctx context.Context, rev string) (*Base, error) {
 }
 
 func (b *Base) resolve(ctx context.Context) (err error) {
-	b.revision, err = b.repo.Resolve(ctx, b.Revision)
+	b.tip, err = b.repo.Resolve(ctx, b.Revision)
 	if err != nil && b.Revision == "HEAD" {
-		b.revision, err = b.repo.EmptyTree(ctx)
-		b.commit = b.revision
+		b.tip, err = b.repo.EmptyTree(ctx)
+		b.commit = b.tip
 		return err
 	}
 	if err != nil {
 		return err
 	}
-	b.commit, err = b.repo.MergeBase(ctx, b.revision)
+	b.commit, err = b.repo.MergeBase(ctx, b.tip)
 	switch {
 	case err != nil:
 		return err
 	case b.commit == "":
-		b.commit = b.revision
+		b.commit = b.tip
 		b.Notice = b.Revision + " shares no commit with HEAD here, so its own changes count as edits too; in a shallow clone, run `git fetch --unshallow`"
-	case b.commit != b.revision:
+	case b.commit != b.tip:
 		b.Name = b.commit[:12]
 	case b.Revision == "HEAD":
 		// What a merge brings in is not the work of the one who commits it.
@@ -72,6 +73,14 @@ func (b *Base) resolve(ctx context.Context) (err error) {
 
 // ID returns the commit's ID.
 func (b *Base) ID() string { return b.commit }
+
+// filesAt is like [git.Repository.Files], but does not list the base's own commit again.
+func (b *Base) filesAt(ctx context.Context, commit string) (map[string]string, error) {
+	if commit == b.commit {
+		return b.blobs, nil
+	}
+	return b.repo.Files(ctx, commit)
+}
 
 // Has reports whether the commit has a file at rel.
 func (b *Base) Has(rel string) bool { return b.blobs[rel] != "" }

@@ -23,17 +23,16 @@ import (
 // edit that went around the constraints may have removed them too.
 func (s *Settings) ViolationsSince(ctx context.Context, base *Base, ignore ...string) ([]constraint.Violation, error) {
 	p := s.project
-	repo := base.repo
-	changes, err := p.changesSince(ctx, repo, base.commit, ignore)
+	changes, err := p.changesSince(ctx, base.repo, base.commit, ignore)
 	if err != nil {
 		return nil, err
 	}
-	violations, err := p.violationsAt(ctx, repo, base.commit, changes)
+	violations, err := p.violationsAt(ctx, base, base.commit, changes)
 	if err != nil {
 		return nil, err
 	}
-	if base.revision != base.commit {
-		atRevision, err := p.violationsAt(ctx, repo, base.revision, changes)
+	if base.tip != base.commit {
+		atRevision, err := p.violationsAt(ctx, base, base.tip, changes)
 		if err != nil {
 			return nil, err
 		}
@@ -97,8 +96,8 @@ func (p *Project) readThroughSymlinks(name string) (src string, err error) {
 }
 
 // violationsAt checks changes against the policies that a commit has.
-func (p *Project) violationsAt(ctx context.Context, repo *git.Repository, commit string, changes []patch.Change) ([]constraint.Violation, error) {
-	policies, err := p.policiesAt(ctx, repo, commit)
+func (p *Project) violationsAt(ctx context.Context, base *Base, commit string, changes []patch.Change) ([]constraint.Violation, error) {
+	policies, err := p.policiesAt(ctx, base, commit)
 	if err != nil {
 		return nil, err
 	}
@@ -115,8 +114,8 @@ func (p *Project) violationsAt(ctx context.Context, repo *git.Repository, commit
 }
 
 // policiesAt returns the policies of a commit, by path. One that was broken then is nil, as it was not in force.
-func (p *Project) policiesAt(ctx context.Context, repo *git.Repository, commit string) (map[string]*policy.Policy, error) {
-	files, err := repo.Files(ctx, commit)
+func (p *Project) policiesAt(ctx context.Context, base *Base, commit string) (map[string]*policy.Policy, error) {
+	files, err := base.filesAt(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +124,7 @@ func (p *Project) policiesAt(ctx context.Context, repo *git.Repository, commit s
 		if !p.readsAsPolicy(name) {
 			continue
 		}
-		src, err := repo.Read(ctx, commit, name)
+		src, err := base.repo.Read(ctx, commit, name)
 		if err != nil {
 			return nil, err
 		}

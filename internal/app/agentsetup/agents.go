@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/app/hook"
+	"github.com/fixpack/fixpack/internal/lazy"
 )
 
 // An agent is the files in which one coding agent keeps a project's settings.
@@ -86,11 +87,11 @@ func serverEntry(value string) entry {
 var runsServer = commandPattern("mcp")
 
 // runsHook matches the hook of one agent, since that of another would not understand the events.
-func runsHook(agent string) *regexp.Regexp { return commandPattern(`hook[\s"'].*\b` + agent) }
+func runsHook(agent string) func() *regexp.Regexp { return commandPattern(`hook[\s"'].*\b` + agent) }
 
 // commandPattern matches fixpack and then one of its commands, in a line for a shell or in JSON that lists the words.
 // So it finds an entry that the user has changed, as by giving the program a path or options.
-func commandPattern(command string) *regexp.Regexp {
+func commandPattern(command string) func() *regexp.Regexp {
 	const program = `fixpack(\.exe|@[\w.]+)?`
-	return regexp.MustCompile(program + `[\s"'\\](.*[\s"])?` + command + `([\s"';|&]|$)|"` + command + `".*` + program + `"`)
+	return lazy.Regexp(program + `[\s"'\\](.*[\s"])?` + command + `([\s"';|&]|$)|"` + command + `".*` + program + `"`)
 }

@@ -3,7 +3,6 @@ package agentsetup
 import (
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/fixpack/fixpack/internal/app/hook"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -24,7 +24,7 @@ const (
 var aiderLanguages = []string{"python", "javascript", "typescript", "go", "bash"}
 
 // forOneLanguage matches a lint command that names its language, as aider reads it.
-var forOneLanguage = regexp.MustCompile(`^([a-z]+):`)
+var forOneLanguage = lazy.Regexp(`^([a-z]+):`)
 
 // mergeAiderConfig adds the lint command. aider runs only one on a file, and one for all languages
 // wins over the others. So beside the user's own, fixpack gets only the languages that have none.
@@ -33,7 +33,7 @@ func mergeAiderConfig(src string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("it does not parse (%w); correct it, and run this again", err)
 	}
-	if slices.ContainsFunc(commands, runsHook(hook.Aider).MatchString) {
+	if slices.ContainsFunc(commands, runsHook(hook.Aider)().MatchString) {
 		return src, nil
 	}
 	added := commandsBeside(commands)
@@ -77,7 +77,7 @@ func commandsBeside(commands []string) (added []string) {
 	}
 	free := slices.Clone(aiderLanguages)
 	for _, command := range commands {
-		match := forOneLanguage.FindStringSubmatch(command)
+		match := forOneLanguage().FindStringSubmatch(command)
 		if match == nil {
 			return nil
 		}

@@ -41,7 +41,7 @@ func mergeCodexConfig(src string) (string, error) {
 		return "", fmt.Errorf("it does not parse (%w); correct it, and run this again", err)
 	}
 	for name, server := range config.Servers {
-		if name == "fixpack" || runsServer.Match(plainjson.MustMarshal(server, "")) {
+		if name == "fixpack" || runsServer().Match(plainjson.MustMarshal(server, "")) {
 			return src, nil
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -31,7 +32,7 @@ type entry struct {
 	// value is JSON.
 	value string
 	// same, if not nil, matches the JSON of a value that does the same job, so that the entry is not needed.
-	same *regexp.Regexp
+	same func() *regexp.Regexp
 }
 
 // mergeJSON returns the function that adds entries to a file.
@@ -98,7 +99,7 @@ func wrongKind(name, want string) error {
 func (e entry) isSame(v *hujson.Value) bool {
 	bare := v.Clone()
 	bare.Minimize() // an entry that is commented out does no job
-	return e.same != nil && e.same.Match(bare.Pack())
+	return e.same != nil && e.same().Match(bare.Pack())
 }
 
 // wrappedIn returns the JSON of an object or array that holds only the entry, inside an object for each key.
@@ -176,11 +177,11 @@ func layOut(src string, parent *hujson.Value, label, value string) string {
 	return strings.ReplaceAll("\n"+indent+label+b.String(), "\n", lineEnd(src))
 }
 
-var indentedKey = regexp.MustCompile(`(?m)^([ \t]+)"`)
+var indentedKey = lazy.Regexp(`(?m)^([ \t]+)"`)
 
 // indentStep returns one level of a file's indentation.
 func indentStep(src string) string {
-	if match := indentedKey.FindStringSubmatch(src); match != nil {
+	if match := indentedKey().FindStringSubmatch(src); match != nil {
 		return match[1]
 	}
 	return "  "
