@@ -14,8 +14,8 @@ import (
 // Work that may run linters needs it too. They have process groups of their own,
 // which Ctrl-C does not reach, so only the cancelled context ends them.
 //
-// A terminal that is closed counts as Ctrl-C, but may send its signal twice. A reader of the output that goes
-// away only makes the next write fail.
+// Closing the terminal counts as Ctrl-C. It may send SIGHUP twice, so a second one is held too.
+// So is SIGPIPE: if nobody reads the output any more, printing fails, and the process goes on.
 func holdSignals(ctx context.Context) (_ context.Context, release func()) {
 	interrupts := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	swallowed := []os.Signal{syscall.SIGPIPE}

@@ -8,9 +8,9 @@ import (
 	"github.com/fixpack/fixpack/packs"
 )
 
-// compatible returns the plans that can be applied together, and their merged edits.
+// withoutOverlaps returns the plans that can be applied together, and their merged edits.
 // Of two that overlap, the earlier is kept. size is the length of the file's text.
-func compatible(plans []*packs.Plan, size int) ([]*packs.Plan, []text.Edit) {
+func withoutOverlaps(plans []*packs.Plan, size int) ([]*packs.Plan, []text.Edit) {
 	if edits, ok := text.Merge(editsOf(plans)); ok {
 		return plans, edits
 	}

@@ -122,7 +122,7 @@ func (x *fileFixer) attempt(ctx context.Context, f *scan.File) (string, error) {
 		if err := ctx.Err(); err != nil {
 			return "", err
 		}
-		plans, edits := compatible(x.plans(f), len(f.Text))
+		plans, edits := withoutOverlaps(x.plans(f), len(f.Text))
 		if len(plans) == 0 {
 			return f.Text, nil
 		}

@@ -22,10 +22,10 @@ const jobsAtOnce = 500
 // step, so that a linter is started once for a round and not once for each file.
 func runJobs(ctx context.Context, jobs []*job, progress parallel.Progress) ([]*Result, error) {
 	results := make([]*Result, len(jobs))
-	done := 0
 	for first := 0; first < len(jobs); first += jobsAtOnce {
+		end := min(first+jobsAtOnce, len(jobs))
 		var running []int
-		for i := first; i < min(first+jobsAtOnce, len(jobs)); i++ {
+		for i := first; i < end; i++ {
 			running = append(running, i)
 		}
 		for len(running) > 0 {
@@ -41,11 +41,9 @@ func runJobs(ctx context.Context, jobs []*job, progress parallel.Progress) ([]*R
 			if err != nil {
 				return nil, err
 			}
-			done += len(running)
 			running = slices.DeleteFunc(running, func(i int) bool { return results[i] != nil })
-			done -= len(running)
 			if progress != nil {
-				progress(done, len(jobs))
+				progress(end-len(running), len(jobs))
 			}
 			if err := lintTrials(ctx, jobs, running); err != nil {
 				return nil, err

@@ -22,8 +22,11 @@ func isConfiguration(l *policy.Linter, rel string) bool {
 // ChangesConfiguration reports whether a new text of the file at rel configures a linter differently.
 // In a pyproject.toml only the linter's own table counts.
 func ChangesConfiguration(l *policy.Linter, rel, before, after string) bool {
-	if !isConfiguration(l, rel) || path.Base(rel) != policy.Pyproject {
-		return isConfiguration(l, rel)
+	if !isConfiguration(l, rel) {
+		return false
+	}
+	if path.Base(rel) != policy.Pyproject {
+		return true
 	}
 	tableIn := func(src string) any {
 		var document struct{ Tool map[string]any }

@@ -35,8 +35,8 @@ type comparison struct {
 	listingErr              error
 }
 
-func newComparison(past Past, settings *project.Settings, source workspace.Source, earlierTexts *cache.Cache) *comparison {
-	return &comparison{past: past, settings: settings, source: source, cache: earlierTexts}
+func newComparison(past Past, settings *project.Settings, source workspace.Source) *comparison {
+	return &comparison{past: past, settings: settings, source: source}
 }
 
 // listChanges fills in the changed paths, unless that has been done.

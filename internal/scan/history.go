@@ -123,7 +123,7 @@ func (f *File) WithHistory(ctx context.Context, source workspace.Source) (*File,
 	var histories []*history
 	base, err := f.Settings.NewSince(ctx, f.Policy.NewSince)
 	if err == nil {
-		histories, err = newComparison(base, f.Settings, source, nil).historiesOf(ctx, []*File{f})
+		histories, err = newComparison(base, f.Settings, source).historiesOf(ctx, []*File{f})
 	}
 	if err != nil {
 		next.lacksHistory = true
@@ -147,7 +147,7 @@ func (f *File) checkHistory(ctx context.Context, l *policy.Linter) error {
 	if f.history == nil {
 		return nil
 	}
-	c := newComparison(f.history.past, f.Settings, workspace.NewSource(f.Settings.Project().Root(), nil), nil)
+	c := newComparison(f.history.past, f.Settings, workspace.NewSource(f.Settings.Project().Root(), nil))
 	if f.Text == f.history.before.file.Text {
 		if isAffected, err := c.affects(ctx, f.Path, l); !isAffected {
 			return err

@@ -30,7 +30,7 @@ func (s *scanner) comparisonFor(ctx context.Context, pol *policy.Policy) (*compa
 	if i >= 0 {
 		return s.comparisons[i], nil
 	}
-	s.comparisons = append(s.comparisons, newComparison(past, s.settings, s.source, nil))
+	s.comparisons = append(s.comparisons, newComparison(past, s.settings, s.source))
 	return s.comparisons[len(s.comparisons)-1], nil
 }
 

@@ -68,7 +68,7 @@ func (s *Scope) chosen(pol *policy.Policy, findings []analysis.Finding) []analys
 // namesRule reports whether one of names stands for a rule, or for a built-in twin whose place it takes.
 func namesRule(pol *policy.Policy, names []string, rule string) bool {
 	for _, id := range append([]string{rule}, builtinTwins()[rule]...) {
-		if slices.ContainsFunc(names, func(name string) bool { return pol.Names(name, id) }) {
+		if slices.ContainsFunc(names, func(name string) bool { return pol.StandsFor(name, id) }) {
 			return true
 		}
 	}
@@ -116,7 +116,7 @@ func (s *scanner) unseenRuleNotices(files []*File) (notices []string) {
 			if found, ok := f.Policy.LinterOf(name); ok && !strings.EqualFold(name, catalog.Prefix(found)) {
 				linterName = found
 			}
-			return slices.ContainsFunc(f.Findings, func(finding analysis.Finding) bool { return f.Policy.Names(name, finding.Rule) })
+			return slices.ContainsFunc(f.Findings, func(finding analysis.Finding) bool { return f.Policy.StandsFor(name, finding.Rule) })
 		})
 		if !isSeen && linterName != "" {
 			notices = append(notices, fmt.Sprintf("%s found nothing for %s; it would say the same of a rule that is mistyped, or off in its configuration", linterName, name))

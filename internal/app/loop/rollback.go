@@ -111,12 +111,12 @@ func (s *snapshot) restorePaths(ctx context.Context) (err error) {
 	candidates := slices.Concat(slices.Collect(maps.Keys(now.ignored)), slices.Collect(maps.Keys(now.folders)), now.paths())
 	for _, rel := range slices.DeleteFunc(candidates, s.has) {
 		info, statErr := os.Lstat(root.Abs(rel))
-		// A new file may get the number of one that was deleted, but not its time too.
-		isSame := func(old string) bool {
-			return os.SameFile(info, s.ignored[old]) && info.ModTime().Equal(s.ignored[old].ModTime())
-		}
 		if statErr != nil {
 			continue
+		}
+		// A new file may get the inode of one that was deleted, but not its time too.
+		isSame := func(old string) bool {
+			return os.SameFile(info, s.ignored[old]) && info.ModTime().Equal(s.ignored[old].ModTime())
 		}
 		if i := slices.IndexFunc(lost, isSame); i >= 0 {
 			home := root.Abs(lost[i])

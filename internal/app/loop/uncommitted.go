@@ -51,9 +51,11 @@ func (w *uncommittedWork) headNow(ctx context.Context) string {
 // discardedBy returns the files whose uncommitted work some changes throw away, as `git checkout`, `git stash`
 // and `git clean` do. That is the quickest way to be rid of new findings. before is the report from before the changes.
 func (w *uncommittedWork) discardedBy(ctx context.Context, changes []patch.Change, before *scan.Report) (discarded []string, err error) {
+	var toWork []patch.Change // the changes to files that have uncommitted work
 	var paths []string
 	for _, c := range changes {
 		if w.paths[c.Path] {
+			toWork = append(toWork, c)
 			paths = append(paths, c.Path)
 		}
 	}
@@ -65,13 +67,11 @@ func (w *uncommittedWork) discardedBy(ctx context.Context, changes []patch.Chang
 		return nil, err
 	}
 	left := gainedWords(changes, func(rel string) bool { return !w.paths[rel] })
-	for _, c := range changes {
-		if w.paths[c.Path] {
-			left.addGained(committed[c.Path], c.After)
-		}
+	for _, c := range toWork {
+		left.addGained(committed[c.Path], c.After)
 	}
-	for _, c := range changes {
-		if w.paths[c.Path] && discards(c, committed[c.Path], before.File(c.Path), left) {
+	for _, c := range toWork {
+		if discards(c, committed[c.Path], before.File(c.Path), left) {
 			discarded = append(discarded, c.Path)
 		}
 	}

@@ -45,8 +45,8 @@ func (p *Policy) hasRule(id string) bool {
 // Knows reports whether name stands for any rule, fixpack's or a linter's.
 func (p *Policy) Knows(name string) bool { return len(p.resolveAll(name)) > 0 }
 
-// Names reports whether name stands for the rule with that ID.
-func (p *Policy) Names(name, rule string) bool {
+// StandsFor reports whether name stands for the rule with that ID.
+func (p *Policy) StandsFor(name, rule string) bool {
 	return slices.ContainsFunc(p.resolveAll(name), func(resolved string) bool {
 		return resolved == rule || !p.hasRule(rule) && !p.hasRule(resolved) && rulename.Matches(resolved, rule)
 	})

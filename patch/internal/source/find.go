@@ -144,13 +144,13 @@ func (f *File) nonASCIILines() []int32 {
 	return f.nonASCII
 }
 
-// verify returns the start of each match of q that has its line number shift at one of places.
-func (f *File) verify(places []int32, shift int, q query) (found []int) {
+// verify returns the start of each match of q. places are the lines at which q.keys[index] may stand.
+func (f *File) verify(places []int32, index int, q query) (found []int) {
 	for _, place := range places {
 		if len(found) == q.limit {
 			break
 		}
-		at := int(place) - shift
+		at := int(place) - index
 		same := 0
 		for same < len(q.keys) && q.keys[same] == q.tier.Key(f.Line(at+same)) {
 			same++
