@@ -11,7 +11,7 @@ import (
 	"github.com/fixpack/fixpack/internal/syntax"
 )
 
-// An adapter is all that differs from one tool to the next. Only check is required.
+// An adapter is all that differs from one tool to the next. Only check is required, and syntaxErrors of a known tool.
 type adapter struct {
 	// program is the usual name of the tool's program. It is empty where the policy gives the whole command.
 	program string
@@ -33,6 +33,8 @@ type adapter struct {
 	checksPackages bool
 	// isQuick says that a run on one file takes a few milliseconds.
 	isQuick bool
+	// syntaxErrors are the codes under which the tool reports a file that it cannot parse or compile.
+	syntaxErrors []string
 
 	// check runs the tool on the job's documents, and reports what it finds to the job.
 	check func(ctx context.Context, j *job) error

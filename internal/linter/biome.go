@@ -28,13 +28,14 @@ var biome = adapter{
 		"--write", "--fix", "--unsafe", "--suppress", "--reporter", "--reporter-file", "--log-file", "--watch",
 		"--stdin-file-path", "--staged", "--changed", "--max-diagnostics", "--colors",
 	},
-	unset:       []string{"BIOME_LOG_FILE", "BIOME_LOG_LEVEL"},
-	configFiles: []string{"biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"},
-	install:     "npm install --save-dev @biomejs/biome",
-	check:       checkWithBiome,
-	ignore:      ignoreForBiome,
-	ruleURL:     biomeRuleURL,
-	describe:    describeBiomeRule,
+	unset:        []string{"BIOME_LOG_FILE", "BIOME_LOG_LEVEL"},
+	configFiles:  []string{"biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"},
+	install:      "npm install --save-dev @biomejs/biome",
+	syntaxErrors: []string{biomeSyntaxError},
+	check:        checkWithBiome,
+	ignore:       ignoreForBiome,
+	ruleURL:      biomeRuleURL,
+	describe:     describeBiomeRule,
 }
 
 var biomeCounting = counting{unit: text.UTF32, breaksAtCR: true}

@@ -27,6 +27,7 @@ var eslint = adapter{
 	configFiles:  append([]string{"eslint-suppressions.json"}, eslintConfigNames...),
 	install:      "npm install --save-dev eslint",
 	readsUnsaved: true,
+	syntaxErrors: []string{eslintSyntaxError},
 	check:        checkWithESLint,
 	ignore:       ignoreForESLint,
 	ruleURL:      eslintRuleURL,

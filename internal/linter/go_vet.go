@@ -29,6 +29,7 @@ var goVet = adapter{
 	readsUnsaved:   true,
 	checksPackages: true,
 	tidy:           gofmt,
+	syntaxErrors:   []string{goTypeError},
 	check:          checkWithGoVet,
 	ruleURL:        goVetRuleURL,
 	describe:       describeGoVetRule,

@@ -35,6 +35,7 @@ var golangciLint = adapter{
 	install:        "version 2.1 or later, from https://golangci-lint.run",
 	checksPackages: true,
 	tidy:           gofmt,
+	syntaxErrors:   []string{goTypeError},
 	check:          checkWithGolangci,
 	ignore:         ignoreForGolangci,
 	ruleURL:        golangciRuleURL,

@@ -33,6 +33,7 @@ var ruff = adapter{
 	install:      "pip install ruff",
 	readsUnsaved: true,
 	isQuick:      true,
+	syntaxErrors: []string{ruffSyntaxError, "E999"},
 	check:        checkWithRuff,
 	ignore:       ignoreForRuff,
 	ruleURL:      ruffRuleURL,

@@ -23,6 +23,7 @@ var shellcheck = adapter{
 	configFiles:  shellCheckConfigNames,
 	install:      "apt install shellcheck, or brew install shellcheck",
 	readsUnsaved: true,
+	syntaxErrors: []string{"SC1072"},
 	check:        checkWithShellCheck,
 	ignore:       ignoreForShellCheck,
 	ruleURL:      shellCheckRuleURL,

@@ -2,15 +2,21 @@ package linter
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/project/catalog"
 )
 
-// syntaxErrorRules are those under which the tools report a file that they cannot take.
-var syntaxErrorRules = []string{
-	"RUFF-" + ruffSyntaxError, "RUFF-E999", "ESLINT-" + eslintSyntaxError, "SHELLCHECK-SC1072", "VET-" + goTypeError,
-	"GOLANGCI-" + goTypeError,
-}
+// syntaxErrorRules returns the rules under which the known tools report a file that they cannot take.
+var syntaxErrorRules = sync.OnceValue(func() (rules []string) {
+	for name, a := range knownTools {
+		for _, code := range a.syntaxErrors {
+			rules = append(rules, catalog.Prefix(name)+"-"+code)
+		}
+	}
+	return rules
+})
 
 // IsSyntaxError reports whether a finding says that its linter could not parse the file or, in Go, compile it.
-func IsSyntaxError(f analysis.Finding) bool { return slices.Contains(syntaxErrorRules, f.Rule) }
+func IsSyntaxError(f analysis.Finding) bool { return slices.Contains(syntaxErrorRules(), f.Rule) }
