@@ -5,13 +5,13 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/mod/semver"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/process"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -85,12 +85,12 @@ func runBiome(ctx context.Context, j *job, paths []string) (out process.Output, 
 	return out, string(data), nil
 }
 
-var biomeVersion = regexp.MustCompile(`\d+\.\d+`)
+var biomeVersion = lazy.Regexp(`\d+\.\d+`)
 
 // biomeReportsFixes reports whether the program is known to be of a version whose suggestions are edits.
 func biomeReportsFixes(ctx context.Context, j *job) bool {
 	out, err := j.run(ctx, j.command("--version"), 0)
-	return err == nil && semver.Compare("v"+string(biomeVersion.Find(out.Stdout)), "v2.5") >= 0
+	return err == nil && semver.Compare("v"+string(biomeVersion().Find(out.Stdout)), "v2.5") >= 0
 }
 
 // readBiome adds the findings of one run on paths to the job.

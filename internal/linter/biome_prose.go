@@ -1,9 +1,9 @@
 package linter
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -26,9 +26,9 @@ type biomeFixLabel struct {
 
 var (
 	// biomeHeading captures a diagnostic's file, any position, and its category.
-	biomeHeading = regexp.MustCompile(`^(.+?)(:\d+:\d+)? ([a-z][\w/]*)(?: +[A-Z]+)* +━+$`)
+	biomeHeading = lazy.Regexp(`^(.+?)(:\d+:\d+)? ([a-z][\w/]*)(?: +[A-Z]+)* +━+$`)
 	// biomeAdvice captures a line of advice. Quoted code cannot pass for one, as that has a margin with a bar.
-	biomeAdvice = regexp.MustCompile(`^  [iℹ] (.*)`)
+	biomeAdvice = lazy.Regexp(`^  [iℹ] (.*)`)
 )
 
 func parseBiomeProse(report string) biomeProse {
@@ -39,7 +39,7 @@ func parseBiomeProse(report string) biomeProse {
 		line = text.TrimEOL(line)
 		if name, ok := strings.CutPrefix(line, "  - "); ok && inList {
 			prose.processed = append(prose.processed, name)
-		} else if advice := biomeAdvice.FindStringSubmatch(line); advice != nil {
+		} else if advice := biomeAdvice().FindStringSubmatch(line); advice != nil {
 			inList = advice[1] == "Files processed:"
 			prose.listsFiles = prose.listsFiles || inList
 			prose.addAdvice(heading, advice[1])
@@ -52,7 +52,7 @@ func parseBiomeProse(report string) biomeProse {
 
 // addHeading returns the key in fixes for the diagnostic that line begins, or "".
 func (prose *biomeProse) addHeading(line string) string {
-	match := biomeHeading.FindStringSubmatch(line)
+	match := biomeHeading().FindStringSubmatch(line)
 	if match == nil {
 		return ""
 	}

@@ -3,11 +3,11 @@ package linter
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -31,22 +31,22 @@ func biomeMessage(message, category string) string {
 
 var (
 	// biomeCategoryInMessage captures what [biomeMessage] added.
-	biomeCategoryInMessage = regexp.MustCompile(`\((lint/\w+/\w+)\)$`)
+	biomeCategoryInMessage = lazy.Regexp(`\((lint/\w+/\w+)\)$`)
 	// biomeRuleName matches a lint rule's name, and not a category such as "parse".
-	biomeRuleName = regexp.MustCompile(`^(?:no|use)[A-Z]\w*$`)
-	capitalLetter = regexp.MustCompile(`[A-Z]`)
+	biomeRuleName = lazy.Regexp(`^(?:no|use)[A-Z]\w*$`)
+	capitalLetter = lazy.Regexp(`[A-Z]`)
 )
 
 func biomeRuleURL(code string) string {
-	if !biomeRuleName.MatchString(code) {
+	if !biomeRuleName().MatchString(code) {
 		return ""
 	}
-	return "https://biomejs.dev/linter/rules/" + strings.ToLower(capitalLetter.ReplaceAllString(code, "-$0"))
+	return "https://biomejs.dev/linter/rules/" + strings.ToLower(capitalLetter().ReplaceAllString(code, "-$0"))
 }
 
 func describeBiomeRule(ctx context.Context, j *job, code string) (string, error) {
 	// "biome explain" has other topics too.
-	if !biomeRuleName.MatchString(code) {
+	if !biomeRuleName().MatchString(code) {
 		return "", nil
 	}
 	out, err := j.run(ctx, j.command("explain", code))
@@ -58,7 +58,7 @@ func describeBiomeRule(ctx context.Context, j *job, code string) (string, error)
 
 // ignoreForBiome writes "biome-ignore" above the finding's line. Biome refuses one with no reason.
 func ignoreForBiome(_ string, f analysis.Finding, language *syntax.Language, src string) (analysis.Edit, bool) {
-	category := biomeCategoryInMessage.FindStringSubmatch(f.Message)
+	category := biomeCategoryInMessage().FindStringSubmatch(f.Message)
 	start := lineStart(src, f.Start)
 	if category == nil || strings.HasPrefix(src[start:], "#!") {
 		return analysis.Edit{}, false

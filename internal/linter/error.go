@@ -3,10 +3,10 @@ package linter
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/process"
 	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/text"
@@ -40,11 +40,11 @@ func (e *Error) Error() string {
 }
 
 // terminalColour matches the escape sequences with which a tool colours its output.
-var terminalColour = regexp.MustCompile("\x1b\\[[0-9;]*m")
+var terminalColour = lazy.Regexp("\x1b\\[[0-9;]*m")
 
 // plain returns a tool's output without colours, control characters or surrounding space.
 func plain(output string) string {
-	return strings.TrimSpace(text.Printable(terminalColour.ReplaceAllString(output, "")))
+	return strings.TrimSpace(text.Printable(terminalColour().ReplaceAllString(output, "")))
 }
 
 // quote returns the start of what a tool said: its standard error or, if that is empty, its standard output.

@@ -7,10 +7,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/parallel"
 	"github.com/fixpack/fixpack/internal/process"
 	"github.com/fixpack/fixpack/internal/text"
@@ -166,7 +166,7 @@ func (r eslintRun) leavesFilesOut() bool {
 }
 
 // eslintWarning matches one of ESLint's own warnings on standard error. The group is its text.
-var eslintWarning = regexp.MustCompile(`\bESLint\w*Warning: (.*)`)
+var eslintWarning = lazy.Regexp(`\bESLint\w*Warning: (.*)`)
 
 // results runs ESLint, and returns what it says about each file.
 func (r eslintRun) results(ctx context.Context, command process.Command) ([]eslintResult, error) {
@@ -183,7 +183,7 @@ func (r eslintRun) results(ctx context.Context, command process.Command) ([]esli
 	if hasStaleBaseline {
 		r.notice("its baseline holds findings that are gone; once the fixes are saved, run eslint --prune-suppressions")
 	}
-	for _, match := range eslintWarning.FindAllStringSubmatch(plain(string(out.Stderr)), -1) {
+	for _, match := range eslintWarning().FindAllStringSubmatch(plain(string(out.Stderr)), -1) {
 		r.notice(match[1])
 	}
 	results, err := parseESLintReport(out.Stdout)
@@ -200,10 +200,10 @@ var eslintRuleSites = map[string]string{
 }
 
 // eslintRuleName matches a rule's name. The groups are its plugin, with the slash, and the rest.
-var eslintRuleName = regexp.MustCompile(`^((?:[@\w.-]+/)*)([\w-]+)$`)
+var eslintRuleName = lazy.Regexp(`^((?:[@\w.-]+/)*)([\w-]+)$`)
 
 func eslintRuleURL(code string) string {
-	match := eslintRuleName.FindStringSubmatch(code)
+	match := eslintRuleName().FindStringSubmatch(code)
 	if match == nil || isESLintItself(code) || eslintRuleSites[match[1]] == "" {
 		return ""
 	}

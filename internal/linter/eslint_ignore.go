@@ -1,17 +1,17 @@
 package linter
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
 // disableNextLine matches a line that holds only ESLint's comment, up to the end of its list of rules.
-var disableNextLine = regexp.MustCompile(`^\s*(?://|\{?/\*)\s*eslint-disable-next-line\s+[@\w][@\w./-]*(?:\s*,\s*[@\w][@\w./-]*)*`)
+var disableNextLine = lazy.Regexp(`^\s*(?://|\{?/\*)\s*eslint-disable-next-line\s+[@\w][@\w./-]*(?:\s*,\s*[@\w][@\w./-]*)*`)
 
 // A scriptPlace says what a comment would be at some point in JavaScript or TypeScript.
 type scriptPlace int
@@ -29,7 +29,7 @@ func ignoreForESLint(code string, f analysis.Finding, language *syntax.Language,
 	if language == nil {
 		language = syntax.Detect(f.Path, src)
 	}
-	if language == nil || !slices.Contains(language.Linters, syntax.ESLint) || isESLintItself(code) || !eslintRuleName.MatchString(code) {
+	if language == nil || !slices.Contains(language.Linters, syntax.ESLint) || isESLintItself(code) || !eslintRuleName().MatchString(code) {
 		return analysis.Edit{}, false
 	}
 	start := lineStart(src, f.Start)
@@ -40,7 +40,7 @@ func ignoreForESLint(code string, f analysis.Finding, language *syntax.Language,
 	above, aboveStart := lineAbove(src, f.Start)
 	// For ESLint these two characters end a line, so the line above ours is not above the finding.
 	if !strings.ContainsAny(src[start:max(start, f.Start)], "\u2028\u2029") {
-		if existing := disableNextLine.FindString(above); existing != "" && syntax.Covers(file.Comments(), aboveStart+len(existing)-1) {
+		if existing := disableNextLine().FindString(above); existing != "" && syntax.Covers(file.Comments(), aboveStart+len(existing)-1) {
 			return insertion(aboveStart+len(existing), ", "+code), true
 		}
 		switch placeInScript(file, start+len(text.Indent(src[start:]))) {

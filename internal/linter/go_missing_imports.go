@@ -3,12 +3,12 @@ package linter
 import (
 	"go/ast"
 	"go/token"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -20,7 +20,7 @@ var standardPackages = map[string]string{
 }
 
 // qualifier captures "strconv" in "strconv.Itoa", but nothing in "a.b.Field".
-var qualifier = regexp.MustCompile(`(?:^|[^\w.])([a-z]\w*)\.[A-Z]`)
+var qualifier = lazy.Regexp(`(?:^|[^\w.])([a-z]\w*)\.[A-Z]`)
 
 // addMissingImports deals with fixes that call a package which the file does not import, as errorlint's and
 // perfsprint's do. They do not compile as they come. Those that need one standard package all get the same
@@ -65,7 +65,7 @@ func addMissingImports(src string, file *ast.File, fixable []*analysis.Finding) 
 func newQualifiers(src string, fix *analysis.Fix) (names []string) {
 	for _, edit := range fix.Edits {
 		old := span{edit.Start, edit.End}.lines(src).in(src)
-		for _, match := range qualifier.FindAllStringSubmatch(edit.New, -1) {
+		for _, match := range qualifier().FindAllStringSubmatch(edit.New, -1) {
 			if name := match[1]; !strings.Contains(old, name) && !slices.Contains(names, name) {
 				names = append(names, name)
 			}

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -96,10 +96,10 @@ type goPosition struct {
 }
 
 // goPositionPattern matches "file:line:column" and "file:line", and any message after them.
-var goPositionPattern = regexp.MustCompile(`^(.+?):(\d+)(?::(\d+))?(?:$|: (.*))`)
+var goPositionPattern = lazy.Regexp(`^(.+?):(\d+)(?::(\d+))?(?:$|: (.*))`)
 
 func parseGoPosition(s string) (at goPosition, message string, ok bool) {
-	match := goPositionPattern.FindStringSubmatch(s)
+	match := goPositionPattern().FindStringSubmatch(s)
 	if match == nil {
 		return goPosition{}, "", false
 	}
@@ -132,7 +132,7 @@ func parseGoErrors(output string) (found []goCompileError, others []string) {
 	return found, others
 }
 
-var goWord = regexp.MustCompile(`^[\pL\pN_]+`)
+var goWord = lazy.Regexp(`^[\pL\pN_]+`)
 
 // goSpan returns the text to mark for a position that comes with no end: the word there, or else the rest of the line.
 // Only the line must exist, since linters and cgo give columns that are missing or a little off.
@@ -146,7 +146,7 @@ func goSpan(doc *document, at position) (span, error) {
 	for splitsCharacter(doc.Text, start) {
 		start--
 	}
-	if word := goWord.FindString(doc.Text[start:end]); word != "" && at.column > 0 {
+	if word := goWord().FindString(doc.Text[start:end]); word != "" && at.column > 0 {
 		end = start + len(word)
 	}
 	return span{start, end}, nil

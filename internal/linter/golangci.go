@@ -9,11 +9,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/process"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -191,12 +191,12 @@ func golangciCache(moduleRoot string) []string {
 }
 
 // unbuiltPackage matches the log's line on a package with no files, and captures its folder, with Go's escapes.
-var unbuiltPackage = regexp.MustCompile(`(?m)build constraints exclude all Go files in (.*)"\r?$`)
+var unbuiltPackage = lazy.Regexp(`(?m)build constraints exclude all Go files in (.*)"\r?$`)
 
 // dropUnbuiltPackages takes the packages that the log says have no files out of the module, and reports whether
 // there were any. It cannot be asked beforehand, since the build tags are in its configuration.
 func (r golangciRun) dropUnbuiltPackages(log string) (dropped bool) {
-	for _, match := range unbuiltPackage.FindAllStringSubmatch(log, -1) {
+	for _, match := range unbuiltPackage().FindAllStringSubmatch(log, -1) {
 		named := strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(match[1])
 		for folder, documents := range r.module.packages {
 			if r.document(filepath.Join(named, filepath.Base(documents[0].abs))) != documents[0] {

@@ -1,22 +1,22 @@
 package linter
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
 // nolintComment matches a comment up to the end of its list of linters.
-var nolintComment = regexp.MustCompile(`^//\s*nolint:\s*[\w-]+(?:\s*,\s*[\w-]+)*`)
+var nolintComment = lazy.Regexp(`^//\s*nolint:\s*[\w-]+(?:\s*,\s*[\w-]+)*`)
 
 // ignoreForGolangci writes "//nolint:LINTER" at the end of the finding's line. Where that is inside a
 // string, it goes above the line on which the string begins, and covers the statement there.
 func ignoreForGolangci(linter string, f analysis.Finding, _ *syntax.Language, src string) (analysis.Edit, bool) {
-	if linter == goTypeError || !golangciLinterName.MatchString(linter) {
+	if linter == goTypeError || !golangciLinterName().MatchString(linter) {
 		return analysis.Edit{}, false
 	}
 	directive := "//nolint:" + linter
@@ -37,7 +37,7 @@ func ignoreForGolangci(linter string, f analysis.Finding, _ *syntax.Language, sr
 		code := strings.TrimRight(src[start:max(start, end)], " \t")
 		return insertion(start+len(code), " "+directive), code != ""
 	}
-	if existing := nolintComment.FindString(src[comment.Start:end]); existing != "" {
+	if existing := nolintComment().FindString(src[comment.Start:end]); existing != "" {
 		return insertion(comment.Start+len(existing), ","+linter), true
 	}
 	if strings.TrimSpace(src[start:max(start, comment.Start)]) != "" {
@@ -57,7 +57,7 @@ func tokenAround(tokens []syntax.Span, offset int) (syntax.Span, bool) {
 func nolintAbove(src string, start int, linter string) analysis.Edit {
 	above, aboveStart := lineAbove(src, start)
 	indent := text.Indent(above)
-	if existing := nolintComment.FindString(above[len(indent):]); existing != "" {
+	if existing := nolintComment().FindString(above[len(indent):]); existing != "" {
 		return insertion(aboveStart+len(indent)+len(existing), ","+linter)
 	}
 	return insertAbove(src, start, "//nolint:"+linter)
@@ -77,7 +77,7 @@ func nolintAfterComments(src string, start int, linter string) (analysis.Edit, b
 	end := text.LineEnd(src, start)
 	indent := text.Indent(src[start:])
 	last := src[start+len(indent) : end]
-	if existing := nolintComment.FindString(last); existing != "" {
+	if existing := nolintComment().FindString(last); existing != "" {
 		return insertion(start+len(indent)+len(existing), ","+linter), true
 	}
 	newLine := text.EOL(src) + indent

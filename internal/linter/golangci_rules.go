@@ -3,10 +3,10 @@ package linter
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"slices"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 )
 
 // golangciFormatters are the formatters, which golangci-lint keeps apart from its linters.
@@ -40,11 +40,11 @@ func golangciSeverity(linter string) analysis.Severity {
 	return analysis.Low
 }
 
-var golangciLinterName = regexp.MustCompile(`^\w[\w-]*$`)
+var golangciLinterName = lazy.Regexp(`^\w[\w-]*$`)
 
 func golangciRuleURL(linter string) string {
 	switch {
-	case linter == goTypeError || !golangciLinterName.MatchString(linter):
+	case linter == goTypeError || !golangciLinterName().MatchString(linter):
 		return ""
 	case slices.Contains(golangciFormatters, linter):
 		return "https://golangci-lint.run/docs/formatters/configuration/#" + linter

@@ -3,12 +3,12 @@ package linter
 import (
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/sarif"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -110,11 +110,11 @@ func (pl *placer) quotesEdits(p *problem, edits []analysis.Edit) bool {
 	return true
 }
 
-var twoLetters = regexp.MustCompile(`^\w\w$`)
+var twoLetters = lazy.Regexp(`^\w\w$`)
 
 // splitsWord reports whether offset is inside a name, as when a quoted "log" has become "logger".
 func splitsWord(src string, offset int) bool {
-	return offset > 0 && offset < len(src) && twoLetters.MatchString(src[offset-1:offset+1])
+	return offset > 0 && offset < len(src) && twoLetters().MatchString(src[offset-1:offset+1])
 }
 
 // contradicts reports whether a problem says something of its place, f's, that is not true of the text.
@@ -136,10 +136,10 @@ func (pl *placer) contradicts(p *problem, f analysis.Finding) bool {
 // quotedSubject matches the quoted name that a message is about, and captures its last part: "path" in
 // "`os.path` imported but unused", and "x" in "Local variable `x` is never used". Other quoted names
 // need not be in the text, since messages also quote what to write instead.
-var quotedSubject = regexp.MustCompile("^[`'\"](?:\\w+\\.)*(\\w+)[`'\"] |[`'\"](\\w+)[`'\"] is ")
+var quotedSubject = lazy.Regexp("^[`'\"](?:\\w+\\.)*(\\w+)[`'\"] |[`'\"](\\w+)[`'\"] is ")
 
 // lacksQuotedName reports whether the name that a finding's message is about is missing from the finding's lines.
 func lacksQuotedName(src string, f analysis.Finding) bool {
-	match := quotedSubject.FindStringSubmatch(f.Message)
+	match := quotedSubject().FindStringSubmatch(f.Message)
 	return match != nil && !strings.Contains(span{f.Start, f.End}.lines(src).in(src), match[1]+match[2])
 }

@@ -2,11 +2,11 @@ package linter
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/sarif"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -87,11 +87,11 @@ func newReport(run *sarif.Run, columns string) *report {
 	return r
 }
 
-var nameWord = regexp.MustCompile(`[a-z0-9_]+`)
+var nameWord = lazy.Regexp(`[a-z0-9_]+`)
 
 // asLinterName turns a tool's name for itself, such as "Semgrep OSS", into one that a policy could give it.
 func asLinterName(name string) string {
-	return strings.Join(nameWord.FindAllString(strings.ToLower(name), -1), "-")
+	return strings.Join(nameWord().FindAllString(strings.ToLower(name), -1), "-")
 }
 
 // A problem is a result of a report that is to be shown.

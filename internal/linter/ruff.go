@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/parallel"
 	"github.com/fixpack/fixpack/internal/process"
 	"github.com/fixpack/fixpack/internal/text"
@@ -193,11 +193,11 @@ func (r ruffRun) read(out process.Output, documentOf func(name string) *document
 }
 
 // ruffWarning matches a message on Ruff's standard error, with the indented lines that go on from it.
-var ruffWarning = regexp.MustCompile(`(?m)^(?:warning|error): (.*(?:\n[ \t].*)*)`)
+var ruffWarning = lazy.Regexp(`(?m)^(?:warning|error): (.*(?:\n[ \t].*)*)`)
 
 // readWarnings turns Ruff's warnings into notices. With E902 off, one is the only sign that a file was skipped.
 func (r ruffRun) readWarnings(out process.Output) error {
-	for _, match := range ruffWarning.FindAllStringSubmatch(plain(string(out.Stderr)), -1) {
+	for _, match := range ruffWarning().FindAllStringSubmatch(plain(string(out.Stderr)), -1) {
 		warning := strings.Join(strings.Fields(match[1]), " ")
 		switch {
 		case strings.HasSuffix(warning, ruffNotUTF8):

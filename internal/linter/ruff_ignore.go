@@ -1,25 +1,25 @@
 package linter
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
 var (
 	// noqaComment matches a "# noqa" up to the end of its codes, which the group holds if there are any.
-	noqaComment = regexp.MustCompile(`#\s*(?i:noqa)\b(?:\s*:\s*([A-Z]+[0-9]+(?:[\s,]+[A-Z]+[0-9]+)*))?`)
+	noqaComment = lazy.Regexp(`#\s*(?i:noqa)\b(?:\s*:\s*([A-Z]+[0-9]+(?:[\s,]+[A-Z]+[0-9]+)*))?`)
 	// codingComment matches a line that declares the file's encoding, which works only in the first two.
-	codingComment = regexp.MustCompile(`^[ \t\f]*#.*coding[:=]`)
+	codingComment = lazy.Regexp(`^[ \t\f]*#.*coding[:=]`)
 )
 
 // ignoreForRuff writes "# noqa: CODE" on the line where Ruff looks for it.
 func ignoreForRuff(code string, f analysis.Finding, _ *syntax.Language, src string) (analysis.Edit, bool) {
-	if code == ruffSyntaxError || code == ruffIOError || !ruffRuleName.MatchString(code) || strings.HasSuffix(f.Path, ".ipynb") {
+	if code == ruffSyntaxError || code == ruffIOError || !ruffRuleName().MatchString(code) || strings.HasSuffix(f.Path, ".ipynb") {
 		return analysis.Edit{}, false
 	}
 	hasOnlyName := code == strings.ToLower(code)
@@ -37,7 +37,7 @@ func ignoreForRuff(code string, f analysis.Finding, _ *syntax.Language, src stri
 	}
 	// Ruff reads only the first noqa in a line, so a further code must join it.
 	if comment, ok := spanAt(file.Comments(), lineEnd-1); ok {
-		if match := noqaComment.FindStringSubmatchIndex(src[comment.Start:comment.End]); match != nil {
+		if match := noqaComment().FindStringSubmatchIndex(src[comment.Start:comment.End]); match != nil {
 			hasCodes := match[2] >= 0
 			return insertion(comment.Start+match[1], ", "+code), hasCodes
 		}
@@ -81,7 +81,7 @@ func appendPythonComment(src string, lineEnd int, comment string) analysis.Edit 
 // ruffFileComment returns the edit that puts a comment on a line of its own, below the shebang and any coding line.
 func ruffFileComment(src, comment string) analysis.Edit {
 	above := 0
-	if second := text.NextLine(src, 0); codingComment.MatchString(src[second:text.LineEnd(src, second)]) {
+	if second := text.NextLine(src, 0); codingComment().MatchString(src[second:text.LineEnd(src, second)]) {
 		above = second
 	}
 	return insertion(text.LineEnd(src, above), text.EOL(src)+comment)

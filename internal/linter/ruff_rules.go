@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 )
 
 // knownRuffCategories holds what [ruffCategories] has found, by command, so that a server asks only once.
@@ -85,11 +85,11 @@ func ruffMakesUnsafeFixes(ctx context.Context, j *job) bool {
 }
 
 // ruffRuleName matches a rule's code or name.
-var ruffRuleName = regexp.MustCompile(`^(?:[A-Z]+[0-9]+|[a-z][a-z0-9]*(?:-[a-z0-9]+)+)$`)
+var ruffRuleName = lazy.Regexp(`^(?:[A-Z]+[0-9]+|[a-z][a-z0-9]*(?:-[a-z0-9]+)+)$`)
 
 // ruffRuleURL returns the address of a rule's page. The site leads from a code to the page with the rule's name.
 func ruffRuleURL(code string) string {
-	if code == ruffSyntaxError || !ruffRuleName.MatchString(code) {
+	if code == ruffSyntaxError || !ruffRuleName().MatchString(code) {
 		return ""
 	}
 	return "https://docs.astral.sh/ruff/rules/" + code

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/process"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -200,10 +200,10 @@ func shellCheckEdit(doc *document, replacements []shellCheckReplacement) (analys
 	return joined, true
 }
 
-var shellCheckCode = regexp.MustCompile(`^SC[0-9]{4}$`)
+var shellCheckCode = lazy.Regexp(`^SC[0-9]{4}$`)
 
 func shellCheckRuleURL(code string) string {
-	if !shellCheckCode.MatchString(code) {
+	if !shellCheckCode().MatchString(code) {
 		return ""
 	}
 	return "https://www.shellcheck.net/wiki/" + code

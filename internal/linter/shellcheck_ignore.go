@@ -1,17 +1,17 @@
 package linter
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
 // disableDirective matches a line with a directive, up to the end of the codes that it disables.
-var disableDirective = regexp.MustCompile(`^[ \t]*#[ \t]*shellcheck(?:[ \t]+[\w-]+=\S+)*?[ \t]+disable=[\w,-]*\w`)
+var disableDirective = lazy.Regexp(`^[ \t]*#[ \t]*shellcheck(?:[ \t]+[\w-]+=\S+)*?[ \t]+disable=[\w,-]*\w`)
 
 // shellCheckParseErrors are the codes of a script that ShellCheck gave up on. To hide them would hide that it is unchecked.
 var shellCheckParseErrors = []string{"SC1009", "SC1072", "SC1073"}
@@ -25,7 +25,7 @@ var shellBlocks = []string{
 
 // ignoreForShellCheck writes "# shellcheck disable=CODE" above the command that has the finding.
 func ignoreForShellCheck(code string, f analysis.Finding, _ *syntax.Language, src string) (analysis.Edit, bool) {
-	if !shellCheckCode.MatchString(code) || slices.Contains(shellCheckParseErrors, code) {
+	if !shellCheckCode().MatchString(code) || slices.Contains(shellCheckParseErrors, code) {
 		return analysis.Edit{}, false
 	}
 	directive := "# shellcheck disable=" + code
@@ -50,7 +50,7 @@ func ignoreForShellCheck(code string, f analysis.Finding, _ *syntax.Language, sr
 		return analysis.Edit{Start: len(strings.TrimRight(src[:start], " \t")), End: start, New: newLine + directive + newLine}, true
 	}
 	above, aboveStart := lineAbove(src, start)
-	if existing := disableDirective.FindString(above); existing != "" {
+	if existing := disableDirective().FindString(above); existing != "" {
 		return insertion(aboveStart+len(existing), ","+code), true
 	}
 	return insertAbove(src, start, directive), true

@@ -3,10 +3,10 @@ package linter
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
@@ -14,11 +14,11 @@ import (
 
 var (
 	// sourcedWord matches a command or a directive that names a file to source. The group is the name as written.
-	sourcedWord = regexp.MustCompile(`(?m)(?:(?:^|[\s;&|({])(?:source|\\?\.)[ \t]+|shellcheck[ \t].*\bsource=)((?:\$\(.*\)|[^\s;&|)])+)`)
+	sourcedWord = lazy.Regexp(`(?m)(?:(?:^|[\s;&|({])(?:source|\\?\.)[ \t]+|shellcheck[ \t].*\bsource=)((?:\$\(.*\)|[^\s;&|)])+)`)
 	// leadingExpansion matches the variable or command at the start of such a name, which ShellCheck reads as ".".
-	leadingExpansion = regexp.MustCompile(`^\$(?:\(.*\)|\{.*\}|\w+)/`)
+	leadingExpansion = lazy.Regexp(`^\$(?:\(.*\)|\{.*\}|\w+)/`)
 	// sourcePath matches a directive that names a folder in which to look. The group is the folder.
-	sourcePath = regexp.MustCompile(`\bsource-path=["']?([^\s"']+)`)
+	sourcePath = lazy.Regexp(`\bsource-path=["']?([^\s"']+)`)
 )
 
 // sourcedScripts returns the project's other scripts that those at paths may source, directly or not.
@@ -52,7 +52,7 @@ func sourcedScripts(j *job, paths []string) (sourced []string) {
 
 // sourceCandidates returns the absolute paths at which ShellCheck may look for the files that doc sources.
 func sourceCandidates(j *job, doc *document) (candidates []string) {
-	words := sourcedWord.FindAllStringSubmatch(doc.Text, -1)
+	words := sourcedWord().FindAllStringSubmatch(doc.Text, -1)
 	if words == nil {
 		return nil
 	}
@@ -63,7 +63,7 @@ func sourceCandidates(j *job, doc *document) (candidates []string) {
 		directives += "\n" + string(data)
 	}
 	folders := []string{j.dir, scriptDir}
-	for _, match := range sourcePath.FindAllStringSubmatch(directives, -1) {
+	for _, match := range sourcePath().FindAllStringSubmatch(directives, -1) {
 		if rest, ok := strings.CutPrefix(match[1], "SCRIPTDIR"); ok {
 			folders = append(folders, filepath.Join(scriptDir, rest))
 		} else {
@@ -73,7 +73,7 @@ func sourceCandidates(j *job, doc *document) (candidates []string) {
 	slices.Sort(folders)
 	for _, match := range words {
 		name := strings.NewReplacer(`"`, "", `'`, "").Replace(match[1])
-		name = strings.TrimPrefix(leadingExpansion.ReplaceAllString(name, ""), "SCRIPTDIR/")
+		name = strings.TrimPrefix(leadingExpansion().ReplaceAllString(name, ""), "SCRIPTDIR/")
 		for _, folder := range slices.Compact(slices.Clone(folders)) {
 			candidates = append(candidates, filepath.Join(folder, name))
 		}
