@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/ruledoc"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -40,36 +41,12 @@ func reference(rules []analysis.Rule) string {
 	var out strings.Builder
 	out.WriteString("\n## All rules\n\n| rule | finds | severity | fix |\n| --- | --- | --- | --- |\n")
 	for _, r := range rules {
-		fmt.Fprintf(&out, "| [%s](#%s) | %s | %s | %s |\n", r.ID, strings.ToLower(r.ID), r.Summary, severityOf(r), cmp.Or(r.Safety, "none"))
+		fmt.Fprintf(&out, "| [%s](#%s) | %s | %s | %s |\n", r.ID, strings.ToLower(r.ID), r.Summary, ruledoc.Severity(r), cmp.Or(r.Safety, "none"))
 	}
 	for _, r := range rules {
-		fmt.Fprintf(&out, "\n### %s\n\n%s %s\n\n", r.ID, r.Summary, r.Why)
-		if r.ID == "MD-S101-PIPE-TO-SHELL" {
-			out.WriteString("<!-- fixpack: ignore[MD-S101] -->\n")
-		}
-		fmt.Fprintf(&out, "%s\n\n", strings.TrimSpace(text.CodeBlock(r.Languages[0], r.Example)))
-		fmt.Fprintf(&out, "Use instead:\n\n%s\n\n", strings.TrimSpace(text.CodeBlock(r.Languages[0], r.UseInstead)))
-		fmt.Fprintf(&out, "- Languages: %s\n- Severity: %s; complexity: %v\n", strings.Join(r.Languages, ", "), severityOf(r), r.Complexity)
-		switch {
-		case r.Safety == "":
-			fmt.Fprintf(&out, "- Fix: %s\n", cmp.Or(r.Fix, "None."))
-		case r.Always:
-			fmt.Fprintf(&out, "- Fix (`%s`, applied whatever R* is): %s\n", r.Safety, r.Fix)
-		default:
-			fmt.Fprintf(&out, "- Fix (`%s`): %s\n", r.Safety, r.Fix)
-		}
-		if len(r.References) > 0 {
-			fmt.Fprintf(&out, "- References: <%s>\n", strings.Join(r.References, ">, <"))
-		}
+		fmt.Fprintf(&out, "\n### %s\n\n%s", r.ID, ruledoc.Body(r))
 	}
 	return out.String()
-}
-
-func severityOf(r analysis.Rule) string {
-	if r.ID == "AST-C101-COMPLEXITY" {
-		return string(r.Severity) + " or high"
-	}
-	return string(r.Severity)
 }
 
 // analyzeExample checks src, an example from the documentation of r, with every gate switched on.

@@ -22,7 +22,7 @@ var unknownRule = &rule.Rule{
 		ID: "IGN-E101-UNKNOWN-RULE", Languages: everyLanguage(),
 		Severity: rule.Medium, Complexity: 0.5,
 		Summary: "A `fixpack: ignore` comment that names no known rule.",
-		Why: "The name silences nothing, though a reader will think that it does. The built-in rules and the project's own are known, " +
+		Why: "An unknown name silences nothing, though a reader will think that it does. The built-in rules and the project's own are known, " +
 			"whether or not they are switched on, and so is any prefix of their IDs that ends at a hyphen. " +
 			"A linter's rule, such as `RUFF-F401`, is reported too, since only that linter's own comment silences it.",
 		Example:    "total = add_up(rows)  # fixpack: ignore[PY-Q230] -- the rows are our own\n",

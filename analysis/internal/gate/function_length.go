@@ -15,7 +15,7 @@ var functionLength = &rule.Rule{
 		ID: "AST-C104-FUNCTION-LENGTH", Languages: gated,
 		Severity: rule.Medium, Complexity: 0.6,
 		Summary: "A function with more lines of code than `max_function_lines`. Off until that is set.",
-		Why: "A long function does several things. Blank lines, comments, decorators and the bodies of inner functions " +
+		Why: "A long function does several things, which are hard to read and test apart. Blank lines, comments, decorators and the bodies of inner functions " +
 			"are not counted, and a string that spans lines counts as one.",
 		Example: "def report(path):\n    rows = load(path)\n    rows = clean(rows)\n    totals = add_up(rows)\n    page = render(totals)\n    send(page)\n",
 		UseInstead: "def read_totals(path):\n    rows = load(path)\n    rows = clean(rows)\n    return add_up(rows)\n\n\n" +

@@ -12,7 +12,7 @@ var emptyCatch = &rule.Rule{
 		ID: "JS-E201-EMPTY-CATCH", Languages: inScripts,
 		Severity: rule.Medium, Complexity: 0.5,
 		Summary: "A `catch` with nothing in it.",
-		Why: "It hides every error, a misspelt name as well as the one that was expected. " +
+		Why: "An empty handler hides every error, a misspelt name as well as the one that was expected. " +
 			"A comment in the block, or a parameter named `_` or `ignored`, shows that it is meant.",
 		Example:    "try {\n  save();\n} catch (error) {}\n",
 		UseInstead: "try {\n  save();\n} catch (error) {\n  console.error(\"could not save\", error);\n}\n",

@@ -12,7 +12,7 @@ var eval = &rule.Rule{
 		ID: "JS-Q203-EVAL", Languages: inScripts,
 		Severity: rule.High, Complexity: 0.5,
 		Summary:    "The global `eval`, called on code.",
-		Why:        "Whoever controls the text can run any code. `window.eval` and `(0, eval)` count too. A call on a quoted name, as in `eval(\"require\")`, is left alone: it only hides the name from a bundler.",
+		Why:        "Whoever controls the evaluated text can run any code. `window.eval` and `(0, eval)` count too. A call on a quoted name, as in `eval(\"require\")`, is left alone: it only hides the name from a bundler.",
 		Example:    "const settings = eval(text);\n",
 		UseInstead: "const settings = JSON.parse(text);\n",
 		Fix:        "None.",

@@ -13,7 +13,7 @@ var finalNewline = &rule.Rule{
 		ID: "MD-S311-EOF-NL", Languages: inMarkdown,
 		Severity: rule.Low, Complexity: 0.1, Safety: rule.Safe, Always: true,
 		Summary:    "No newline at the end of the file, or blank lines after it.",
-		Why:        "Line-based tools expect exactly one, and the next addition would show the last line as changed.",
+		Why:        "Line-based tools expect exactly one final newline, and the next addition would show the last line as changed.",
 		Example:    "# Title",
 		UseInstead: "# Title\n\nA newline ends this last line.\n",
 		Fix:        "Leaves exactly one. Blank lines in a fence that is never closed are code, and stay.",

@@ -15,7 +15,7 @@ var trailingSpace = &rule.Rule{
 		ID: "MD-S310-TRAILING-WS", Languages: inMarkdown,
 		Severity: rule.Low, Complexity: 0.1, Safety: rule.Safe, Always: true,
 		Summary: "Space at the end of a line that means nothing.",
-		Why: "It cannot be seen and it clutters diffs. Hard breaks (two spaces after text) are kept, " +
+		Why: "Trailing space cannot be seen, and it clutters diffs. Hard breaks (two spaces after text) are kept, " +
 			"and so is all space in code, HTML blocks and front matter.",
 		Example:    "# Title \n",
 		UseInstead: "# Title\n",

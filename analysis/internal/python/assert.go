@@ -14,7 +14,7 @@ var assertInSource = &rule.Rule{
 		ID: "PY-Q201-ASSERT-IN-NONTEST", Languages: inPython,
 		Severity: rule.Low, Complexity: 0.4, Safety: rule.Review,
 		Summary: "`assert` outside tests.",
-		Why: "`python -O` removes it, and the check with it. Tests are `test_*.py`, `*_test.py`, `*_tests.py`, `tests.py`, `conftest.py`, " +
+		Why: "`python -O` removes every `assert`, and the check with it. Tests are `test_*.py`, `*_test.py`, `*_tests.py`, `tests.py`, `conftest.py`, " +
 			"and files under `test/` or `tests/`. `TYPE_CHECKING` blocks are left alone.",
 		Example:    "def withdraw(amount):\n    assert amount > 0, \"not positive\"\n",
 		UseInstead: "def withdraw(amount):\n    if amount <= 0:\n        raise ValueError(\"not positive\")\n",

@@ -12,7 +12,7 @@ var blankLines = &rule.Rule{
 		ID: "PY-S312-BLANKLINES", Languages: inPython,
 		Severity: rule.Low, Complexity: 0.1, Safety: rule.Safe, Always: true,
 		Summary:    "More than two blank lines in a row.",
-		Why:        "PEP 8 and every formatter stop at two. Blank lines within a string are data, and are left alone.",
+		Why:        "PEP 8 and every formatter stop at two blank lines, so more only make noise in a later diff. Blank lines within a string are data, and are left alone.",
 		Example:    "width = 3\n\n\n\nheight = 4\n",
 		UseInstead: "width = 3\n\n\nheight = 4\n",
 		Fix:        "Leaves two.",

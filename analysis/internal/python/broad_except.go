@@ -14,7 +14,7 @@ var broadExcept = &rule.Rule{
 		ID: "PY-E201-BROAD-EXCEPT", Languages: inPython,
 		Severity: rule.Medium, Complexity: 0.5, Safety: rule.Guarded,
 		Summary: "`except:` or `except BaseException` that does not raise again.",
-		Why: "It also swallows Ctrl+C, `sys.exit` and task cancellation, so the program cannot be stopped. " +
+		Why: "Such a handler also swallows Ctrl+C, `sys.exit` and task cancellation, so the program cannot be stopped. " +
 			"A handler is left alone if earlier handlers catch both `KeyboardInterrupt` and `SystemExit`, and raise again or exit.",
 		Example:    "try:\n    work()\nexcept:\n    pass\n",
 		UseInstead: "try:\n    work()\nexcept Exception:\n    pass\n",

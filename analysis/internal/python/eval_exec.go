@@ -13,7 +13,7 @@ var evalExec = &rule.Rule{
 		ID: "PY-Q203-EVAL-EXEC", Languages: inPython,
 		Severity: rule.High, Complexity: 0.5, Safety: rule.Review,
 		Summary:    "The builtin `eval` or `exec`.",
-		Why:        "Whoever controls the text can run any code.",
+		Why:        "Whoever controls the evaluated text can run any code.",
 		Example:    "def parse(text):\n    return eval(text)\n",
 		UseInstead: "import ast\n\n\ndef parse(text):\n    return ast.literal_eval(text)\n",
 		Fix:        "Calls `ast.literal_eval` in place of a one-argument `eval`. That reads literals only, so check what the text may hold.",

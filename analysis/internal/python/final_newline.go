@@ -11,7 +11,7 @@ var finalNewline = &rule.Rule{
 		ID: "PY-S311-EOF-NL", Languages: inPython,
 		Severity: rule.Low, Complexity: 0.1, Safety: rule.Safe, Always: true,
 		Summary:    "No newline at the end of the file, or blank lines after it.",
-		Why:        "Line-based tools expect exactly one, and the next addition would show the last line as changed.",
+		Why:        "Line-based tools expect exactly one final newline, and the next addition would show the last line as changed.",
 		Example:    "width = 3",
 		UseInstead: "width = 3  # A newline ends this last line.\n",
 		Fix:        "Leaves exactly one.",

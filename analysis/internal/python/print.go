@@ -14,7 +14,7 @@ var printInSource = &rule.Rule{
 		ID: "PY-Q202-PRINT-IN-SRC", Languages: inPython,
 		Severity: rule.Low, Complexity: 0.4, Safety: rule.Review,
 		Summary: "`print` in library code.",
-		Why: "Callers cannot silence or redirect it. Calls with `file=`, `__main__` blocks, tests and programs are left " +
+		Why: "Callers cannot silence or redirect what a library prints. Calls with `file=`, `__main__` blocks, tests and programs are left " +
 			"alone. A program has a shebang, is `__main__.py`, lies under `scripts/` or `bin/`, or reads its arguments " +
 			"with `sys.argv`, argparse, optparse, getopt, Click, Typer or the like.",
 		Example:    "def load(path):\n    print(\"loading\", path)\n",

@@ -10,7 +10,7 @@ var trailingSpace = &rule.Rule{
 		ID: "PY-S310-TRAILING-WS", Languages: inPython,
 		Severity: rule.Low, Complexity: 0.1, Safety: rule.Safe, Always: true,
 		Summary:    "Space at the end of a line.",
-		Why:        "It cannot be seen and it clutters diffs. Space within a string is data, and is left alone.",
+		Why:        "Trailing space cannot be seen, and it clutters diffs. Space within a string is data, and is left alone.",
 		Example:    "width = 3  \n",
 		UseInstead: "width = 3\n",
 		Fix:        "Removes it.",

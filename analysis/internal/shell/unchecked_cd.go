@@ -14,7 +14,7 @@ var uncheckedCd = &rule.Rule{
 		ID: "SH-S101-UNCHECKED-CD", Languages: inShell,
 		Severity: rule.High, Complexity: 0.25, Safety: rule.Guarded,
 		Summary: "A `cd` or `pushd` after which the script goes on whether or not it worked.",
-		Why: "The commands that follow then run in the wrong folder. A script with `set -e` or a trap on `ERR` is left alone, " +
+		Why: "After a failed `cd`, the commands that follow run in the wrong folder. A script with `set -e` or a trap on `ERR` is left alone, " +
 			"and so are `cd ..`, `cd /`, and a `cd` whose status is read or returned.",
 		Example:    "#!/bin/sh\ncd \"$build\"\nrm -f ./*.o\n",
 		UseInstead: "#!/bin/sh\ncd \"$build\" || exit\nrm -f ./*.o\n",

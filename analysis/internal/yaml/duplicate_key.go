@@ -15,7 +15,7 @@ var duplicateKey = &rule.Rule{
 		ID: "YAML-E101-DUPLICATE-KEY", Languages: inYAML,
 		Severity: rule.High, Complexity: 0.4,
 		Summary: "A key that its mapping already has.",
-		Why: "Most loaders silently keep the last value, and the rest refuse the file. A key that overrides one merged with `<<` " +
+		Why: "Most loaders silently keep the last value of a repeated key, and the rest refuse the file. A key that overrides one merged with `<<` " +
 			"is no duplicate, nor is one that a conda selector such as `# [win]` chooses, nor an Azure Pipelines directive such as `${{ else }}`.",
 		Example:    "port: 80\nhost: example.org\nport: 8080\n",
 		UseInstead: "host: example.org\nport: 8080\n",

@@ -16,7 +16,7 @@ var movingRef = &rule.Rule{
 		ID: "GHA-S103-MOVING-REF", Languages: inYAML,
 		Severity: rule.High, Complexity: 0.25,
 		Summary: "An action or a called workflow that is taken from a branch.",
-		Why: "Whatever is pushed there next runs with the workflow's secrets. A workflow does not show whether a name is a branch or a tag, so only these count as branches: " +
+		Why: "Whatever is pushed to that branch next runs with the workflow's secrets. A workflow does not show whether a name is a branch or a tag, so only these count as branches: " +
 			"`" + strings.Join(branchNames, "`, `") + "` and `refs/heads/…`.",
 		Example: "on: push\npermissions: {}\njobs:\n  test:\n    runs-on: ubuntu-latest\n    timeout-minutes: 10\n    steps:\n      - uses: actions/checkout@main\n",
 		UseInstead: "on: push\npermissions: {}\njobs:\n  test:\n    runs-on: ubuntu-latest\n    timeout-minutes: 10\n    steps:\n" +

@@ -13,7 +13,7 @@ var permissions = &rule.Rule{
 		ID: "GHA-S101-PERMISSIONS", Languages: inYAML,
 		Severity: rule.Medium, Complexity: 0.25, Safety: rule.Review,
 		Summary: "A GitHub workflow with a job whose `permissions` are set neither there nor at the top.",
-		Why: "Its token then has the repository's default rights, which may include writing, and every action that it runs gets them. " +
+		Why: "The job's token has the repository's default rights, which may include writing, and every action that it runs gets them. " +
 			"A workflow whose only trigger is `workflow_call` has its caller's permissions, and is left alone.",
 		Example: "on: push\njobs:\n  test:\n    runs-on: ubuntu-latest\n    timeout-minutes: 10\n    steps:\n      - run: make test\n",
 		UseInstead: "on: push\npermissions:\n  contents: read\n" +
