@@ -72,7 +72,8 @@ func (p *Pack) Explain() Explanation {
 		if p.Recipe.Description != "" {
 			title = append(title, prose(": "+p.Recipe.Description))
 		}
-		p.explanation = Explanation{title: title, decision: p.describeVerdict(), details: p.details()}
+		counts := fmt.Sprintf(" (%s): %s, cohesion %s", p.ID, text.Count(len(p.Members), "finding"), p.describeShare())
+		p.explanation = Explanation{title: title, decision: p.describeVerdict(), details: p.details(counts)}
 	})
 	return p.explanation
 }
@@ -115,7 +116,12 @@ func ExplainRule(rule analysis.Rule, opts Options) Explanation {
 
 // describeVerdict returns the sentence that explains the pack's verdict.
 func (p *Pack) describeVerdict() sentence {
-	// The sentence names the rule or the linter of the member that settled the verdict.
+	member := p.settler()
+	return member.set.opts.describeVerdict(p.Verdict, subject{member: member, pack: p})
+}
+
+// settler returns the member that settled the pack's verdict, whose rule or linter an explanation names.
+func (p *Pack) settler() *Entry {
 	i := slices.IndexFunc(p.Members, func(e *Entry) bool {
 		switch p.By {
 		case ByLinterFix:
@@ -128,8 +134,7 @@ func (p *Pack) describeVerdict() sentence {
 	if i < 0 {
 		i = max(0, slices.IndexFunc(p.Members, (*Entry).Fixable))
 	}
-	member := p.Members[i]
-	return member.set.opts.describeVerdict(p.Verdict, subject{member: member, pack: p})
+	return p.Members[i]
 }
 
 // A subject is what a verdict is about.
@@ -234,19 +239,12 @@ func (o *Options) describeFormula(label string, inputs scoreInputs, v Verdict) s
 }
 
 // details returns the list items below the pack's decision: its formula, its counts and its members.
-func (p *Pack) details() []sentence {
+func (p *Pack) details(counts string) []sentence {
 	opts := &p.Members[0].set.opts
 	where := sentence{prose(" in "), code(p.Context)}
 	if p.Recipe.Context == Project {
 		where = sentence{prose(" across the project")}
 	}
-	cohesion := formatNumber(math.Round(p.Cohesion*1e3) / 1e3)
-	entry := "rule"
-	if slices.ContainsFunc(p.Members, (*Entry).fromLinter) {
-		entry = "rule group" // an entry of such a recipe is often a whole family
-	}
-	counts := fmt.Sprintf(" (%s): %s, cohesion %s (%d of %s)",
-		p.ID, text.Count(len(p.Members), "finding"), cohesion, p.rulesPresent, text.Count(len(p.Recipe.Rules), entry))
 	details := []sentence{
 		opts.describeFormula("As a pack", p.scoreInputs(), p.Verdict),
 		slices.Concat(sentence{prose("Pack "), code(p.Recipe.ID)}, where, sentence{prose(counts)}),
@@ -256,6 +254,15 @@ func (p *Pack) details() []sentence {
 		details = append(details, sentence{prose("No single edit (overlap detected): each fix is decided and applied alone")})
 	}
 	return details
+}
+
+// describeShare returns the pack's cohesion with the counts that it comes from, as in "0.667 (2 of 3 rules)".
+func (p *Pack) describeShare() string {
+	entry := "rule"
+	if slices.ContainsFunc(p.Members, (*Entry).fromLinter) {
+		entry = "rule group" // an entry of such a recipe is often a whole family
+	}
+	return fmt.Sprintf("%s (%d of %s)", formatNumber(math.Round(p.Cohesion*1e3)/1e3), p.rulesPresent, text.Count(len(p.Recipe.Rules), entry))
 }
 
 // describeMembers names each rule once, with the first few places where it applies.

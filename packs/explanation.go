@@ -2,7 +2,6 @@ package packs
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -10,7 +9,6 @@ import (
 )
 
 // An Explanation says what is wrong, what was decided and why, for a hover or a terminal.
-// The decision comes first, since a hover shows only a dozen lines.
 type Explanation struct {
 	title, why, decision sentence
 	details              []sentence
@@ -37,41 +35,12 @@ type (
 	link string
 )
 
-var webAddress = regexp.MustCompile(`^https?://[\w.~:/?#@%&=+,-]+$`)
-
-func (l link) markdown() string {
-	if webAddress.MatchString(string(l)) {
-		return "<" + string(l) + ">"
-	}
-	return text.CodeSpan(string(l))
-}
-
-func (m markup) markdown() string { return string(m) }
-func (c code) markdown() string   { return text.CodeSpan(string(c)) }
-func (s strong) markdown() string { return "**" + string(s) + "**" }
-
-// markdown falls back on that of prose unless the backticks pair up, and all outside them is plain words.
-func (p linterProse) markdown() string {
-	message := text.OneLine(string(p))
-	words := prose(quotedCode.ReplaceAllString(message, " "))
-	if strings.Contains(message, "``") || words.markdown() != text.OneLine(string(words)) {
-		return prose(p).markdown()
-	}
-	return message
-}
-
-var quotedCode = regexp.MustCompile("`[^`]+`")
-
-// markdown wraps a word in a code span if it could otherwise be read as markup or as a link.
-func (p prose) markdown() string {
-	words := strings.Split(text.OneLine(string(p)), " ")
-	for i, word := range words {
-		if strings.ContainsAny(word, "\\`*_[]<>&~|#$@") || strings.Contains(word, "://") || strings.Contains(word, "www.") {
-			words[i] = text.CodeSpan(word)
-		}
-	}
-	return strings.Join(words, " ")
-}
+func (p prose) markdown() string       { return text.InertWords(string(p)) }
+func (m markup) markdown() string      { return string(m) }
+func (c code) markdown() string        { return text.CodeSpan(string(c)) }
+func (s strong) markdown() string      { return "**" + string(s) + "**" }
+func (p linterProse) markdown() string { return text.InertMessage(string(p)) }
+func (l link) markdown() string        { return text.InertLink(string(l)) }
 
 func plainText(p phrase) string {
 	switch p := p.(type) {

@@ -19,6 +19,7 @@ type client struct {
 	conn       jsonrpc2.Conn
 	log        *zap.Logger
 	background *background.Group
+	rulePages  *rulePages
 	// can is set by initialize, before any request can read it.
 	can capabilities
 

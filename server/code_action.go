@@ -131,7 +131,7 @@ func commandFor(can capabilities, v *session.View, offer action.Offer) (*protoco
 func diagnosticsAnsweredBy(c *client, v *session.View, offer action.Offer) []protocol.Diagnostic {
 	switch {
 	case offer.Finding != nil:
-		return []protocol.Diagnostic{findingDiagnostic(c.ranges(v.Document.Lines), v.File, offer.Finding)}
+		return []protocol.Diagnostic{findingDiagnostic(c, c.ranges(v.Document.Lines), v.File, offer.Finding)}
 	case offer.Hunk != nil:
 		return []protocol.Diagnostic{hunkDiagnostic(c, v, *offer.Hunk)}
 	}

@@ -52,25 +52,24 @@ func findingDiagnostics(c *client, v *session.View) []protocol.Diagnostic {
 	if v.File == nil {
 		return []protocol.Diagnostic{}
 	}
+	c.rulePages.prepare(v.File.Policy)
 	ranges := c.ranges(v.Document.Lines)
 	items := make([]protocol.Diagnostic, 0, len(v.File.Findings))
 	for i := range v.File.Findings {
 		if f := &v.File.Findings[i]; f.Source == "" || !slices.Contains(v.Snapshot.Settings.HideDiagnostics, f.Source) {
-			items = append(items, findingDiagnostic(ranges, v.File, f))
+			items = append(items, findingDiagnostic(c, ranges, v.File, f))
 		}
 	}
 	return items
 }
 
 // findingDiagnostic returns the diagnostic of one of a file's findings. An old one is only a hint.
-func findingDiagnostic(ranges rangeConverter, file *scan.File, f *analysis.Finding) protocol.Diagnostic {
+func findingDiagnostic(c *client, ranges rangeConverter, file *scan.File, f *analysis.Finding) protocol.Diagnostic {
 	d := newDiagnostic(ranges.between(f.Start, f.End), severityOf(f), f.Rule, f.Message)
 	if file.IsOld(f) {
 		d.Severity = protocol.DiagnosticSeverityHint
 	}
-	if f.URL != "" {
-		d.CodeDescription = protocol.CodeDescription{Href: uri.URI(f.URL)}
-	}
+	d.CodeDescription = protocol.CodeDescription{Href: c.rulePages.linkOf(file, f)}
 	return d
 }
 

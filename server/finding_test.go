@@ -55,7 +55,7 @@ func TestHoverExplainsTheDecision(t *testing.T) {
 	e := startAPI(t, "")
 	holds(t, "the hover", e.hover("api.py", "requests.get"),
 		"`PY-S101-UNSAFE-HTTP`", "**AUTO**", "0.7 × 0.75 + 0.3 × 0.25 + 0.2 × 0.6667 = 0.7333", "PY_HTTP_SAFETY", "cohesion",
-		"```diff\n@@", "\n+    return requests.get(url, timeout=10)\n")
+		"```diff\n", "\n+return requests.get(url, timeout=10)\n")
 	equal(t, "the hover over other code", e.hover("api.py", "def fetch"), "")
 
 	var toggled struct{ Compact bool }
@@ -66,11 +66,11 @@ func TestHoverExplainsTheDecision(t *testing.T) {
 
 func TestHoverKeepsTheUsersTextInert(t *testing.T) {
 	e := start(t, "")
-	e.openText("a.py", "python", "import requests\nrequests.get('''\n```\n![x](y)''')\n")
+	e.openText("a.py", "python", "import requests\nrequests.get('''\n```![x](y)''')\n")
 	holds(t, "the hover", e.hover("a.py", "requests.get"), "````diff\n")
 
 	plain := startAPI(t, "", set("capabilities.textDocument.hover.contentFormat", []string{"plaintext"}))
-	if hover := plain.hover("api.py", "requests.get"); strings.Contains(hover, "`") || !strings.Contains(hover, "timeout=10") {
+	if hover := plain.hover("api.py", "requests.get"); strings.Contains(hover, "```") || strings.Contains(hover, "**") || !strings.Contains(hover, "timeout=10") {
 		t.Errorf("the plain hover is:\n%s", hover)
 	}
 }

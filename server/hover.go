@@ -1,31 +1,17 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"go.lsp.dev/protocol"
 
 	"github.com/fixpack/fixpack/anchors"
-	"github.com/fixpack/fixpack/internal/fix"
-	"github.com/fixpack/fixpack/internal/scan"
-	"github.com/fixpack/fixpack/internal/text"
-	"github.com/fixpack/fixpack/packs"
-	"github.com/fixpack/fixpack/patch"
-	"github.com/fixpack/fixpack/server/internal/action"
 	"github.com/fixpack/fixpack/server/internal/patchdoc"
 	"github.com/fixpack/fixpack/server/internal/session"
 )
-
-// maxHoverFindings is how many findings one hover explains.
-const maxHoverFindings = 3
-
-// hoverBudget is how long a hover waits for the linters and formatters that finish one plan.
-const hoverBudget = 500 * time.Millisecond
 
 // A hoverSection is one thing that a hover has to say about the bytes from start up to end.
 type hoverSection struct {
@@ -40,7 +26,7 @@ func (s *server) hover(ctx context.Context, snap *session.Snapshot, params *prot
 	}
 	offset := s.client.offsetAt(v.Document.Lines, params.Position)
 	r := s.renderer()
-	sections := slices.Concat(findingSections(ctx, r, v, offset), markerSections(r, v, offset), hunkSections(ctx, r, v, offset))
+	sections := slices.Concat(s.findingSections(ctx, v, offset), markerSections(r, v, offset), hunkSections(ctx, r, v, offset))
 	if len(sections) == 0 {
 		return nil, ctx.Err()
 	}
@@ -54,63 +40,6 @@ func (s *server) hover(ctx context.Context, snap *session.Snapshot, params *prot
 	}
 	at := s.client.ranges(v.Document.Lines).between(sections[0].start, sections[0].end)
 	return &protocol.Hover{Contents: content, Range: &at}, nil
-}
-
-// findingSections explains the findings at offset, the innermost first: each one's score and decision, and then the change that would fix it.
-func findingSections(ctx context.Context, r renderer, v *session.View, offset int) (sections []hoverSection) {
-	if v.File == nil {
-		return nil
-	}
-	changes := map[string]string{} // by plan, since the findings of one pack share theirs
-	for i := len(v.File.Findings) - 1; i >= 0 && len(sections) < maxHoverFindings; i-- {
-		if f := &v.File.Findings[i]; f.Start <= offset && offset <= f.End {
-			e := &v.File.Packs().Entries[i]
-			shown := r.explanation(e.Explain())
-			if v.File.IsOld(f) {
-				shown = "This finding is old, since " + r.codeSpan(v.File.Policy.NewSince) + " had it too. It is fixed only when you ask for it.\n\n" + shown
-			}
-			if plan := cmp.Or(action.PackPlanOf(e), e.Plan()); plan != nil {
-				if _, known := changes[plan.ID]; !known {
-					changes[plan.ID] = showPlan(ctx, r, v, plan)
-				}
-				shown += changes[plan.ID]
-			}
-			sections = append(sections, hoverSection{f.Start, f.End, shown})
-		}
-	}
-	return sections
-}
-
-// showPlan returns the lines that show what a plan changes.
-func showPlan(ctx context.Context, r renderer, v *session.View, plan *packs.Plan) string {
-	change, isWhole := changeOf(ctx, v, plan)
-	if change.After == change.Before {
-		return ""
-	}
-	lead := "\n"
-	if !isWhole {
-		lead = "\nThe fix begins with this change. Preview shows all of it.\n\n"
-	}
-	language, shown := r.change(change)
-	if language == "diff" {
-		// A hover has few lines, and its file needs no naming.
-		shown = shown[strings.Index(shown, "\n@@")+1:]
-	}
-	return lead + r.codeBlock(language, shown)
-}
-
-// changeOf returns what a plan makes of the document. A hover cannot wait for a slow linter, so it
-// may get only the plan's own edits, without the fixes that they make necessary. isWhole is false then.
-func changeOf(ctx context.Context, v *session.View, plan *packs.Plan) (change patch.Change, isWhole bool) {
-	if v.File.UsesPrograms() && !v.File.FixWaitsForSlowLinter() {
-		ctx, cancel := context.WithTimeout(ctx, hoverBudget)
-		defer cancel()
-		if fixes, err := fix.Plans(ctx, scan.ReportOf(v.File), fix.Options{}, plan); err == nil && len(fixes.Changes) > 0 {
-			return fixes.Changes[0], true
-		}
-	}
-	after := text.Apply(v.Text(), plan.Files[0].Edits)
-	return patch.Change{Path: v.Location.Path, Before: v.Text(), After: after}, !v.File.UsesPrograms()
 }
 
 // markerSections describes the anchor whose marker is at offset.

@@ -75,7 +75,7 @@ func (s *server) startSession(folders []session.Folder) {
 		OnPoliciesRead:   policies.report,
 		OnResultsChanged: s.refreshClient,
 		OnLinted:         s.refreshLinted,
-		IsPreview:        s.previews.holds,
+		IsPreview:        func(abs string) bool { return s.previews.holds(abs) || s.client.rulePages.holds(abs) },
 	}, folders, s.configuration.initial)
 	s.publisher.latest = s.session.Snapshot
 }

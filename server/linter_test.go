@@ -61,7 +61,7 @@ func TestRuffPackAppliesFromAnUnsavedBuffer(t *testing.T) {
 			e.awaitCodes("a.py", oldCodes)
 			equal(t, "the range", e.covered("a.py", e.diagnostics("a.py")[2].Range), "List")
 			holds(t, "the hover", e.hover("a.py", "Optional["),
-				"ruff's own --fix", "<https://docs.astral.sh/ruff/rules/", "-from typing import List, Optional", "+def f(x: list[int] | None):")
+				"ruff's own --fix", "more concise and readable", "<https://docs.astral.sh/ruff/rules/", "-from typing import List, Optional", "+def f(x: list[int] | None):")
 			holds(t, "the lens", e.lenses("a.py")[0].Command.Title, "Apply RUFF_MODERNIZE")
 
 			e.choose(e.action("a.py", "Optional[", "RUFF_MODERNIZE: fix"))

@@ -1,6 +1,9 @@
 package server
 
 import (
+	"strings"
+
+	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/fix"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/packs"
@@ -52,4 +55,37 @@ func (r renderer) codeSpan(code string) string {
 		return text.CodeSpan(code)
 	}
 	return text.Printable(code)
+}
+
+// blockFrame is how many lines [renderer.framedBlock] adds to its code.
+const blockFrame = 2
+
+// framedBlock sets code off from the lines above and below it: by fences, or else by blank lines.
+func (r renderer) framedBlock(language, code string) string {
+	if r.markdown {
+		return text.CodeBlock(language, code)
+	}
+	return "\n" + text.Printable(code) + "\n\n"
+}
+
+// message shows a sentence that has code between backticks. It may quote the user's file.
+func (r renderer) message(words string) string {
+	if r.markdown {
+		return text.InertMessage(words)
+	}
+	return text.OneLine(words)
+}
+
+// ruleLink names a finding's rule, with the address of its page if there is one.
+func (r renderer) ruleLink(f *analysis.Finding, address string) string {
+	name := r.codeSpan(f.Rule)
+	switch {
+	case address == "":
+		return name
+	case !r.markdown:
+		return name + ", " + text.OneLine(address)
+	case f.Source != "":
+		return name + ", " + text.InertLink(address) // a linter's address is shown, so that the user sees where it leads
+	}
+	return "[" + name + "](" + strings.NewReplacer("(", "%28", ")", "%29").Replace(address) + ")"
 }

@@ -15,6 +15,14 @@ type diagnostic struct {
 	Range                 span
 	Severity              int
 	Code, Source, Message string
+	CodeDescription       ruleLink
+}
+
+type ruleLink struct{ Href string }
+
+// Equal leaves the folder out, since each server has one of its own for the pages of rules.
+func (l ruleLink) Equal(other ruleLink) bool {
+	return filepath.Base(l.Href) == filepath.Base(other.Href)
 }
 
 type lspCommand struct {

@@ -48,6 +48,7 @@ func Serve(ctx context.Context, conn io.ReadWriteCloser, opts Options) error {
 		conn.Close()
 		s.background.Wait()
 		s.previews.remove()
+		s.client.rulePages.remove()
 	}()
 
 	s.client.conn.Go(ctx, s.handle)
@@ -92,6 +93,7 @@ func newServer(ctx context.Context, stream *wire.Stream, opts Options) *server {
 	s.log = newLogger(opts.Log, s.logLevel)
 	s.background = background.NewGroup(ctx, s.log)
 	s.client = &client{conn: jsonrpc2.NewConn(stream, jsonrpc2.WithCodec(wire.Codec{})), log: s.log, background: s.background}
+	s.client.rulePages = newRulePages(s.background)
 	stream.OnOversized = func(err error) { s.client.Warn("%v.", err) }
 	stream.OnDropped = s.onDroppedMessage
 	stream.OnEnd = s.disconnected

@@ -26,8 +26,8 @@ func (c *cli) explainCommand() *cobra.Command {
 		Use:        "explain [RULE | --plan ID [PATH...]]",
 		Short:      "Explain a rule, or the decision on a plan",
 		SuggestFor: []string{"rule", "rules", "why"},
-		Long: `Explain a rule, or the score and decision of a plan, pack or finding, as the
-editor's hover does. With no argument, list the rules.`,
+		Long: `Explain a rule, or the score and decision of a plan, pack or finding.
+With no argument, list the rules.`,
 		Example: `  fixpack explain PY-S101
   fixpack explain --plan 7395ee66aeec`,
 		ValidArgsFunction: c.completeRule,

@@ -32,6 +32,7 @@ func ruffCategories(ctx context.Context, j *job) map[string]string {
 		Code     string `json:"code"`
 		Name     string `json:"name"`
 		Category string `json:"category"`
+		Page     string `json:"explanation"`
 	}
 	if err != nil || decodeReport(out.Stdout, &rules) != nil {
 		return nil
@@ -39,6 +40,7 @@ func ruffCategories(ctx context.Context, j *job) map[string]string {
 	categories := make(map[string]string, len(rules))
 	for _, rule := range rules {
 		categories[cmp.Or(rule.Code, rule.Name)] = rule.Category
+		ruffPages.Store("RUFF-"+cmp.Or(rule.Code, rule.Name), rule.Page)
 	}
 	knownRuffCategories.Store(key, categories)
 	return categories
