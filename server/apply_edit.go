@@ -5,53 +5,93 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"go.lsp.dev/protocol"
 
 	"github.com/fixpack/fixpack/server/internal/session"
 )
 
-// applyEdit has the client make a proposal's changes. What the editor cannot do is
-// written to disk instead, provided that none of the files is open.
-func (s *server) applyEdit(ctx context.Context, p *session.Proposal, label string) error {
+const (
+	// answeredPatience is how long an edit stays in flight once the client says that it has made it. Neovim says so of one that it has refused.
+	answeredPatience = 5 * time.Second
+	// handedPatience is the same for the edit of an action or a save, which has no answer. A client may ask for one only to show it.
+	handedPatience = time.Second
+	// savePatience is how long after an edit of several files their saves are taken for the editor's own.
+	savePatience = 5 * time.Second
+)
+
+// applyEdit has the client make a proposal's changes, and ends its flight. What the editor
+// cannot do is written to disk instead, provided that none of the files is open.
+func (s *server) applyEdit(ctx context.Context, p *session.Proposal, flight *session.Flight) error {
 	if len(p.Edit.Changes) == 0 {
-		return nil
+		return s.writeToDisk(ctx, p, flight)
 	}
 	edit, err := s.client.workspaceEdit(p)
 	if err == nil && !s.client.can.applyEdit {
 		err = fmt.Errorf("%w: it takes no workspace/applyEdit", errEditorCannot)
 	}
-	if errors.Is(err, errEditorCannot) {
-		return writeToDisk(ctx, p, err)
+	// The disk is better for closed files: all are written or none, and no formatter runs on their saves.
+	prefersDisk := s.client.can.review || p.Edit.Reverts() != "" || errors.Is(err, errEditorCannot)
+	switch {
+	case prefersDisk && !p.TouchesOpenDocument() && p.Overlay.Root.Dir() != "":
+		return s.writeToDisk(ctx, p, flight)
+	case err != nil:
+		flight.Release()
+		return withRemedy(err, p)
 	}
-	if err != nil {
-		return err
+	return s.sendEdit(ctx, p, edit, flight)
+}
+
+// withRemedy adds to an error of the editor's which file keeps the server from writing the disk instead.
+func withRemedy(err error, p *session.Proposal) error {
+	for _, change := range p.Edit.Changes {
+		if errors.Is(err, errEditorCannot) && p.DocumentOf(change) != nil {
+			return fmt.Errorf("%w; close %s, so that fixpack can write the files itself", err, session.OldPath(change))
+		}
 	}
-	s.session.Expect(p)
-	// Calling it a refactoring makes VS Code save the files together, as it does for an action.
-	metadata := &protocol.WorkspaceEditMetadata{IsRefactoring: new(len(p.Edit.Changes) > 1)}
-	params := &protocol.ApplyWorkspaceEditParams{Label: &label, Edit: *edit, Metadata: metadata}
+	return err
+}
+
+func (s *server) sendEdit(ctx context.Context, p *session.Proposal, edit *protocol.WorkspaceEdit, flight *session.Flight) error {
+	// Calling it a refactoring makes VS Code save the files together, also those with unsaved typing. Our plugins choose better.
+	isRefactoring := len(p.Edit.Changes) > 1 && !s.client.can.review
+	params := &protocol.ApplyWorkspaceEditParams{Label: &p.Title, Edit: *edit, Metadata: &protocol.WorkspaceEditMetadata{IsRefactoring: &isRefactoring}}
 	var result protocol.ApplyWorkspaceEditResult
-	if err := s.client.call(ctx, protocol.MethodWorkspaceApplyEdit, params, &result); err != nil {
-		return fmt.Errorf("the editor did not apply the edit: %w", err)
-	}
-	if !result.Applied {
+	s.session.ExpectSaves(p, time.Hour)
+	err := s.client.call(ctx, protocol.MethodWorkspaceApplyEdit, params, &result)
+	if err == nil && !result.Applied {
+		flight.Release()
+		s.session.ExpectSaves(p, 0)
 		return fmt.Errorf("the editor did not apply the edit: %s", cmp.Or(orZero(result.FailureReason), "a file may have changed meanwhile"))
+	}
+	// A request that was cancelled may still be carried out.
+	s.markSent(p, flight, answeredPatience)
+	if err != nil {
+		return fmt.Errorf("the editor did not apply the edit: %w", err)
 	}
 	s.session.ObserveDisk()
 	return nil
 }
 
-// writeToDisk writes a proposal's files, which the editor cannot do for the given reason.
-func writeToDisk(ctx context.Context, p *session.Proposal, reason error) error {
-	for _, change := range p.Edit.Changes {
-		if p.DocumentOf(change) != nil {
-			return fmt.Errorf("%w. Close %s, so that fixpack can write the files itself, or use the command line", reason, session.OldPath(change))
-		}
+// markSent records that the client has an edit.
+func (s *server) markSent(p *session.Proposal, flight *session.Flight, patience time.Duration) {
+	flight.Sent(patience)
+	// Our plugins have done their saving by the time that they answer.
+	if len(p.Edit.Changes) > 1 && !s.client.can.review {
+		s.session.ExpectSaves(p, savePatience)
+	} else {
+		s.session.ExpectSaves(p, 0)
 	}
-	// The editor's undo does not reach the disk, so only what the journal can revert is written.
-	if p.Edit.Command == "" {
-		return fmt.Errorf("%w. Use the command line", reason)
+}
+
+// writeToDisk writes and journals a proposal's files, none of which is open.
+func (s *server) writeToDisk(ctx context.Context, p *session.Proposal, flight *session.Flight) error {
+	flight.Hold()
+	defer flight.Release()
+	if err := p.Overlay.App().Write(ctx, p.Edit); err != nil {
+		return err
 	}
-	return p.Overlay.App().Write(ctx, p.Edit)
+	s.announce(p, p.Edit.Journal)
+	return nil
 }

@@ -23,13 +23,15 @@ type planArguments struct {
 	// ID picks one of several patches, or else Line does, which counts from 1. With neither, all are taken as one.
 	Line int    `json:"line,omitzero"`
 	ID   string `json:"id,omitzero"`
+
+	Review reviewMode `json:"review,omitzero"`
 }
 
 func (s *server) applyPlan(ctx context.Context, snap *session.Snapshot, args *planArguments) (commandResult, error) {
 	if args.Plan == "" {
-		return s.client.showResult(s.applyDocumentPatch(ctx, snap, args)), nil
+		return s.applyDocumentPatch(ctx, snap, args), nil
 	}
-	data := &actionData{Request: action.Request{Do: action.DoFix, ID: args.Plan}, URI: args.URI}
+	data := &actionData{Request: action.Request{Do: action.DoFix, ID: args.Plan}, URI: args.URI, Review: args.Review}
 	if args.Everywhere {
 		data.Do = action.DoFixEverywhere
 	}
@@ -43,28 +45,29 @@ func (s *server) applyAction(ctx context.Context, snap *session.Snapshot, data *
 
 // buildAndApply builds an action's edit and has the client make it. A success has the given message.
 func (s *server) buildAndApply(ctx context.Context, snap *session.Snapshot, data *actionData, message string) commandResult {
-	p, err := s.buildAction(ctx, snap, data)
-	if err == nil {
-		err = s.applyEdit(ctx, p, "Apply fixes")
-	}
+	_, err := s.makeEdit(ctx, snap, editRequest{build: s.actionBuilder(ctx, data), review: data.Review, click: data})
 	if err != nil {
-		return s.client.showResult(failure(err))
+		return s.client.showFailure(err)
 	}
-	return success(message) // the edit is in plain view, so there is no need to announce it
+	return success(message)
 }
 
 // applyDocumentPatch applies a patch that stands in an open document.
 func (s *server) applyDocumentPatch(ctx context.Context, snap *session.Snapshot, args *planArguments) commandResult {
-	outcome := s.runPatch(ctx, snap, false, func(snap *session.Snapshot) (patchRequest, error) {
+	build := func(snap *session.Snapshot) (*session.Proposal, error) {
 		v, err := s.session.RequireView(ctx, snap, args.URI)
 		if err != nil {
-			return patchRequest{}, err
+			return nil, err
 		}
 		src, err := patchdoc.Select(v, args.ID, args.Line)
-		return patchRequest{target: patchdoc.Target(v), text: src}, err
-	})
-	if outcome.Error != nil {
-		return failure(outcome.Error)
+		if err != nil {
+			return nil, err
+		}
+		return s.proposePatch(ctx, patchdoc.Target(v), src, "")
 	}
-	return success(strings.Join(append([]string{outcome.Message}, outcome.Warnings...), "\n"))
+	p, err := s.makeEdit(ctx, snap, editRequest{build: build, review: args.Review, click: args})
+	if err != nil {
+		return s.client.showFailure(err)
+	}
+	return success(strings.Join(append([]string{p.Summary}, p.Notices...), "\n"))
 }

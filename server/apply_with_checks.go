@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/fixpack/fixpack/internal/app"
@@ -23,7 +24,8 @@ type checksArguments struct {
 	// Plan is the ID of a plan, pack or finding.
 	Plan string `json:"plan,omitzero"`
 	// Project widens "all" from the document to its project.
-	Project bool `json:"project,omitzero"`
+	Project bool       `json:"project,omitzero"`
+	Review  reviewMode `json:"review,omitzero"`
 }
 
 type checksResult struct {
@@ -40,33 +42,51 @@ type checksResult struct {
 // applyWithChecks writes to disk the plans that pass the project's checks. The editor then
 // reloads the files. An edit of its buffers would race with its reloading of each trial.
 func (s *server) applyWithChecks(ctx context.Context, snap *session.Snapshot, args *checksArguments) (checksResult, error) {
-	request := action.CheckedRequest{Overlay: snap.Overlay(snap.RootFor(args.URI)), Plan: args.Plan}
+	request := action.CheckedRequest{Overlay: snap.Overlay(snap.WorkspaceRootFor(args.URI)), Plan: args.Plan}
 	if !args.Project {
 		v, err := s.session.RequireView(ctx, snap, args.URI)
 		if err != nil {
-			return s.showChecksResult(ctx, newChecksResult(nil, err)), nil
+			s.client.showFailure(err)
+			return newChecksResult(nil, err), nil
 		}
 		request.Overlay = v.Overlay()
 		request.Path = v.Location.Path
 	}
-	task := s.beginTask(ctx, checksTitle)
-	request.Progress = task.report
-	verified, err := action.ApplyWithChecks(task.ctx, s.session, request)
-	task.end()
-	return s.showChecksResult(ctx, newChecksResult(verified, err)), nil
+	return s.runChecks(ctx, request, args.Review), nil
 }
 
-func (s *server) showChecksResult(ctx context.Context, result checksResult) checksResult {
-	if result.Success && result.Text == "" {
-		s.client.Inform("%s", result.Message)
+// runChecks carries out a request with progress, and shows the result.
+func (s *server) runChecks(ctx context.Context, request action.CheckedRequest, review reviewMode) checksResult {
+	task := s.beginTask(ctx, checksTitle)
+	request.Progress = task.report
+	var accepted *session.Proposal // the request starts over once its commands are trusted
+	request.Review = func(p *session.Proposal) error {
+		if accepted != nil && accepted.HasSameEffect(p) {
+			return nil
+		}
+		accepted = p
+		return s.client.review(task.ctx, p, review, "Apply with Checks")
+	}
+	verified, err := action.ApplyWithChecks(task.ctx, s.session, request)
+	task.end()
+	result := newChecksResult(verified, err)
+	if errors.Is(err, errDiscarded) {
 		return result
 	}
-	s.client.Warn("%s", result.Message)
+	m := newMessage(protocol.MessageTypeWarning, result.Message)
+	if result.Success && result.Text == "" {
+		m.Type = protocol.MessageTypeInfo
+	}
+	if err == nil && len(verified.Edit.Changes) > 0 {
+		m.Files = changedFiles(request.Overlay, verified.Edit.Changes)
+		m.Actions = undoButton(request.Overlay, verified.Edit.Journal)
+	}
+	s.client.send(m)
 	if result.Text == "" {
 		return result
 	}
 	if _, opened := s.openPreview(ctx, "text", result.Text); !opened {
-		s.client.Warn("%s", text.Excerpt(result.Text, maxShownLines))
+		s.client.Warn("%s", result.Text)
 	}
 	return result
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"encoding/json"
 	"slices"
 
 	"go.lsp.dev/protocol"
@@ -32,6 +33,11 @@ type capabilities struct {
 	progress           bool
 	// impliesFinalNewline says that its buffers are lists of lines, with no position after the last line's end.
 	impliesFinalNewline bool
+
+	// review says that it shows an edit before that is made, and saves the files that the user cannot see afterwards.
+	review bool
+	// messages says that it takes fixpack/message in place of window/showMessage.
+	messages bool
 }
 
 func newCapabilities(params *protocol.InitializeParams) capabilities {
@@ -42,6 +48,10 @@ func newCapabilities(params *protocol.InitializeParams) capabilities {
 	edits := orZero(workspace.WorkspaceEdit)
 	hoverFormats := orZero(document.Hover).ContentFormat
 	encoding, encodingName := chooseEncoding(orZero(params.Capabilities.General).PositionEncodings)
+	var experimental struct {
+		Fixpack struct{ Review, Messages bool }
+	}
+	_ = json.Unmarshal(params.Capabilities.Experimental, &experimental) // anything else there is for other servers
 	return capabilities{
 		encoding:           encoding,
 		encodingName:       encodingName,
@@ -60,6 +70,8 @@ func newCapabilities(params *protocol.InitializeParams) capabilities {
 		showDocument:        orZero(window.ShowDocument).Support,
 		progress:            orZero(window.WorkDoneProgress),
 		impliesFinalNewline: params.ClientInfo.Name == "Neovim",
+		review:              experimental.Fixpack.Review,
+		messages:            experimental.Fixpack.Messages,
 	}
 }
 

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"go.lsp.dev/jsonrpc2"
@@ -24,29 +23,6 @@ type client struct {
 	can capabilities
 
 	warned sync.Map // the messages that are shown only once
-}
-
-// Inform shows the user a message.
-func (c *client) Inform(format string, args ...any) { c.show(protocol.MessageTypeInfo, format, args) }
-
-// Warn shows the user a warning.
-func (c *client) Warn(format string, args ...any) { c.show(protocol.MessageTypeWarning, format, args) }
-
-// WarnOnce is for a trouble that would otherwise be reported at each keystroke.
-func (c *client) WarnOnce(message string) {
-	if _, shown := c.warned.LoadOrStore(message, true); !shown {
-		c.Warn("%s", message)
-	}
-}
-
-func (c *client) showError(format string, args ...any) {
-	c.show(protocol.MessageTypeError, format, args)
-}
-
-func (c *client) show(kind protocol.MessageType, format string, args []any) {
-	message := text.Printable(fmt.Sprintf(format, args...))
-	c.log.Info(message)
-	c.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: kind, Message: "fixpack: " + message})
 }
 
 // Ask shows the user a question, and waits for one of the answers. It returns "" if the user gives none.

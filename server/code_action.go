@@ -24,12 +24,18 @@ var actionKinds = []protocol.CodeActionKind{
 type actionData struct {
 	action.Request
 	URI uri.URI `json:"uri"`
+	// Title and Review are for an action that is carried out by a command.
+	Title  string     `json:"title,omitzero"`
+	Review reviewMode `json:"review,omitzero"`
 }
 
 func (s *server) codeAction(ctx context.Context, snap *session.Snapshot, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
 	actions := []protocol.CommandOrCodeAction{}
 	view := s.session.View
 	if isOnSave(params) {
+		if s.session.IsSavingEdit(snap, snap.Documents[params.TextDocument.URI]) {
+			return actions, nil
+		}
 		view = s.session.ViewForSave
 	}
 	v, err := view(ctx, snap, params.TextDocument.URI)
@@ -101,7 +107,11 @@ func (s *server) convertOffer(ctx context.Context, v *session.View, offer action
 		if err != nil {
 			return nil, err
 		}
-		return converted, s.attachEdit(converted, p)
+		converted.Edit, err = s.client.workspaceEdit(p)
+		if err != nil {
+			return nil, err
+		}
+		s.session.Expect(p)
 	}
 	return converted, nil
 }
@@ -114,6 +124,13 @@ func commandFor(can capabilities, v *session.View, offer action.Offer) (*protoco
 		return new(newCommand(offer.Title, commandSkipPack, skipArguments{URI: key, Pack: req.ID})), nil
 	case req.Do == action.DoFixWithChecks:
 		return new(newCommand(offer.Title, commandApplyWithChecks, checksArguments{URI: key, Plan: req.ID})), nil
+	case req.Do.ReachesOtherFiles() && can.review:
+		// As an action's own edit it would be made unseen, and VS Code would save every file in it.
+		data := actionData{Request: req, URI: key, Title: offer.Title, Review: reviewHidden}
+		if req.Do == action.DoDraftPatch {
+			data.Review = reviewNever // the draft is opened, and changes no code
+		}
+		return new(newCommand(offer.Title, commandApplyAction, data)), nil
 	case req.Do == action.DoFixEverywhere && !can.resolveEdits:
 		// This client wants its edits at once, and the project is too much to scan each time that a menu opens.
 		return new(newCommand(offer.Title, commandApplyPlan, planArguments{URI: key, Plan: req.ID, Everywhere: true})), nil
@@ -135,16 +152,5 @@ func diagnosticsAnsweredBy(c *client, v *session.View, offer action.Offer) []pro
 	case offer.Hunk != nil:
 		return []protocol.Diagnostic{hunkDiagnostic(c, v, *offer.Hunk)}
 	}
-	return nil
-}
-
-// attachEdit gives an action its edit, and starts to look out for the client making it.
-func (s *server) attachEdit(converted *protocol.CodeAction, p *session.Proposal) error {
-	edit, err := s.client.workspaceEdit(p)
-	if err != nil {
-		return err
-	}
-	converted.Edit = edit
-	s.session.Expect(p)
 	return nil
 }

@@ -22,13 +22,13 @@ func (s *server) codeLens(ctx context.Context, snap *session.Snapshot, params *p
 	if v == nil || err != nil {
 		return lenses, err
 	}
-	lenses = append(lenses, packLenses(v)...)
-	lenses = append(lenses, patchLenses(v)...)
+	lenses = append(lenses, s.packLenses(v)...)
+	lenses = append(lenses, s.patchLenses(v)...)
 	slices.SortStableFunc(lenses, func(a, b protocol.CodeLens) int { return cmp.Compare(a.Range.Start.Line, b.Range.Start.Line) })
 	return lenses, nil
 }
 
-func packLenses(v *session.View) (lenses []protocol.CodeLens) {
+func (s *server) packLenses(v *session.View) (lenses []protocol.CodeLens) {
 	if v.File == nil || !slices.ContainsFunc(v.File.Packs().Packs, action.IsProposed) {
 		return nil
 	}
@@ -45,7 +45,7 @@ func packLenses(v *session.View) (lenses []protocol.CodeLens) {
 			continue
 		}
 		args.Plan = pack.Plan.ID
-		lenses = append(lenses, newLens(line, "Apply "+summary, commandApplyPlan, args), newLens(line, "Preview", commandPreview, args))
+		lenses = append(lenses, newLens(line, "Apply "+summary, commandApplyPlan, args), s.previewLens(line, args))
 		if action.HasChecks(v) {
 			lenses = append(lenses, newLens(line, "Apply with checks", commandApplyWithChecks, args))
 		}
@@ -75,8 +75,11 @@ func lensLine(v *session.View, pack *packs.Pack, headers map[string]int) int {
 	return pack.Members[0].Line - 1
 }
 
-func patchLenses(v *session.View) (lenses []protocol.CodeLens) {
+func (s *server) patchLenses(v *session.View) (lenses []protocol.CodeLens) {
 	all := planArguments{URI: v.Document.Key}
+	if s.client.can.review {
+		all.Review = reviewHidden
+	}
 	patches := patchdoc.Patches(v)
 	for i, p := range patches {
 		args := all
@@ -85,12 +88,22 @@ func patchLenses(v *session.View) (lenses []protocol.CodeLens) {
 			args.ID = p.ID()
 		}
 		line := p.Span.Line - 1
-		lenses = append(lenses, newLens(line, "Apply patch", commandApplyPlan, args), newLens(line, "Preview", commandPreview, args))
+		lenses = append(lenses, newLens(line, "Apply patch", commandApplyPlan, args), s.previewLens(line, args))
 		if i == 0 && len(patches) > 1 {
 			lenses = append(lenses, newLens(line, fmt.Sprintf("Apply all %d as one", len(patches)), commandApplyPlan, all))
 		}
 	}
 	return lenses
+}
+
+// previewLens returns the lens that shows what a plan or patch would change: in a review
+// if the client has those, unless the user has asked to see compact blocks.
+func (s *server) previewLens(line int, args planArguments) protocol.CodeLens {
+	if !s.client.can.review || s.showCompact.Load() {
+		return newLens(line, "Preview", commandPreview, args)
+	}
+	args.Review = reviewAlways
+	return newLens(line, "Preview", commandApplyPlan, args)
 }
 
 func newLens(line int, title, command string, args planArguments) protocol.CodeLens {

@@ -126,7 +126,7 @@ func hunkDiagnostic(c *client, v *session.View, h patchdoc.Hunk) protocol.Diagno
 	} else if refusal.Code == patch.AlreadyApplied {
 		severity = protocol.DiagnosticSeverityInformation // as every hunk is, once the lens has applied it
 	}
-	return newDiagnostic(at, severity, string(refusal.Code), refusal.Message)
+	return newDiagnostic(at, severity, string(refusal.Code), withoutFlags(refusal.Message))
 }
 
 func newDiagnostic(at protocol.Range, severity protocol.DiagnosticSeverity, code, message string) protocol.Diagnostic {

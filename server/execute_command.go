@@ -15,14 +15,16 @@ import (
 	"github.com/fixpack/fixpack/server/internal/session"
 )
 
-// The commands that lenses and actions carry.
+// The commands that lenses, actions and buttons carry.
 const (
 	commandApplyAction     = "fixpack.applyAction"
 	commandApplyPatch      = "fixpack.applyPatch"
 	commandApplyPlan       = "fixpack.applyPlan"
 	commandApplyWithChecks = "fixpack.applyWithChecks"
 	commandPreview         = "fixpack.preview"
+	commandRevert          = "fixpack.revert"
 	commandSkipPack        = "fixpack.skipPack"
+	commandUnskip          = "fixpack.unskip"
 )
 
 // A commandHandler runs one command, whose argument is a JSON object.
@@ -32,7 +34,11 @@ func commands() map[string]commandHandler {
 	return map[string]commandHandler{
 		commandApplyPatch:        withJSON((*server).applyPatch),
 		"fixpack.fixPacket":      withJSON((*server).fixPacket),
-		"fixpack.revert":         withJSON((*server).revert),
+		commandRevert:            withJSON((*server).revert),
+		commandUnskip:            withJSON((*server).unskip),
+		"fixpack.applyPlans":     withJSON((*server).applyPlans),
+		"fixpack.fixFile":        withJSON((*server).fixFile),
+		"fixpack.skipPacks":      withJSON((*server).skipPacks),
 		"fixpack.suggestAnchors": withJSON((*server).suggestAnchors),
 		"fixpack.toggleCompact":  withJSON((*server).toggleCompact),
 		commandApplyAction:       withJSON((*server).applyAction),
@@ -97,17 +103,6 @@ func failure(err error) commandResult {
 	return commandResult{Message: err.Error(), Error: app.AsRefusal(err)}
 }
 
-// showResult shows the user a result, and returns it. It is for the commands of
-// lenses and actions, whose results clients throw away.
-func (c *client) showResult(result commandResult) commandResult {
-	if result.Success {
-		c.Inform("%s", result.Message)
-	} else {
-		c.Warn("%s", result.Message)
-	}
-	return result
-}
-
 type compactResult struct {
 	Compact bool `json:"compact"`
 }
@@ -116,6 +111,7 @@ func (s *server) toggleCompact(context.Context, *session.Snapshot, *struct{}) (c
 	for {
 		was := s.showCompact.Load()
 		if s.showCompact.CompareAndSwap(was, !was) {
+			s.askToFetchAgain() // the Preview lenses depend on it
 			return compactResult{Compact: !was}, nil
 		}
 	}

@@ -23,7 +23,7 @@ type savedPacket struct {
 // fixPacket returns the packet of a root as the user sees it. If asked to write the
 // packet, it returns where that is instead.
 func (s *server) fixPacket(ctx context.Context, snap *session.Snapshot, args *packetArguments) (any, error) {
-	a := snap.Overlay(snap.RootFor(args.URI)).App()
+	a := snap.Overlay(snap.WorkspaceRootFor(args.URI)).App()
 	progress, end := s.client.BeginProgress(ctx, "Building the Fix Packet")
 	defer end()
 	built, err := a.FixPacket(ctx, scan.Options{Progress: progress}, packet.Options{})

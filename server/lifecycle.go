@@ -76,6 +76,7 @@ func (s *server) startSession(folders []session.Folder) {
 		OnResultsChanged: s.refreshClient,
 		OnLinted:         s.refreshLinted,
 		IsPreview:        func(abs string) bool { return s.previews.holds(abs) || s.client.rulePages.holds(abs) },
+		OnEditMade:       s.announce,
 	}, folders, s.configuration.initial)
 	s.publisher.latest = s.session.Snapshot
 }

@@ -100,7 +100,7 @@ func TestPatchIsNeverSplitBetweenEditorAndDisk(t *testing.T) {
 	e := start(t, "-- open.txt --\nold\n")
 	e.write("latin.txt", "caf\xe9\nold\n")
 	e.open("open.txt")
-	holds(t, "the refusal", e.run("applyPatch", object{"patch": update("open.txt") + update("latin.txt")}).Message, "latin.txt is not UTF-8", "Close open.txt")
+	holds(t, "the refusal", e.run("applyPatch", object{"patch": update("open.txt") + update("latin.txt")}).Message, "latin.txt is not UTF-8", "close open.txt")
 	equal(t, "the files", e.text("open.txt")+e.disk("latin.txt"), "old\ncaf\xe9\nold\n")
 }
 

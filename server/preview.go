@@ -45,11 +45,11 @@ func (s *server) preview(ctx context.Context, snap *session.Snapshot, args *plan
 		language, shown, err = previewPatch(ctx, s.renderer(), v, args)
 	}
 	if err != nil {
-		return previewResult{commandResult: s.client.showResult(failure(err))}, nil
+		return previewResult{commandResult: s.client.showFailure(err)}, nil
 	}
 	file, opened := s.openPreview(ctx, language, shown)
 	if !opened {
-		s.client.Inform("%s", text.Excerpt(shown, maxShownLines))
+		s.client.showPlain(protocol.MessageTypeInfo, text.Excerpt(shown, maxShownLines))
 	}
 	return previewResult{commandResult: success("Nothing was changed."), Text: shown, URI: file}, nil
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -26,21 +27,32 @@ func (s *server) resolve(ctx context.Context, snap *session.Snapshot, picked *pr
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.buildAction(ctx, snap, data)
-	if err == nil {
-		err = s.attachEdit(picked, p)
-	}
+	err = s.resolveEdit(ctx, snap, picked, data)
 	if err == nil || errors.Is(err, context.Canceled) {
 		return picked, err
 	}
 	// Some clients hide this request's errors, so the reason is shown as well.
-	s.client.Warn("%v", err)
+	s.client.showFailure(err)
 	return nil, jsonrpc2.NewError(codeRequestFailed, err.Error())
 }
 
-// buildAction builds an action's edit on the latest text of its document.
-func (s *server) buildAction(ctx context.Context, snap *session.Snapshot, data *actionData) (*session.Proposal, error) {
-	return s.session.BuildOnLatest(snap, func(snap *session.Snapshot) (*session.Proposal, error) {
+func (s *server) resolveEdit(ctx context.Context, snap *session.Snapshot, picked *protocol.CodeAction, data *actionData) error {
+	p, flight, err := s.reserveEdit(ctx, snap, editRequest{build: s.actionBuilder(ctx, data)})
+	if err != nil {
+		return err
+	}
+	picked.Edit, err = s.client.workspaceEdit(p)
+	if err != nil {
+		flight.Release()
+		return err
+	}
+	s.markSent(p, flight, handedPatience)
+	return nil
+}
+
+// actionBuilder returns what builds an action's edit on the text that its document has in a snapshot.
+func (s *server) actionBuilder(ctx context.Context, data *actionData) func(*session.Snapshot) (*session.Proposal, error) {
+	return func(snap *session.Snapshot) (*session.Proposal, error) {
 		view := s.session.RequireView
 		if data.OnSave {
 			view = s.session.RequireViewForSave
@@ -55,6 +67,9 @@ func (s *server) buildAction(ctx context.Context, snap *session.Snapshot, data *
 			message := strings.Join(v.StillRunning, " and ") + " has not finished with the text yet, so nothing was edited; try again in a moment"
 			return nil, &patch.Error{Code: app.CodeLinter, Message: message}
 		}
+		if err == nil {
+			p.Title = cmp.Or(p.Title, data.Title, "Change "+p.Edit.Where())
+		}
 		return p, err
-	})
+	}
 }

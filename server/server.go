@@ -82,6 +82,7 @@ type server struct {
 	configuration configuration
 	requests      runningRequests
 	previews      previews
+	clicks        lastClick
 	// showCompact shows changes as compact blocks, and those blocks as they are instead of expanded.
 	showCompact atomic.Bool
 	// refreshIsDue says that the client is about to be asked to fetch its diagnostics and lenses again.

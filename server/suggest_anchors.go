@@ -35,7 +35,7 @@ func (s *server) suggestAnchors(ctx context.Context, snap *session.Snapshot, arg
 	if limit <= 0 {
 		limit = defaultSuggestions
 	}
-	overlay := snap.Overlay(snap.RootFor(args.URI))
+	overlay := snap.Overlay(snap.WorkspaceRootFor(args.URI))
 	ranked, err := s.session.SuggestAnchors(ctx, overlay, args.Request, limit, nil)
 	if errors.Is(err, app.ErrEmptyRequest) {
 		return nil, invalidParams("%v", err)

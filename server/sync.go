@@ -51,6 +51,8 @@ func (s *server) didChange(params *didChangeParams) error {
 		return fmt.Errorf("%s is not open", key)
 	}
 	doc = doc.WithVersion(params.TextDocument.Version)
+	// An edit that waits for this change must not go out before the snapshot has it.
+	defer s.session.PauseEdits()()
 	for _, change := range params.ContentChanges {
 		var err error
 		doc, err = change.applyTo(doc, s.client)

@@ -19,7 +19,8 @@ const saveBudget = 700 * time.Millisecond
 func (s *server) willSaveWaitUntil(ctx context.Context, snap *session.Snapshot, params *protocol.WillSaveTextDocumentParams) ([]protocol.TextEdit, error) {
 	none := []protocol.TextEdit{}
 	doc := snap.Documents[params.TextDocument.URI]
-	if doc == nil || !snap.Settings.FixOnSave || params.Reason != protocol.TextDocumentSaveReasonManual {
+	isUsersSave := params.Reason == protocol.TextDocumentSaveReasonManual && !s.session.IsSavingEdit(snap, doc)
+	if doc == nil || !snap.Settings.FixOnSave || !isUsersSave {
 		return none, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, saveBudget)
@@ -32,15 +33,19 @@ func (s *server) willSaveWaitUntil(ctx context.Context, snap *session.Snapshot, 
 	}()
 	select {
 	case p := <-built:
-		// These edits carry no version, so they must be for the very text that is being saved.
-		if p == nil || len(p.Edit.Changes) == 0 || p.IsOutdated(s.session.Snapshot()) {
+		if p == nil || len(p.Edit.Changes) == 0 {
 			return none, nil
 		}
-		s.session.Expect(p)
+		// These edits carry no version, so they must be for the very text that is being saved.
+		flight, err := s.session.Reserve(ctx, p)
+		if err != nil {
+			return none, nil
+		}
+		flight.Sent(handedPatience)
 		return s.client.textEdits(doc.Lines, p.Edit.Changes[0].After), nil
 	case <-ctx.Done():
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			s.client.WarnOnce(doc.Name() + " took too long to fix, and was saved as it is. The action \"Fix all\" has no time limit.")
+			s.client.WarnOnce(doc.Name() + " took too long to fix, and was saved as it is; Fix All has no time limit.")
 		}
 		return none, nil
 	}
@@ -51,7 +56,7 @@ func (s *server) fixOnSave(ctx context.Context, snap *session.Snapshot, doc *ses
 	var p *session.Proposal
 	v, err := s.session.ViewForSave(ctx, snap, doc.Key)
 	if v != nil && err == nil {
-		p, err = action.Build(ctx, s.session, v, action.Request{Do: action.DoFixAll})
+		p, err = action.Build(ctx, s.session, v, action.Request{Do: action.DoFixAll, OnSave: true})
 	}
 	if err != nil {
 		s.log.Warn("fixed nothing on save", zap.String("file", doc.Name()), zap.Error(err))

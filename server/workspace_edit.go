@@ -24,6 +24,9 @@ var errEditorCannot = errors.New("the editor cannot make this change")
 // workspaceEdit turns a proposal into one edit. Clients stop at the first step
 // that fails and keep the earlier ones, so every file is checked here.
 func (c *client) workspaceEdit(p *session.Proposal) (*protocol.WorkspaceEdit, error) {
+	if link := p.Edit.RestoredSymlink(); link != "" {
+		return nil, fmt.Errorf("%w: it cannot restore the symlink %s", errEditorCannot, link)
+	}
 	var edits, deletions, moves, creations []protocol.DocumentChange
 	for _, change := range p.Edit.Changes {
 		if err := c.checkChange(p, change); err != nil {
@@ -36,7 +39,7 @@ func (c *client) workspaceEdit(p *session.Proposal) (*protocol.WorkspaceEdit, er
 		case change.Created:
 			creations = append(creations, &protocol.CreateFile{Kind: "create", URI: target})
 			if change.After != "" {
-				creations = append(creations, documentEdit(target, nil, c.textEdits(text.NewMapper(""), change.After)))
+				creations = append(creations, c.fillEdit(target, p.Overlay.Leftover(change.Path), change.After))
 			}
 		case change.Before != change.After:
 			// A file is edited under its old name, to which its version belongs.
@@ -95,6 +98,16 @@ func fileOperation(change patch.Change) protocol.ResourceOperationKind {
 		return protocol.ResourceOperationKindRename
 	}
 	return ""
+}
+
+// fillEdit gives a new file its text. If the editor has kept a document of an earlier file
+// there, it may or may not have emptied that. A range over the old text is right either way.
+func (c *client) fillEdit(target uri.URI, leftover *session.Document, src string) *protocol.TextDocumentEdit {
+	edits := c.textEdits(text.NewMapper(""), src)
+	if leftover != nil {
+		edits[0].Range = c.ranges(leftover.Lines).between(0, len(leftover.Text()))
+	}
+	return documentEdit(target, nil, edits)
 }
 
 // changeEdit edits doc or, if that is nil, the file on disk.

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/check"
@@ -33,6 +34,8 @@ type Edit struct {
 	plans []appliedPlan
 	// undo is set for a revert. The store has then worked out the whole run.
 	undo *state.Run
+	// newFolders are those that an editor has to create for the edit. See [App.NoteNewFolders].
+	newFolders []string
 }
 
 // Diff returns the edit as a unified diff.
@@ -113,18 +116,49 @@ func (a *App) write(w *state.Writer, edit *Edit) error {
 	return err
 }
 
-// Record journals an edit that an editor has been seen to make. It writes only to .fixpack.
-// In a project with no root it does nothing.
-func (a *App) Record(ctx context.Context, edit *Edit) error {
+// NoteNewFolders must be called before an editor makes an edit, so that a revert can remove the folders that came with it.
+func (a *App) NoteNewFolders(edit *Edit) {
+	makesFile := func(c patch.Change) bool { return c.Created || c.MovedFrom != "" }
+	if a.Root() == nil || !slices.ContainsFunc(edit.Changes, makesFile) {
+		return
+	}
+	for _, dir := range a.project.Store().MissingFolders(a.changesByPath(edit.Changes)) {
+		edit.newFolders = append(edit.newFolders, string(dir))
+	}
+}
+
+// Record journals an edit that an editor has been seen to make, and returns the run's ID. It changes
+// no file outside .fixpack. In a project with no root it does nothing.
+func (a *App) Record(ctx context.Context, edit *Edit) (id string, err error) {
 	if a.Root() == nil || edit.isEmpty() {
-		return nil
+		return "", nil
 	}
 	run, err := a.runOf(edit)
 	if err != nil {
-		return err
+		return "", err
 	}
-	return a.locked(ctx, func(w *state.Writer) error {
-		_, err := w.Record(run)
+	run.CreatedFolders = edit.newFolders
+	err = a.locked(ctx, func(w *state.Writer) error {
+		id, err = w.Record(run)
 		return err
 	})
+	return id, err
+}
+
+// FixedFindings returns the IDs of the findings that the edit fixes in the file at rel.
+func (e *Edit) FixedFindings(rel string) (ids []string) {
+	for _, plan := range e.plans {
+		ids = append(ids, plan.findings[rel]...)
+	}
+	return ids
+}
+
+// CountFixed counts the findings that the edit's plans fix.
+func (e *Edit) CountFixed() (count int) {
+	for _, plan := range e.plans {
+		for _, ids := range plan.findings {
+			count += len(ids)
+		}
+	}
+	return count
 }

@@ -50,6 +50,28 @@ func Lookup(report *scan.Report, id string) (Subject, error) {
 	return Subject{}, fmt.Errorf("%w %q; an ID goes when its code is fixed or changed, so analyse again for today's", ErrUnknownID, id)
 }
 
+// lookupAll is like [Lookup] for many IDs, but goes through the report only once.
+func lookupAll(report *scan.Report, ids []string) ([]Subject, error) {
+	found := make(map[string]Subject, len(ids))
+	for _, id := range ids {
+		found[id] = Subject{}
+	}
+	for id, subject := range subjectsOf(report) {
+		if earlier, isWanted := found[id]; isWanted && earlier == (Subject{}) {
+			found[id] = subject
+		}
+	}
+	subjects := make([]Subject, len(ids))
+	for i, id := range ids {
+		subjects[i] = found[id]
+		if subjects[i] == (Subject{}) {
+			_, err := Lookup(report, id) // its error names an ID that is like this one
+			return nil, err
+		}
+	}
+	return subjects, nil
+}
+
 // HasAll reports whether each of the IDs names something in a report.
 func HasAll(report *scan.Report, ids []string) bool {
 	missing := slices.Clone(ids)

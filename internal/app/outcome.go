@@ -74,17 +74,17 @@ func NewOutcome(edit *Edit, err error, dryRun bool) Outcome {
 	o.Warnings = append(o.Warnings, edit.Warnings...)
 	for _, c := range edit.Changes {
 		o.Files = append(o.Files, c.Path)
-		o.Changes = append(o.Changes, describeChange(c))
+		o.Changes = append(o.Changes, DescribeChange(c))
 	}
 	switch {
 	case edit.undo != nil:
-		o.Message = revertMessage(*edit.undo, o.Files)
+		o.Message = edit.revertMessage()
 	case len(o.Files) == 0:
 		o.Message = "The patch changes nothing."
 	case dryRun:
-		o.Message = fmt.Sprintf("The patch would change %s; nothing was written.", nameOrCount(o.Files))
+		o.Message = fmt.Sprintf("The patch would change %s; nothing was written.", edit.Where())
 	default:
-		o.Message = fmt.Sprintf("Patched %s.", nameOrCount(o.Files))
+		o.Message = fmt.Sprintf("Patched %s.", edit.Where())
 	}
 	if len(o.Checks) > 0 {
 		o.Message += " " + describePassed(o.Checks)
@@ -106,7 +106,8 @@ func (o *Outcome) setError(err error) {
 	o.Message, _, _ = strings.Cut(o.Error.Message, "\n")
 }
 
-func describeChange(c patch.Change) FileChange {
+// DescribeChange says what a change does to its file.
+func DescribeChange(c patch.Change) FileChange {
 	action := "update"
 	switch {
 	case c.MovedFrom != "":
@@ -119,9 +120,10 @@ func describeChange(c patch.Change) FileChange {
 	return FileChange{Path: c.Path, Action: action, MovedFrom: c.MovedFrom}
 }
 
-func nameOrCount(files []string) string {
-	if len(files) == 1 {
-		return text.ShowPath(files[0])
+// Where names the edit's file or, if it has several, counts them.
+func (e *Edit) Where() string {
+	if len(e.Changes) == 1 {
+		return text.ShowPath(e.Changes[0].Path)
 	}
-	return fmt.Sprintf("%d files", len(files))
+	return text.Count(len(e.Changes), "file")
 }

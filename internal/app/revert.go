@@ -12,15 +12,6 @@ import (
 	"github.com/fixpack/fixpack/patch"
 )
 
-// Journal returns the runs that wrote, newest first. If some cannot be read, it
-// returns the others with the error.
-func (a *App) Journal() ([]state.Entry, error) {
-	if a.Root() == nil {
-		return nil, nil
-	}
-	return a.project.Store().Journal()
-}
-
 // PrepareRevert returns the edit that undoes the run with that ID; "" and "latest" mean
 // the newest that has not been undone. It keeps later edits, and refuses if it cannot.
 // The edit has no moves: one is undone by a deletion and a creation. Once it is made,
@@ -86,14 +77,25 @@ func (e *Edit) RestoredSymlink() string {
 	return ""
 }
 
+// RevertedRun returns the journal's entry of the run that the edit undoes, or nil if it is no revert.
+func (e *Edit) RevertedRun() *state.Entry {
+	if e.undo == nil {
+		return nil
+	}
+	return e.undo.Reverts()
+}
+
+// SkippedPacks counts the packs that a revert puts on the skiplist.
+func (e *Edit) SkippedPacks() int { return len(e.undo.Skips()) }
+
 // revertMessage tells the user what a revert did to files.
-func revertMessage(undo state.Run, files []string) string {
-	run := undo.Reverts()
-	message := fmt.Sprintf("Reverted run %s (%s) in %s.", run.ID, run.Command, nameOrCount(files))
-	if len(files) == 0 {
+func (e *Edit) revertMessage() string {
+	run := e.RevertedRun()
+	message := fmt.Sprintf("Reverted run %s (%s) in %s.", run.ID, run.Command, e.Where())
+	if len(e.Changes) == 0 {
 		message = fmt.Sprintf("Run %s (%s) is no longer in its files, or was never saved; it is now marked as reverted.", run.ID, run.Command)
 	}
-	switch skipped := len(undo.Skips()); {
+	switch skipped := e.SkippedPacks(); {
 	case skipped == 1:
 		message += " Its pack is now on the skiplist."
 	case skipped > 1:

@@ -98,7 +98,8 @@ func TestEditorEditAndItsRevert(t *testing.T) {
 	editor := w.app(tree{"a.txt": "unsaved\nrest\n"})
 	edit, err := editor.PreparePatch(t.Context(), src, app.PatchOptions{})
 	w.check(err)
-	w.check(editor.Record(t.Context(), edit))
+	_, err = editor.Record(t.Context(), edit)
+	w.check(err)
 
 	var got state.Receipt
 	w.check(json.Unmarshal([]byte(w.get(".fixpack/receipts/1-1.json")), &got))
@@ -119,7 +120,8 @@ func TestEditorEditAndItsRevert(t *testing.T) {
 	if diff := cmp.Diff([]patch.Change{{Path: "a.txt", Before: "patched\nrest\ntyped\n", After: "unsaved\nrest\ntyped\n"}}, reversal.Changes); diff != "" {
 		t.Error(diff)
 	}
-	w.check(editor.Record(t.Context(), reversal))
+	_, err = editor.Record(t.Context(), reversal)
+	w.check(err)
 	if _, err := w.app(nil).Revert(t.Context(), ""); !app.IsRefusal(err) || w.get("a.txt") != "saved\n" {
 		t.Errorf("second revert: %v; the file holds %q", err, w.get("a.txt"))
 	}

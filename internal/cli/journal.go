@@ -9,15 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fixpack/fixpack/internal/state"
+	"github.com/fixpack/fixpack/internal/app"
 	"github.com/fixpack/fixpack/internal/text"
 )
-
-// A journalRun is an entry of the journal, and what has become of it.
-type journalRun struct {
-	state.Entry
-	RevertedBy string `json:"reverted_by,omitempty"`
-}
 
 func (c *cli) journalCommand() *cobra.Command {
 	var asJSON bool
@@ -30,8 +24,7 @@ func (c *cli) journalCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			entries, unreadable := a.Journal()
-			runs := journalRuns(entries)
+			runs, unreadable := a.Journal()
 			switch {
 			case asJSON:
 				err = writeJSON(c.stdout, map[string]any{"runs": runs})
@@ -47,17 +40,7 @@ func (c *cli) journalCommand() *cobra.Command {
 	return cmd
 }
 
-func journalRuns(newestFirst []state.Entry) []journalRun {
-	runs := make([]journalRun, len(newestFirst))
-	revertedBy := map[string]string{}
-	for i, entry := range newestFirst {
-		runs[i] = journalRun{entry, revertedBy[entry.ID]}
-		revertedBy[entry.Reverts] = entry.ID
-	}
-	return runs
-}
-
-func (c *cli) printJournal(runs []journalRun) error {
+func (c *cli) printJournal(runs []app.JournalRun) error {
 	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tTIME\tCOMMAND\tPLANS\tFILES")
 	for _, run := range runs {

@@ -43,3 +43,28 @@ func OfRules(rules ...string) Chooser {
 		return plans
 	}
 }
+
+// Offered chooses every fix that can be picked from a menu, but for those on the skiplist.
+func Offered(s *packs.Set) []*packs.Plan {
+	return slices.DeleteFunc(s.Plans(packs.Skip), func(plan *packs.Plan) bool { return plan.By == packs.BySkiplist })
+}
+
+// Except returns a chooser that leaves out the fixes of the findings with some IDs. Of a
+// pack that has such a finding, it takes the other fixes that would be AUTO without the pack.
+func (choose Chooser) Except(ids map[string]bool) Chooser {
+	isLeftOut := func(e *packs.Entry) bool { return ids[e.ID] }
+	return func(s *packs.Set) (plans []*packs.Plan) {
+		for _, plan := range choose(s) {
+			if !slices.ContainsFunc(plan.Members, isLeftOut) {
+				plans = append(plans, plan)
+				continue
+			}
+			for _, e := range plan.Members {
+				if !isLeftOut(e) && e.Alone.Decision == packs.Auto {
+					plans = append(plans, e.Plan())
+				}
+			}
+		}
+		return plans
+	}
+}

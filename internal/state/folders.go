@@ -42,8 +42,8 @@ func (w *Writer) syncFolders(changes []Change) {
 	}
 }
 
-// missingFolders returns the folders that have to be created for the changes, parents first.
-func (s *Store) missingFolders(changes []Change) []Path {
+// MissingFolders returns the folders that have to be created for the changes, parents first.
+func (s *Store) MissingFolders(changes []Change) []Path {
 	var missing []Path
 	seen := map[string]bool{".": true}
 	for _, c := range changes {

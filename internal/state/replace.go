@@ -26,7 +26,7 @@ func (w *Writer) replaceFiles(id string, changes []Change) (done int, err error)
 		}
 		done++
 	}
-	for _, dir := range w.store.missingFolders(changes) {
+	for _, dir := range w.store.MissingFolders(changes) {
 		if err := w.step("create", string(dir), func() error { return w.disk.Mkdir(string(dir), 0o777) }); err != nil {
 			return done, err
 		}

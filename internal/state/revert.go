@@ -47,12 +47,6 @@ func (s *Store) Undo(id string, source workspace.Source) (Run, error) {
 		return Run{}, err
 	}
 	run := Run{Command: "revert", reverts: entry}
-	// Fail before any file is changed if the skiplist could not be updated afterwards.
-	if len(run.Skips()) > 0 {
-		if _, err := s.Skiplist(); err != nil {
-			return Run{}, err
-		}
-	}
 	changes, err := s.loadChanges(entry)
 	if err != nil {
 		return Run{}, err
@@ -77,6 +71,12 @@ func (s *Store) Undo(id string, source workspace.Source) (Run, error) {
 	if len(conflicts) > 0 {
 		return Run{}, &ConflictError{entry.ID, conflicts}
 	}
+	// Fail before any file is changed if the skiplist could not be updated afterwards.
+	if len(run.Skips()) > 0 {
+		if _, err := s.Skiplist(); err != nil {
+			return Run{}, err
+		}
+	}
 	return run, nil
 }
 
@@ -84,7 +84,16 @@ func (s *Store) Undo(id string, source workspace.Source) (Run, error) {
 func (r Run) Reverts() *Entry { return r.reverts }
 
 // Skips returns the packs that a run from [Store.Undo] puts on the skiplist.
-func (r Run) Skips() Skiplist { return revertedPacks(r.reverts.Plans) }
+func (r Run) Skips() Skiplist { return revertedPacks(r.undonePlans()) }
+
+// undonePlans returns the plans that a revert takes back. One that changes no file takes back none: the
+// run was undone some other way, which is no reason to skip its packs for the whole team.
+func (r Run) undonePlans() []Plan {
+	if len(r.Changes) == 0 {
+		return nil
+	}
+	return r.reverts.Plans
+}
 
 // revertedPacks returns the skiplist entries for the packs of plans that are being reverted.
 func revertedPacks(plans []Plan) Skiplist {

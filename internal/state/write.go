@@ -51,7 +51,8 @@ func (w *Writer) Write(run Run) (id string, err error) {
 }
 
 // Record adds to the journal a run whose changes an editor has made, and returns
-// its ID. It changes none of the user's files.
+// its ID. It changes none of the user's files. For a revert it removes the folders
+// that are left empty, as an editor deletes only files.
 func (w *Writer) Record(run Run) (id string, err error) {
 	entry, err := w.store.newEntry(run)
 	if err != nil {
@@ -60,6 +61,7 @@ func (w *Writer) Record(run Run) (id string, err error) {
 	if err := w.saveEditorRun(entry, run); err != nil {
 		return "", errors.Join(err, w.discardEditorRun(entry.ID))
 	}
+	w.removeFolders(entry.RemovedFolders)
 	w.prune()
 	return entry.ID, nil
 }
@@ -94,7 +96,7 @@ func (s *Store) prepareRun(run *Run) (entry *Entry, err error) {
 	if err != nil {
 		return nil, err
 	}
-	entry.CreatedFolders = s.missingFolders(run.Changes)
+	entry.CreatedFolders = s.MissingFolders(run.Changes)
 	return entry, nil
 }
 
@@ -151,7 +153,7 @@ func (s *Store) newEntry(run Run) (*Entry, error) {
 	}
 	if reverted := run.reverts; reverted != nil {
 		entry.Reverts = reverted.ID
-		entry.Plans = reverted.Plans
+		entry.Plans = run.undonePlans()
 		entry.RemovedFolders = reverted.CreatedFolders
 	}
 	if err := entry.validate(); err != nil {

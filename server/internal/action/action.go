@@ -5,6 +5,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -86,6 +87,7 @@ const (
 	DoSkipPack        Operation = "skip-pack"
 	DoFixEverywhere   Operation = "fix-everywhere"
 	DoFixAll          Operation = "fix-all"
+	DoFixOffered      Operation = "fix-offered"
 	DoFixSafe         Operation = "fix-safe"
 	DoOrganizeImports Operation = "organize-imports"
 	DoPin             Operation = "pin"
@@ -98,6 +100,11 @@ const (
 // RunsLinters reports whether the operation applies plans to the document, whose linters then check the result.
 func (op Operation) RunsLinters() bool {
 	return slices.Contains([]Operation{DoFix, DoFixAll, DoFixSafe, DoOrganizeImports}, op)
+}
+
+// ReachesOtherFiles reports whether the operation's edit may change files besides its document.
+func (op Operation) ReachesOtherFiles() bool {
+	return slices.Contains([]Operation{DoFixEverywhere, DoMoveNote, DoDraftPatch}, op)
 }
 
 // A Request is what an action is to do. It goes to the client and comes back when the user
@@ -144,6 +151,19 @@ func Offers(ctx context.Context, s *session.Session, v *session.View, sel Select
 
 // Build works out a request on the document as it is now.
 func Build(ctx context.Context, s *session.Session, v *session.View, req Request) (*session.Proposal, error) {
+	p, err := build(ctx, s, v, req)
+	if err != nil {
+		return nil, err
+	}
+	// Every edit is journalled, or Revert would take back an older one.
+	p.Edit.Command = cmp.Or(p.Edit.Command, JournalCommand+" "+string(req.Do))
+	if p.Summary == "" && p.OpenAfter == "" && !p.StaysIn(v.Document.Key) {
+		p.Summary = summaryOf(p.Edit)
+	}
+	return p, nil
+}
+
+func build(ctx context.Context, s *session.Session, v *session.View, req Request) (*session.Proposal, error) {
 	switch req.Do {
 	case DoFix:
 		return buildFix(ctx, s, v, req)
@@ -151,7 +171,7 @@ func Build(ctx context.Context, s *session.Session, v *session.View, req Request
 		return buildIgnore(v, req)
 	case DoFixEverywhere:
 		return buildFixEverywhere(ctx, s, v, req)
-	case DoFixAll, DoFixSafe, DoOrganizeImports:
+	case DoFixAll, DoFixSafe, DoFixOffered, DoOrganizeImports:
 		return buildSourceAction(ctx, s, v, req)
 	case DoPin:
 		return buildPin(ctx, v, req)

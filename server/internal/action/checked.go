@@ -32,6 +32,10 @@ type CheckedRequest struct {
 	Path string
 	// Plan is the ID of one plan, pack or finding. If it is empty, all that are proposed are meant.
 	Plan string
+	// Rows, if not nil, takes the place of Path and Plan.
+	Rows *Rows
+	// Review is shown all the fixes before the checks run, and may refuse them.
+	Review func(*session.Proposal) error
 	// Progress is told in a few words what is being done.
 	Progress func(status string)
 }
@@ -43,26 +47,34 @@ func ApplyWithChecks(ctx context.Context, s *session.Session, req CheckedRequest
 	if root.Dir() == "" || root.Standalone {
 		return nil, errors.New("checks need a project; open its folder first")
 	}
-	if unsaved := req.Overlay.Unsaved(); len(unsaved) > 0 {
-		const shown = 3
-		message := fmt.Sprintf("nothing was applied, as the checks read the files on disk; first save or close %s", text.FirstFew(unsaved, shown))
-		return nil, &patch.Error{Code: patch.Dirty, File: unsaved[0], Message: message}
+	if err := requireSaved(req.Overlay); err != nil {
+		return nil, err
 	}
 	// If the editor quits, the server must stay until the trial's files are put back.
 	s.Finishing(func() {
-		verified, err = req.apply(ctx)
+		verified, err = req.apply(ctx, s)
 		// The linters may need trust first, and then the checks.
 		for untrusted := untrustedIn(err); untrusted != nil; untrusted = untrustedIn(err) {
 			if err = s.RequireTrust(ctx, root, untrusted.Programs); err != nil {
 				return
 			}
-			verified, err = req.apply(ctx)
+			verified, err = req.apply(ctx, s)
 		}
 	})
 	if verified == nil && err == nil {
 		return nil, context.Canceled
 	}
 	return verified, err
+}
+
+func requireSaved(overlay *session.Overlay) error {
+	const shown = 3
+	unsaved := overlay.Unsaved()
+	if len(unsaved) == 0 {
+		return nil
+	}
+	message := fmt.Sprintf("nothing was applied, as the checks read the files on disk; first save or close %s", text.FirstFew(unsaved, shown))
+	return &patch.Error{Code: patch.Dirty, File: unsaved[0], Message: message}
 }
 
 // untrustedIn returns the part of err that the user can lift by agreeing to some commands, or nil.
@@ -73,22 +85,64 @@ func untrustedIn(err error) *scan.UntrustedError {
 	return nil
 }
 
-func (req CheckedRequest) apply(ctx context.Context) (*app.VerifiedFixes, error) {
+func (req CheckedRequest) apply(ctx context.Context, s *session.Session) (*app.VerifiedFixes, error) {
 	a := app.New(req.Overlay.Root.Project, nil)
 	req.Progress("Working out the fixes")
 	fixes, err := req.fixes(ctx, a)
 	if err != nil {
 		return nil, err
 	}
+	flight, err := req.reserve(ctx, s, fixes)
+	if err != nil {
+		return nil, err
+	}
+	defer flight.Release()
 	verified, err := a.VerifyFixes(ctx, fixes, app.CheckOptions{Configured: true, Progress: req.Progress})
 	if err != nil {
 		return nil, err
 	}
 	verified.Edit.Command = JournalCommand
-	return verified, a.Write(ctx, verified.Edit)
+	if err := a.Write(ctx, verified.Edit); err != nil {
+		return verified, err
+	}
+	s.ExpectReload(s.Snapshot().Overlay(req.Overlay.Root), verified.Edit.Changes)
+	return verified, nil
+}
+
+// reserve has the fixes reviewed, and keeps other edits out of their files while the checks run.
+func (req CheckedRequest) reserve(ctx context.Context, s *session.Session, fixes *fix.Result) (*session.Flight, error) {
+	root := req.Overlay.Root
+	p, err := proposeFixes(s.Snapshot().Overlay(root), fixes)
+	if err != nil {
+		return nil, err
+	}
+	if err := req.Review(p); err != nil {
+		return nil, err
+	}
+	// The user may have opened files to look at them, which changes nothing. The write notices any change on disk.
+	flight, err := s.Reserve(ctx, s.Snapshot().Overlay(root).Propose(p.Edit))
+	if errors.Is(err, session.ErrOutdated) {
+		return nil, cmp.Or(requireSaved(s.Snapshot().Overlay(root)), error(session.ErrKeptChanging))
+	}
+	if err != nil {
+		return nil, err
+	}
+	flight.Hold()
+	if err := requireSaved(s.Snapshot().Overlay(root)); err != nil {
+		flight.Release()
+		return nil, err
+	}
+	return flight, nil
 }
 
 func (req CheckedRequest) fixes(ctx context.Context, a *app.App) (*fix.Result, error) {
+	if req.Rows != nil {
+		report, err := req.Rows.scan(ctx, a)
+		if err != nil {
+			return nil, err
+		}
+		return req.Rows.fixes(ctx, report)
+	}
 	// A plan that the user has picked is made even if its findings are old.
 	opts := scan.Options{Paths: []string{cmp.Or(req.Path, ".")}, Scope: scan.Scope{AllFindings: req.Plan != ""}}
 	report, err := a.Scan(ctx, opts)

@@ -59,7 +59,7 @@ func buildDraft(ctx context.Context, v *session.View, req Request) (*session.Pro
 	if err != nil {
 		return nil, err
 	}
-	edit.Command = "" // a draft changes no code, so there is nothing to revert
+	edit.Command = "" // so that the journal calls it a draft, and not a patch
 	p := overlay.Propose(edit)
 	p.OpenAfter = path
 	return p, nil

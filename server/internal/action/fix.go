@@ -3,6 +3,7 @@ package action
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -36,18 +37,7 @@ func buildFix(ctx context.Context, s *session.Session, v *session.View, req Requ
 	if err != nil {
 		return nil, err
 	}
-	p, err := proposeFixes(overlay, fixes)
-	if err != nil {
-		return nil, err
-	}
-	p.Notice = excerptOf(slices.Concat(fixes.NewFindings, fixes.Notices))
-	return p, nil
-}
-
-// excerptOf returns the first few notices, as one message.
-func excerptOf(notices []string) string {
-	const shown = 5
-	return strings.TrimSpace(text.Excerpt(strings.Join(notices, "\n"), shown))
+	return proposeFixes(overlay, fixes)
 }
 
 func fixInDocument(ctx context.Context, v *session.View, req Request) (*fix.Result, error) {
@@ -146,10 +136,12 @@ func buildFixEverywhere(ctx context.Context, s *session.Session, v *session.View
 	if err != nil {
 		return nil, err
 	}
-	if warnings := fixes.Warnings(); len(warnings) > 0 {
-		s.Client().Warn("%s", excerptOf(warnings))
+	p, err := proposeFixes(overlay, fixes)
+	if err != nil {
+		return nil, err
 	}
-	return proposeFixes(overlay, fixes)
+	p.Summary = summaryOf(p.Edit) // even if it is all in this document, which the user could not know
+	return p, nil
 }
 
 // scanProject finds all findings of a whole root, old ones too, while the editor shows "Looking for" and what is wanted.
@@ -166,7 +158,7 @@ func scanProject(ctx context.Context, s *session.Session, overlay *session.Overl
 		missed = append(missed, failure.Error())
 	}
 	if len(missed) > 0 {
-		s.Client().Warn("%s", excerptOf(missed))
+		s.Client().Warn("%s", strings.Join(missed, "\n"))
 	}
 	return report, nil
 }
@@ -178,5 +170,19 @@ func proposeFixes(overlay *session.Overlay, fixes *fix.Result) (*session.Proposa
 		return nil, err
 	}
 	edit.Command = JournalCommand
-	return overlay.Propose(edit), nil
+	p := overlay.Propose(edit)
+	p.Title = fmt.Sprintf("Fix %s in %s", text.Count(edit.CountFixed(), "finding"), edit.Where())
+	p.Notices = slices.Concat(fixes.NewFindings, fixes.Notices)
+	return p, nil
+}
+
+// summaryOf returns the sentence that says that an edit has been made.
+func summaryOf(edit *app.Edit) string {
+	switch fixed := edit.CountFixed(); {
+	case len(edit.Changes) == 0:
+		return "There was nothing to change."
+	case fixed > 0:
+		return fmt.Sprintf("Fixed %s in %s.", text.Count(fixed, "finding"), edit.Where())
+	}
+	return fmt.Sprintf("Changed %s.", edit.Where())
 }

@@ -10,9 +10,9 @@ import (
 )
 
 // Skip puts the pack, or the fix of the finding, that has an ID on the skiplist of the overlay's
-// root. It returns the ID that the skiplist has for it. It looks in the document of v first,
+// root. It returns nothing if that was there already. It looks in the document of v first,
 // which may be nil, and then in the whole project.
-func Skip(ctx context.Context, s *session.Session, overlay *session.Overlay, v *session.View, id string) (string, error) {
+func Skip(ctx context.Context, s *session.Session, overlay *session.Overlay, v *session.View, id string) ([]app.Skipped, error) {
 	report := &scan.Report{}
 	if v != nil && v.File != nil {
 		report = scan.ReportOf(v.File)
@@ -21,12 +21,9 @@ func Skip(ctx context.Context, s *session.Session, overlay *session.Overlay, v *
 	if errors.Is(err, app.ErrUnknownID) && !overlay.Root.Standalone {
 		report, err = scanProject(ctx, s, overlay, id)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		added, err = overlay.App().Skip(ctx, report, id)
 	}
-	if err != nil || len(added) == 0 {
-		return id, err
-	}
-	return added[0].ID, nil
+	return added, err
 }

@@ -21,9 +21,7 @@ func sourceOffers(v *session.View, sel Selection) (offers []Offer) {
 	if v.File == nil || v.File.Protected() {
 		return nil
 	}
-	hasPlans := func(op Operation) bool {
-		return len(chooserOf(op, v.File)(fileFor(Request{Do: op, OnSave: sel.Automatic}, v).Packs())) > 0
-	}
+	hasPlans := func(op Operation) bool { return len(PlansOf(v, Request{Do: op, OnSave: sel.Automatic})) > 0 }
 	// LSP keeps source.fixAll for safe fixes, and users switch it on for all their servers at once.
 	// The safe action has fixpack's kind too, so that a setting which excludes that kind still does.
 	switch {
@@ -38,10 +36,26 @@ func sourceOffers(v *session.View, sel Selection) (offers []Offer) {
 	return offers
 }
 
+// PlansOf returns the plans with which an operation on the whole document would begin.
+func PlansOf(v *session.View, req Request) []*packs.Plan {
+	if v.File == nil || v.File.Protected() {
+		return nil
+	}
+	return chooserFor(req, v)(fileFor(req, v).Packs())
+}
+
+// chooserFor returns what picks the plans of a request. A save leaves out the fixes that the user has undone.
+func chooserFor(req Request, v *session.View) fix.Chooser {
+	if req.OnSave {
+		return chooserOf(req.Do, v.File).Except(v.UndoneFixes())
+	}
+	return chooserOf(req.Do, v.File)
+}
+
 // fileFor returns the document with the findings that an operation on all of it may fix. As with
-// the command line's apply, those are the new ones. Only imports are organized whole, if the user asks for that.
+// the command line's apply, those are the new ones. Imports are organized whole if the user asks for that, and a review has all.
 func fileFor(req Request, v *session.View) *scan.File {
-	if req.Do == DoOrganizeImports && !req.OnSave {
+	if req.Do == DoFixOffered || req.Do == DoOrganizeImports && !req.OnSave {
 		return v.File
 	}
 	return v.File.OnlyNew()
@@ -52,6 +66,8 @@ func chooserOf(op Operation, file *scan.File) fix.Chooser {
 	switch op {
 	case DoFixSafe:
 		return fix.Safe
+	case DoFixOffered:
+		return fix.Offered
 	case DoOrganizeImports:
 		var rules []string
 		for _, rule := range file.Policy.Rules {
@@ -71,23 +87,24 @@ func buildSourceAction(ctx context.Context, s *session.Session, v *session.View,
 	if v.File == nil {
 		return proposeTexts(v)
 	}
-	fixes, err := fix.File(ctx, fileFor(req, v), chooserOf(req.Do, v.File))
+	fixes, err := fix.File(ctx, fileFor(req, v), chooserFor(req, v))
 	if err != nil {
 		return nil, err
+	}
+	p, err := proposeFixes(v.Overlay(), fixes)
+	if err != nil || req.Do == DoFixOffered {
+		return p, err
 	}
 	// What was left out is only logged, since it would be the same at every save.
 	if len(fixes.Notices) > 0 {
 		s.Log().Warn("left out some fixes", zap.Strings("because", fixes.Notices))
 	}
-	p, err := proposeFixes(v.Overlay(), fixes)
-	if err != nil {
-		return nil, err
-	}
+	p.Notices = nil
 	if guarded := guardedRules(fixes.Plans); req.Do == DoFixAll && len(guarded) > 0 {
-		p.Notice = "fixed " + strings.Join(guarded, ", ") + " in " + v.Document.Name() + " (guarded: behaviour changes)."
+		p.Notices = []string{"fixed " + strings.Join(guarded, ", ") + " in " + v.Document.Name() + " (guarded: behaviour changes)."}
 	}
 	// A new finding comes with this edit only, so it is worth a message.
-	p.Notice = strings.TrimSpace(p.Notice + "\n" + excerptOf(fixes.NewFindings))
+	p.Notices = append(p.Notices, fixes.NewFindings...)
 	return p, nil
 }
 

@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -44,7 +43,7 @@ func (s *Session) RequireTrust(ctx context.Context, root *Root, programs []proje
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil || answer != answerTrust:
-		message := fmt.Sprintf("nothing was applied, as the project's commands are not trusted; agree when you are asked, or run `fixpack trust` in %s", root.Dir())
+		const message = "nothing was applied, as the project's commands are not trusted; try again, and agree when you are asked"
 		return &patch.Error{Code: app.CodeUntrusted, Message: message}
 	}
 	defer s.Poll(false)

@@ -35,6 +35,7 @@ type documentCache struct {
 	// dependencies are the files that the document's patches were last checked against.
 	dependencies atomic.Pointer[dependencies]
 	linting      *linting
+	fixes        fixHistory
 
 	// mu lets one analysis run at a time, and guards the fields below.
 	mu sync.Mutex

@@ -156,6 +156,7 @@ func (s *Session) Saved(key uri.URI) {
 	if saved == nil {
 		return
 	}
+	s.saves.forget(snap.LocationOf(saved).Abs)
 	s.opts.Background.Go("history", func(ctx context.Context) { s.renewHistory(ctx, snap, saved) })
 	folder := filepath.Dir(snap.LocationOf(saved).Abs)
 	for _, doc := range snap.Documents {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/app"
 	"github.com/fixpack/fixpack/internal/workspace"
+	"github.com/fixpack/fixpack/patch"
 )
 
 // An Overlay is a root as the user sees it in one snapshot: the disk, with the open
@@ -15,20 +16,36 @@ type Overlay struct {
 
 	snapshot  *Snapshot
 	documents map[string]*Document // by path from the root
-	app       *app.App             // made when first needed
+	// leftovers are the documents of files that an edit has removed. VS Code keeps those open for minutes.
+	leftovers map[string]*Document
+	app       *app.App // made when first needed
 }
 
 // Overlay returns a root with the snapshot's documents on top.
 func (snap *Snapshot) Overlay(root *Root) *Overlay {
-	o := &Overlay{Root: root, snapshot: snap, documents: map[string]*Document{}}
+	o := &Overlay{Root: root, snapshot: snap, documents: map[string]*Document{}, leftovers: map[string]*Document{}}
 	for _, doc := range snap.Documents {
 		path, belongs := pathIn(root, snap.LocationOf(doc))
+		if belongs && root.hasRemoved(path, doc) {
+			o.leftovers[path] = doc
+			continue
+		}
 		// One file may be open under two URIs. Any choice will do that is the same each time.
 		if other := o.documents[path]; belongs && (other == nil || doc.Key < other.Key) {
 			o.documents[path] = doc
 		}
 	}
 	return o
+}
+
+// hasRemoved reports whether an edit has removed the file of a document, and nobody has typed in it since.
+func (r *Root) hasRemoved(path string, doc *Document) bool {
+	removal, ok := r.removed.Load(path)
+	if !ok || workspace.StampOf(r.Abs(path)).Exists() {
+		return false
+	}
+	change := removal.(patch.Change)
+	return sameLines(doc.Text(), change.Before) || sameLines(doc.Text(), change.After)
 }
 
 // pathIn returns a document's path from root, and reports whether root holds it.
@@ -50,6 +67,9 @@ func (v *View) Overlay() *Overlay {
 // Document returns the open document at a path from the root, or nil.
 func (o *Overlay) Document(path string) *Document { return o.documents[path] }
 
+// Leftover returns the document that the editor still keeps of a file that an edit has removed, or nil.
+func (o *Overlay) Leftover(path string) *Document { return o.leftovers[path] }
+
 // App returns the use cases, working on these files.
 func (o *Overlay) App() *app.App {
 	if o.app == nil {
@@ -65,6 +85,9 @@ func (o *Overlay) URIOf(path string) uri.URI {
 	}
 	return o.snapshot.Roots.URIOf(o.Root.Abs(path))
 }
+
+// RootURI returns the URI of the root's folder, by which a command picks this very root.
+func (o *Overlay) RootURI() uri.URI { return o.snapshot.Roots.URIOf(o.Root.Dir()) }
 
 func (o *Overlay) buffers() map[string]string {
 	buffers := make(map[string]string, len(o.documents))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/fixpack/fixpack/internal/text"
@@ -26,6 +27,8 @@ const (
 type pendingEdits struct {
 	mu    sync.Mutex
 	edits []*pendingEdit // oldest first
+	// isPaused keeps every edit from going out. See [Session.PauseEdits].
+	isPaused atomic.Bool
 }
 
 type pendingEdit struct {
@@ -35,20 +38,34 @@ type pendingEdit struct {
 	unseen []patch.Change
 	// superseded says that a later edit, with the same result in some file, gets the credit.
 	superseded bool
+	// inFlightUntil is the time up to which no other edit goes out for the files in unseen.
+	inFlightUntil time.Time
+	// onlyHolds says that the server writes the files itself, so that nothing is looked out for.
+	onlyHolds bool
 }
 
-// Expect starts to look out for the text that a proposal gives. When all of it has
-// appeared, the edit is journalled and the user is told what the proposal has to say.
+// Expect starts to look out for the text that a proposal gives. When all of it has appeared, the edit is journalled.
+// It is for an edit that comes with a menu, and may never be chosen. For any other, see [Session.Reserve].
 func (s *Session) Expect(p *Proposal) {
-	if !p.isJournalled() && p.Notice == "" && p.OpenAfter == "" {
-		return
-	}
 	s.pending.mu.Lock()
 	defer s.pending.mu.Unlock()
+	s.pending.add(p)
+}
+
+// add must be called with mu held.
+func (pending *pendingEdits) add(p *Proposal) *pendingEdit {
+	e := &pendingEdit{proposal: p, sent: time.Now(), unseen: slices.Clone(p.Edit.Changes)}
+	if len(e.unseen) == 0 {
+		return e
+	}
 	// Each holds whole texts, so those that can no longer be made must not pile up.
-	edits := slices.DeleteFunc(s.pending.edits, func(old *pendingEdit) bool { return old.isOvertakenBy(p) })
-	edits = append(edits, &pendingEdit{proposal: p, sent: time.Now(), unseen: slices.Clone(p.Edit.Changes)})
-	s.pending.edits = slices.Delete(edits, 0, max(0, len(edits)-maxPending))
+	excess := len(pending.edits) + 1 - maxPending
+	pending.edits = slices.DeleteFunc(pending.edits, func(old *pendingEdit) bool {
+		excess--
+		return !old.isInFlight() && (excess >= 0 || old.isOvertakenBy(p))
+	})
+	pending.edits = append(pending.edits, e)
+	return e
 }
 
 // isOvertakenBy reports whether a later proposal starts from a newer text of a file that e has yet to change.
@@ -66,6 +83,7 @@ func (e *pendingEdit) isOvertakenBy(later *Proposal) bool {
 
 // ObserveDocument must be shown each text that a document takes on, so that it can confirm pending edits.
 func (s *Session) ObserveDocument(doc *Document) {
+	doc.cache.fixes.observe(doc.Text())
 	s.confirm(func(p *Proposal, change patch.Change) bool {
 		if change.Deleted {
 			return false
@@ -84,8 +102,7 @@ func (s *Session) ObserveDocument(doc *Document) {
 func (s *Session) ObserveDisk() {
 	s.confirm(func(p *Proposal, change patch.Change) bool {
 		root := p.Overlay.Root.Project.Root()
-		onlyEditsText := !change.Created && !change.Deleted && change.MovedFrom == ""
-		if root == nil || onlyEditsText && p.DocumentOf(change) != nil {
+		if root == nil || onlyEditsText(change) && p.DocumentOf(change) != nil {
 			return false
 		}
 		src, err := root.Read(change.Path)
@@ -93,7 +110,7 @@ func (s *Session) ObserveDisk() {
 			return errors.Is(err, fs.ErrNotExist)
 		}
 		// sameLines ignores line ends, so a change of those alone would pass for made.
-		isUntouched := onlyEditsText && src == change.Before
+		isUntouched := onlyEditsText(change) && src == change.Before
 		return err == nil && sameLines(src, change.After) && !isUntouched
 	})
 }
@@ -107,7 +124,7 @@ func (s *Session) confirm(isMade func(*Proposal, patch.Change) bool) {
 	credited := map[string]bool{}
 	for _, e := range slices.Backward(s.pending.edits) {
 		e.unseen = slices.DeleteFunc(e.unseen, func(change patch.Change) bool {
-			if !isMade(e.proposal, change) {
+			if e.onlyHolds || !isMade(e.proposal, change) {
 				return false
 			}
 			file := e.proposal.Overlay.Root.Abs(change.Path)
@@ -123,7 +140,7 @@ func (s *Session) confirm(isMade func(*Proposal, patch.Change) bool) {
 			continue
 		case len(e.unseen) == 0:
 			s.complete(e.proposal)
-		case time.Since(e.sent) <= maxPendingAge:
+		case e.isInFlight() || time.Since(e.sent) <= maxPendingAge:
 			waiting = append(waiting, e)
 		}
 	}
@@ -132,25 +149,41 @@ func (s *Session) confirm(isMade func(*Proposal, patch.Change) bool) {
 
 // complete does what is due once the editor has made all of a proposal's changes.
 func (s *Session) complete(p *Proposal) {
-	if p.Notice != "" {
-		s.opts.Client.Inform("%s", p.Notice)
+	journal := s.record(p)
+	for _, change := range p.Edit.Changes {
+		if change.Deleted || change.MovedFrom != "" {
+			p.Overlay.Root.removed.Store(OldPath(change), change)
+		} else if doc := p.DocumentOf(change); doc != nil {
+			doc.cache.fixes.add(madeFix{before: change.Before, findings: p.Edit.FixedFindings(change.Path), journal: journal})
+			doc.cache.fixes.revert(p.Edit.Reverts())
+		}
 	}
-	if p.OpenAfter != "" {
-		s.opts.Client.Open(p.Overlay.URIOf(p.OpenAfter))
-	}
-	if !p.isJournalled() {
-		return
+	s.opts.OnEditMade(p, journal)
+}
+
+// record journals a proposal that the editor has made, and returns the ID of its run, or "".
+func (s *Session) record(p *Proposal) string {
+	if !p.IsJournalled() {
+		return ""
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(s.opts.Background.Context()), recordTimeout)
 	defer cancel()
-	if err := p.Overlay.App().Record(ctx, p.Edit); err != nil {
+	journal, err := p.Overlay.App().Record(ctx, p.Edit)
+	if err != nil {
 		s.opts.Client.Warn("the edit was made, but it could not be recorded: %v", err)
 	}
+	return journal
 }
 
 // sameLines compares two texts, allowing for what an editor does to a file that it loads:
 // it takes off the BOM, and may make the line ends uniform or add a final one.
-func sameLines(a, b string) bool {
-	lines := func(s string) []string { return text.Lines(strings.TrimPrefix(s, text.BOM)) }
-	return slices.EqualFunc(lines(a), lines(b), func(x, y string) bool { return text.TrimEOL(x) == text.TrimEOL(y) })
+func sameLines(a, b string) bool { return slices.Equal(bareLines(a), bareLines(b)) }
+
+// bareLines returns the lines of a text without a BOM and without their ends.
+func bareLines(src string) []string {
+	lines := text.Lines(strings.TrimPrefix(src, text.BOM))
+	for i, line := range lines {
+		lines[i] = text.TrimEOL(line)
+	}
+	return lines
 }

@@ -5,7 +5,12 @@ import (
 	"errors"
 	"slices"
 
+	"go.lsp.dev/uri"
+
 	"github.com/fixpack/fixpack/internal/app"
+	"github.com/fixpack/fixpack/internal/project"
+	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/internal/workspace"
 	"github.com/fixpack/fixpack/patch"
 )
 
@@ -15,14 +20,36 @@ type Proposal struct {
 	Overlay *Overlay
 	// Edit has the changes. Unless its Command is empty, it is journalled once the editor has made it.
 	Edit *app.Edit
-	// Notice, if not empty, is shown to the user once the edit is made.
-	Notice string
+	// Title says what the edit is to do, as the heading of its review.
+	Title string
+	// Caveat, if not empty, is shown in a review only.
+	Caveat string
+	// Summary, if not empty, tells the user in one sentence that the edit is made. Its files are listed with that.
+	Summary string
+	// Notices are shown to the user in a review, and once the edit is made.
+	Notices []string
 	// OpenAfter, if not empty, is the path of a file that is opened then.
 	OpenAfter string
+
+	// settings are the root's as they were when the edit was built.
+	settings *project.Settings
+	// stamps are those of its files that are not open, by absolute path.
+	stamps map[string]workspace.Stamp
 }
 
 // Propose returns the proposal to make an edit that the overlay's App has prepared.
-func (o *Overlay) Propose(edit *app.Edit) *Proposal { return &Proposal{Overlay: o, Edit: edit} }
+func (o *Overlay) Propose(edit *app.Edit) *Proposal {
+	o.App().NoteNewFolders(edit)
+	p := &Proposal{Overlay: o, Edit: edit, settings: o.Root.Project.Watched(), stamps: map[string]workspace.Stamp{}}
+	for _, change := range edit.Changes {
+		for _, path := range []string{change.Path, OldPath(change)} {
+			if file := o.Root.Abs(path); o.Document(path) == nil {
+				p.stamps[file] = workspace.StampOf(file)
+			}
+		}
+	}
+	return p
+}
 
 // OldPath returns the path that held a change's old text.
 func OldPath(change patch.Change) string { return cmp.Or(change.MovedFrom, change.Path) }
@@ -32,8 +59,64 @@ func (p *Proposal) DocumentOf(change patch.Change) *Document {
 	return p.Overlay.Document(OldPath(change))
 }
 
-// IsOutdated reports whether a file of the proposal has been edited, opened or closed since it was built.
-func (p *Proposal) IsOutdated(now *Snapshot) bool {
+// TouchesOpenDocument reports whether one of the proposal's files is open in the editor.
+func (p *Proposal) TouchesOpenDocument() bool {
+	return slices.ContainsFunc(p.Edit.Changes, func(change patch.Change) bool { return p.DocumentOf(change) != nil })
+}
+
+// StaysIn reports whether the proposal changes nothing but the text of one document.
+func (p *Proposal) StaysIn(key uri.URI) bool {
+	return !slices.ContainsFunc(p.Edit.Changes, func(change patch.Change) bool {
+		doc := p.DocumentOf(change)
+		return doc == nil || doc.Key != key || !onlyEditsText(change)
+	})
+}
+
+func onlyEditsText(change patch.Change) bool {
+	return !change.Created && !change.Deleted && change.MovedFrom == ""
+}
+
+// HasSameEffect reports whether two proposals remove and add the same lines in the same files, whatever else those hold.
+func (p *Proposal) HasSameEffect(other *Proposal) bool {
+	return slices.EqualFunc(p.Edit.Changes, other.Edit.Changes, func(a, b patch.Change) bool {
+		return app.DescribeChange(a) == app.DescribeChange(b) && slices.Equal(changedLines(a), changedLines(b))
+	})
+}
+
+// changedLines returns the lines that a change removes and adds, marked as in a diff.
+func changedLines(change patch.Change) (lines []string) {
+	before := bareLines(change.Before)
+	after := bareLines(change.After)
+	for _, c := range text.DiffLines(before, after) {
+		for _, line := range before[c.OldStart:c.OldEnd] {
+			lines = append(lines, "-"+line)
+		}
+		for _, line := range after[c.NewStart:c.NewEnd] {
+			lines = append(lines, "+"+line)
+		}
+	}
+	return lines
+}
+
+// isOutdated reports whether something that the proposal was built on has changed: a document, a file or the policy.
+func (p *Proposal) isOutdated(now *Snapshot) bool {
+	if p.haveDocumentsChanged(now) || p.settings != p.Overlay.Root.Project.Watched() {
+		return true
+	}
+	return workspace.AnyChanged(p.stamps) || slices.ContainsFunc(p.Edit.Changes, p.startsFromOlderFile)
+}
+
+// startsFromOlderFile reports whether a closed file was edited while its change was being built, before its stamp was taken.
+func (p *Proposal) startsFromOlderFile(change patch.Change) bool {
+	if change.Created || change.Deleted || p.DocumentOf(change) != nil {
+		return false
+	}
+	src, err := p.Overlay.Root.Project.Root().Read(OldPath(change))
+	return err == nil && src != change.Before
+}
+
+// haveDocumentsChanged reports whether a file of the proposal has been edited, opened or closed since it was built.
+func (p *Proposal) haveDocumentsChanged(now *Snapshot) bool {
 	if now == p.Overlay.snapshot {
 		return false
 	}
@@ -46,9 +129,9 @@ func (p *Proposal) IsOutdated(now *Snapshot) bool {
 	})
 }
 
-// isJournalled is false for an edit of an untitled buffer, and where a journal would
+// IsJournalled is false for an edit of an untitled buffer, and where a journal would
 // litter a folder that is no project. A revert has its journal already.
-func (p *Proposal) isJournalled() bool {
+func (p *Proposal) IsJournalled() bool {
 	if p.Edit.Reverts() != "" {
 		return true
 	}
@@ -60,7 +143,8 @@ func (p *Proposal) isJournalled() bool {
 	return hasRun && !p.Overlay.Root.Standalone && !slices.ContainsFunc(p.Edit.Changes, isUntitled)
 }
 
-var errKeptTyping = &patch.Error{Code: app.CodeChanged, Message: "the text kept changing while the edit was built; try again"}
+// ErrKeptChanging is the error for an edit that was out of date each time that it had been built.
+var ErrKeptChanging = &patch.Error{Code: app.CodeChanged, Message: "the text kept changing while the edit was built; try again"}
 
 // BuildOnLatest builds a proposal, and builds it again if the user typed meanwhile.
 // That is needed because VS Code applies an action's edit whatever version it names.
@@ -68,13 +152,13 @@ func (s *Session) BuildOnLatest(snap *Snapshot, build func(*Snapshot) (*Proposal
 	const attempts = 4
 	for range attempts {
 		p, err := build(snap)
-		if err != nil && !errors.Is(err, errKeptTyping) {
+		if err != nil && !errors.Is(err, ErrKeptChanging) {
 			return nil, err
 		}
 		snap = s.Snapshot()
-		if err == nil && !p.IsOutdated(snap) {
+		if err == nil && !p.haveDocumentsChanged(snap) {
 			return p, nil
 		}
 	}
-	return nil, errKeptTyping
+	return nil, ErrKeptChanging
 }

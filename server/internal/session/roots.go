@@ -37,6 +37,8 @@ type Root struct {
 
 	recovered sync.Once
 	anchors   *anchorIndex
+	// removed holds, by path, the last [patch.Change] by which an edit has deleted a file or moved it away.
+	removed sync.Map
 }
 
 func newRoot(p *project.Project, standalone bool) *Root {
@@ -109,6 +111,16 @@ func (r *Roots) First() *Root {
 	return r.ofFolder(r.folders[0])
 }
 
+// OfFolders returns the roots of the workspace's folders, each once.
+func (r *Roots) OfFolders() (roots []*Root) {
+	for _, f := range r.folders {
+		if root := r.ofFolder(f); root.Dir() != "" && !slices.Contains(roots, root) {
+			roots = append(roots, root)
+		}
+	}
+	return roots
+}
+
 func (r *Roots) ofFolder(f Folder) *Root { return r.at(workspace.FindRoot(f.real), false) }
 
 func (r *Roots) at(dir string, standalone bool) *Root {
@@ -156,6 +168,25 @@ func (r *Roots) URIOf(file string) uri.URI {
 	return uri.File(file)
 }
 
+// WorkspaceRootFor is like [Snapshot.RootFor] for a command that is about a project, and gets the URI of whatever
+// tab is active. A file outside the workspace, such as a library or a preview, then stands for the first folder.
+func (snap *Snapshot) WorkspaceRootFor(key uri.URI) *Root {
+	root := snap.RootFor(key)
+	if !key.IsFile() || !snap.Roots.HasFolders() || slices.Contains(snap.Roots.OfFolders(), root) {
+		return root
+	}
+	path := workspace.RealPath(key.FsPath())
+	if _, isInWorkspace := snap.Roots.folderOf(path); isInWorkspace || isFolder(path) {
+		return root
+	}
+	return snap.Roots.First()
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // RootFor returns the root that a command's URI picks: that of a document, a file or a folder.
 func (snap *Snapshot) RootFor(key uri.URI) *Root {
 	if doc := snap.Documents[key]; doc != nil {
@@ -168,7 +199,7 @@ func (snap *Snapshot) RootFor(key uri.URI) *Root {
 		return snap.Roots.First()
 	}
 	path := workspace.RealPath(key.FsPath())
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	if isFolder(path) {
 		path = filepath.Join(path, "file") // a folder's root is that of the files in it
 	}
 	return snap.Roots.of(path)

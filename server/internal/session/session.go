@@ -20,16 +20,12 @@ import (
 
 // A Client is the editor, as far as a session needs it.
 type Client interface {
-	// Inform shows the user a message.
-	Inform(format string, args ...any)
 	// Warn shows the user a warning.
 	Warn(format string, args ...any)
 	// WarnOnce is like Warn for a trouble that would otherwise be reported at each keystroke.
 	WarnOnce(message string)
 	// Ask shows the user a question, and waits for one of the answers. It returns "" if the user gives none.
 	Ask(ctx context.Context, question string, answers ...string) (string, error)
-	// Open asks the editor to show a file, if it can. It does not wait.
-	Open(file uri.URI)
 	// BeginProgress shows that a long task is running, until end is called. It waits for
 	// the editor's answer, so the handler of a notification must not call it.
 	BeginProgress(ctx context.Context, title string) (report parallel.Progress, end func())
@@ -49,6 +45,8 @@ type Options struct {
 	OnResultsChanged func()
 	// OnLinted is called when a linter has finished with a document, whose diagnostics and lenses are then out of date.
 	OnLinted func(key uri.URI)
+	// OnEditMade is called when the editor has made all of a proposal's changes. journal is the run's ID, or "".
+	OnEditMade func(p *Proposal, journal string)
 	// IsPreview reports whether an absolute path is a file that the server wrote to show a change. It is left alone.
 	IsPreview func(abs string) bool
 }
@@ -60,6 +58,7 @@ type Session struct {
 	updating sync.Mutex
 	current  atomic.Pointer[Snapshot]
 	pending  pendingEdits
+	saves    expectedSaves
 	linters  linterStates
 	// asked holds the questions of trust that the user has had.
 	asked sync.Map

@@ -38,7 +38,7 @@ func (s *Session) askForTrust(v *View) {
 		switch {
 		case ctx.Err() != nil:
 		case err != nil:
-			s.opts.Client.Warn("the policy's linters do not run until you trust them; run `fixpack trust` in %s.", root.Dir())
+			s.opts.Client.Warn("the policy's linters do not run, as this editor cannot ask whether you trust them; run `fixpack trust` in %s.", root.Dir())
 		case answer == answerTrust:
 			if err := app.Trust(root.Project, programs); err != nil {
 				s.opts.Client.Warn("%v.", err)

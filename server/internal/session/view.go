@@ -100,7 +100,7 @@ func require(v *View, err error, key uri.URI) (*View, error) {
 	case v == nil:
 		return nil, fmt.Errorf("%s is not open, or is not a document that fixpack edits", key)
 	case v.isOvertaken:
-		return nil, errKeptTyping
+		return nil, ErrKeptChanging
 	}
 	return v, nil
 }
