@@ -55,7 +55,7 @@ linters:
             - pkg: github.com/fixpack/fixpack/anchors
         # What can be done at a selection does not depend on how LSP spells it.
         protocol:
-          files: ["${config-path}/server/internal/{action,session,patchdoc}/**", "!$test"]
+          files: ["${config-path}/server/internal/{action,session,patchdoc,overview}/**", "!$test"]
           deny:
             - pkg: go.lsp.dev/protocol
         # All calls into C are in one package. depguard cannot see import "C", so .ci/run checks that.

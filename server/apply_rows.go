@@ -5,9 +5,9 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/workspace"
 	"github.com/fixpack/fixpack/server/internal/action"
+	"github.com/fixpack/fixpack/server/internal/overview"
 	"github.com/fixpack/fixpack/server/internal/session"
 )
 
@@ -57,7 +57,7 @@ func forEachRoot(snap *session.Snapshot, refs []rowRef, newOnly *bool, do func(a
 		rows, isKnown := byRoot[root]
 		if !isKnown {
 			roots = append(roots, root)
-			rows = action.Rows{Overlay: snap.Overlay(root), Scope: scopeOfList(newOnly)}
+			rows = action.Rows{Overlay: snap.Overlay(root), Scope: overview.Scope(isNewOnly(snap, newOnly))}
 		}
 		rows.Paths = append(rows.Paths, workspace.RealPath(ref.URI.FsPath()))
 		rows.IDs = append(rows.IDs, ref.ID)
@@ -70,15 +70,4 @@ func forEachRoot(snap *session.Snapshot, refs []rowRef, newOnly *bool, do func(a
 		}
 	}
 	return result, nil
-}
-
-// scopeOfList returns which findings a list has. With newOnly nil, each file's policy decides.
-func scopeOfList(newOnly *bool) scan.Scope {
-	switch {
-	case newOnly == nil:
-		return scan.Scope{}
-	case *newOnly:
-		return scan.Scope{DefaultSince: "HEAD"}
-	}
-	return scan.Scope{AllFindings: true}
 }

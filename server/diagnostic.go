@@ -28,7 +28,8 @@ func (s *server) diagnostic(ctx context.Context, snap *session.Snapshot, params 
 func (s *server) diagnose(ctx context.Context, snap *session.Snapshot, key uri.URI) ([]protocol.Diagnostic, error) {
 	doc := snap.Documents[key]
 	if doc == nil {
-		return append([]protocol.Diagnostic{}, closedPolicyDiagnostics(s.client, snap, key)...), nil
+		items := slices.Concat(closedPolicyDiagnostics(s.client, snap, key), s.closedFileDiagnostics(snap, key))
+		return append([]protocol.Diagnostic{}, items...), nil
 	}
 	v, err := s.session.ViewForDiagnostics(ctx, snap, doc, s.client.can.delivery())
 	if v == nil || err != nil {
@@ -69,7 +70,7 @@ func findingDiagnostic(c *client, ranges rangeConverter, file *scan.File, f *ana
 	if file.IsOld(f) {
 		d.Severity = protocol.DiagnosticSeverityHint
 	}
-	d.CodeDescription = protocol.CodeDescription{Href: c.rulePages.linkOf(file, f)}
+	d.CodeDescription = protocol.CodeDescription{Href: c.rulePages.linkOf(file.Policy, f)}
 	return d
 }
 

@@ -46,6 +46,8 @@ func route(method string) handler {
 
 	case protocol.MethodTextDocumentDiagnostic:
 		return concurrent((*server).diagnostic)
+	case protocol.MethodWorkspaceDiagnostic:
+		return concurrent((*server).workspaceDiagnostic)
 	case protocol.MethodTextDocumentHover:
 		return concurrent((*server).hover)
 	case protocol.MethodTextDocumentCodeAction:

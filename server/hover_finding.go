@@ -95,7 +95,7 @@ func (h findingHover) others(entries []*packs.Entry) string {
 }
 
 func (h findingHover) link(e *packs.Entry) string {
-	return h.ruleLink(e.Finding, string(h.pages.linkOf(h.view.File, e.Finding)))
+	return h.ruleLink(e.Finding, string(h.pages.linkOf(h.view.File.Policy, e.Finding)))
 }
 
 // explain says why a finding matters, what to change, and what was decided. The arithmetic comes after that.

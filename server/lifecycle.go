@@ -12,6 +12,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/patch"
+	"github.com/fixpack/fixpack/server/internal/overview"
 	"github.com/fixpack/fixpack/server/internal/session"
 )
 
@@ -51,6 +52,8 @@ func (s *server) initialize(params *protocol.InitializeParams) (*protocol.Initia
 	s.configuration.initial = readSettings(s.client, defaults, params.InitializationOptions)
 	s.logLevel.SetLevel(s.configuration.initial.LogLevel)
 	s.startSession(initialFolders(params))
+	// A client that is offered them asks every few seconds, so they are not offered in case the setting changes.
+	s.offersWorkspaceDiagnostics = s.client.can.pullDiagnostics && s.configuration.initial.WorkspaceDiagnostics
 	s.phase = serving
 
 	// From inside a container the client's process may be out of sight from the start.
@@ -60,7 +63,7 @@ func (s *server) initialize(params *protocol.InitializeParams) (*protocol.Initia
 	}
 	s.background.Go("watcher", func(ctx context.Context) { s.watch(ctx, parent) })
 	return &protocol.InitializeResult{
-		Capabilities: serverCapabilities(s.client.can),
+		Capabilities: serverCapabilities(s.client.can, s.offersWorkspaceDiagnostics),
 		ServerInfo:   protocol.ServerInfo{Name: "fixpack", Version: protocol.NewOptional(s.opts.Version)},
 	}, nil
 }
@@ -79,9 +82,15 @@ func (s *server) startSession(folders []session.Folder) {
 		OnEditMade:       s.announce,
 	}, folders, s.configuration.initial)
 	s.publisher.latest = s.session.Snapshot
+	s.overview = overview.New(overview.Options{
+		Session:    s.session,
+		Background: s.background,
+		Encoding:   s.client.can.encoding,
+		OnChanged:  func() { s.listWatch.hasChanged.Store(true) },
+	})
 }
 
-func serverCapabilities(can capabilities) protocol.ServerCapabilities {
+func serverCapabilities(can capabilities, workspaceDiagnostics bool) protocol.ServerCapabilities {
 	c := protocol.ServerCapabilities{
 		PositionEncoding: can.encodingName,
 		TextDocumentSync: &protocol.TextDocumentSyncOptions{
@@ -103,7 +112,7 @@ func serverCapabilities(can capabilities) protocol.ServerCapabilities {
 		c.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: actionKinds, ResolveProvider: new(true)}
 	}
 	if can.pullDiagnostics {
-		c.DiagnosticProvider = &protocol.DiagnosticOptions{Identifier: new("fixpack")}
+		c.DiagnosticProvider = &protocol.DiagnosticOptions{Identifier: new("fixpack"), WorkspaceDiagnostics: workspaceDiagnostics}
 	}
 	return c
 }

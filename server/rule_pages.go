@@ -13,7 +13,6 @@ import (
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/ruledoc"
-	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/state"
 	"github.com/fixpack/fixpack/internal/workspace"
 	"github.com/fixpack/fixpack/server/internal/background"
@@ -53,11 +52,11 @@ func newRulePages(group *background.Group) *rulePages {
 }
 
 // linkOf returns the address of the page on a finding's rule, or "". A linter gives its own.
-func (p *rulePages) linkOf(file *scan.File, f *analysis.Finding) uri.URI {
+func (p *rulePages) linkOf(pol *policy.Policy, f *analysis.Finding) uri.URI {
 	if f.Source != "" {
 		return uri.URI(f.URL)
 	}
-	if page := p.prepare(file.Policy)[f.Rule]; page != nil {
+	if page := p.prepare(pol)[f.Rule]; page != nil {
 		return page()
 	}
 	return ""

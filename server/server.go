@@ -18,6 +18,7 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"github.com/fixpack/fixpack/server/internal/background"
+	"github.com/fixpack/fixpack/server/internal/overview"
 	"github.com/fixpack/fixpack/server/internal/session"
 	"github.com/fixpack/fixpack/server/internal/wire"
 )
@@ -78,11 +79,16 @@ type server struct {
 	// initialize sets these, before any other handler can read them.
 	session   *session.Session
 	publisher *publisher
+	overview  *overview.Overview
+	// offersWorkspaceDiagnostics says that the client was told to pull them.
+	offersWorkspaceDiagnostics bool
 
 	configuration configuration
 	requests      runningRequests
 	previews      previews
 	clicks        lastClick
+	listWatch     listWatch
+	pushed        pushedFiles
 	// showCompact shows changes as compact blocks, and those blocks as they are instead of expanded.
 	showCompact atomic.Bool
 	// refreshIsDue says that the client is about to be asked to fetch its diagnostics and lenses again.

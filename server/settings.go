@@ -85,6 +85,8 @@ func setSetting(settings *session.Settings, key string, value []byte) (allowed s
 			return `a list of linters, such as ["ruff"]`
 		}
 		settings.HideDiagnostics = linters
+	case "workspaceDiagnostics":
+		return assign(&settings.WorkspaceDiagnostics, value, "true or false")
 	case "restricted":
 		return assign(&settings.Restricted, value, "true or false")
 	}
@@ -147,5 +149,6 @@ func (s *server) applySettings(generation int, raw []byte) {
 	s.logLevel.SetLevel(settings.LogLevel)
 	if changed := s.session.SetSettings(settings); changed {
 		s.refreshClient()
+		s.listWatch.hasChanged.Store(true)
 	}
 }

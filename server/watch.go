@@ -42,6 +42,7 @@ func (s *server) watch(ctx context.Context, parent int) {
 			s.exit(nil)
 		}
 		s.background.Guard("poll", func() { s.session.Poll(polls%pollsPerExclusionCheck == 0) })
+		s.background.Guard("lists", s.pollLists)
 
 		snap := s.session.Snapshot()
 		if snap != last {
@@ -85,4 +86,5 @@ func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesPar
 func (s *server) filesChanged(files ...uri.URI) {
 	hasGitignore := slices.ContainsFunc(files, func(file uri.URI) bool { return path.Base(file.Path()) == ".gitignore" })
 	s.session.Poll(hasGitignore)
+	s.overview.DiskChanged()
 }

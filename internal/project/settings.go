@@ -96,6 +96,9 @@ func (s *Settings) Policy(rel string) (*policy.Policy, error) {
 	return s.withLinters(file.inForce)
 }
 
+// PolicyFileOf returns the policy file that governs the file at rel, or nil if there is none.
+func (s *Settings) PolicyFileOf(rel string) *PolicyFile { return s.policies.nearest(rel) }
+
 // PolicyFiles returns the root's policy file and any others that have been consulted, sorted by path.
 func (s *Settings) PolicyFiles() []*PolicyFile {
 	s.policies.nearest(".")
@@ -121,9 +124,13 @@ func (s *Settings) PackOptions(pol *policy.Policy) packs.Options {
 
 // changedOnDisk reports whether any file that the settings have read is different now.
 func (s *Settings) changedOnDisk() bool {
-	skiplistChanged := s.project.readFile(state.SkiplistFile) != s.skiplist.file
+	return s.project.readFile(state.SkiplistFile) != s.skiplist.file || s.ChangedApartFromSkiplist()
+}
+
+// ChangedApartFromSkiplist reports whether the policies, import settings, trusted commands or merge bases are different now.
+func (s *Settings) ChangedApartFromSkiplist() bool {
 	policiesChanged := s.policies.changedOnDisk() || s.lookahead.changedOnDisk()
-	return skiplistChanged || policiesChanged || s.imports.Stale() || s.trusted.changedOnDisk(s.project.root) || s.bases.hasMoved(s.project)
+	return policiesChanged || s.imports.Stale() || s.trusted.changedOnDisk(s.project.root) || s.bases.hasMoved(s.project)
 }
 
 // everyRule names all rules, those of linters too.

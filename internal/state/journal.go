@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/fixpack/fixpack/internal/workspace"
 )
 
 // Journal returns the journal's entries, newest first. If some cannot be read it
@@ -29,6 +31,9 @@ func (s *Store) Journal() ([]Entry, error) {
 	}
 	return entries, errors.Join(problems...)
 }
+
+// JournalStamp returns a stamp that changes when a run is added to the journal.
+func (s *Store) JournalStamp() workspace.Stamp { return workspace.StampOf(s.root.Abs(journalDir)) }
 
 func entryFile(id string) string { return journalDir + "/" + id + ".json" }
 

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/fixpack/fixpack/internal/plainjson"
 )
@@ -26,6 +27,15 @@ type Skip struct {
 	Context string `json:"context,omitempty"`
 	// Reason is [Skipped] or [Reverted].
 	Reason string `json:"reason"`
+}
+
+// Path returns the file that the pack is in, or "" if it spans the project or the entry does not say.
+func (s Skip) Path() string {
+	path, _, _ := strings.Cut(s.Context, "::")
+	if path == "." {
+		return ""
+	}
+	return path
 }
 
 // A Skiplist holds the packs that are not to be proposed, by pack ID.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/fixpack/fixpack/internal/scan"
-	"github.com/fixpack/fixpack/internal/workspace"
 )
 
 // withHistory returns a document's analysis with the means to tell old findings from new ones, if its policy asks for that.
@@ -15,7 +14,7 @@ func (s *Session) withHistory(v *View, file *scan.File) *scan.File {
 		return file
 	}
 	ctx := s.opts.Background.Context()
-	file, err := file.WithHistory(ctx, workspace.NewSource(v.Location.Root.Project.Root(), v.Overlay().buffers()))
+	file, err := file.WithHistory(ctx, v.Overlay().Source())
 	if err != nil && ctx.Err() == nil {
 		s.opts.Client.WarnOnce(fmt.Sprintf("%v. Until then, all findings are shown, and none is fixed on save.", err))
 	}

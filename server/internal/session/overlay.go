@@ -86,6 +86,11 @@ func (o *Overlay) URIOf(path string) uri.URI {
 	return o.snapshot.Roots.URIOf(o.Root.Abs(path))
 }
 
+// Source returns the root's files as the user sees them.
+func (o *Overlay) Source() workspace.Source {
+	return workspace.NewSource(o.Root.Project.Root(), o.buffers())
+}
+
 // RootURI returns the URI of the root's folder, by which a command picks this very root.
 func (o *Overlay) RootURI() uri.URI { return o.snapshot.Roots.URIOf(o.Root.Dir()) }
 

@@ -83,7 +83,7 @@ func (snap *Snapshot) dependenciesChanged(doc *Document) bool {
 	if known == nil {
 		return false
 	}
-	source := workspace.NewSource(known.root.Project.Root(), snap.Overlay(known.root).buffers())
+	source := snap.Overlay(known.root).Source()
 	for path, stamp := range known.stamps {
 		if source.Stamp(path) != stamp {
 			return doc.cache.dependencies.CompareAndSwap(known, nil)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/app"
 	"github.com/fixpack/fixpack/internal/project"
+	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
@@ -51,6 +52,15 @@ func (r *Root) Dir() string {
 		return ""
 	}
 	return r.Project.Root().Dir()
+}
+
+// Policy returns the policy in force at the top of the root.
+func (r *Root) Policy() *policy.Policy {
+	pol, err := r.Project.Watched().Policy(".")
+	if err != nil {
+		return project.DefaultPolicy()
+	}
+	return pol
 }
 
 // Abs returns the absolute path of a file that is named from the root, or absolutely.
@@ -119,6 +129,30 @@ func (r *Roots) OfFolders() (roots []*Root) {
 		}
 	}
 	return roots
+}
+
+// InWorkspace is like [Roots.OfFolders], with the repositories inside those folders of which a file has been opened.
+func (r *Roots) InWorkspace() []*Root {
+	roots := r.OfFolders()
+	for _, root := range r.Opened() {
+		if _, isInside := r.folderOf(root.Dir()); isInside && root.Dir() != "" && !slices.Contains(roots, root) {
+			roots = append(roots, root)
+		}
+	}
+	return roots
+}
+
+// FoldersIn returns the absolute paths of the parts of a root that the workspace has. It may be opened at a subfolder.
+func (r *Roots) FoldersIn(root *Root) (paths []string) {
+	if _, isWhole := r.folderOf(root.Dir()); isWhole {
+		return []string{root.Dir()}
+	}
+	for _, f := range r.folders {
+		if r.ofFolder(f) == root {
+			paths = append(paths, f.real)
+		}
+	}
+	return paths
 }
 
 func (r *Roots) ofFolder(f Folder) *Root { return r.at(workspace.FindRoot(f.real), false) }

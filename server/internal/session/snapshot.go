@@ -35,6 +35,8 @@ type Settings struct {
 	Languages map[string]bool
 	// HideDiagnostics names the linters whose findings get no diagnostics, because another extension shows them.
 	HideDiagnostics []string
+	// WorkspaceDiagnostics gives diagnostics to the files that are not open too.
+	WorkspaceDiagnostics bool
 	// Restricted says that the editor does not trust the folder. It is the same for the whole session.
 	Restricted bool
 }

@@ -1,0 +1,305 @@
+package overview
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/fixpack/fixpack/internal/linter"
+	"github.com/fixpack/fixpack/internal/project"
+	"github.com/fixpack/fixpack/internal/project/policy"
+	"github.com/fixpack/fixpack/internal/scan"
+	"github.com/fixpack/fixpack/internal/state"
+	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/workspace"
+	"github.com/fixpack/fixpack/server/internal/session"
+)
+
+const (
+	// Up to this many files are analysed afresh and with no progress. To load and save the cache would take longer.
+	fewFiles = 50
+	// retryInterval is how often the files are tried again on which a linter has failed, as the cause may be mended.
+	retryInterval = time.Minute
+)
+
+// A list holds the findings of one root: all of them, or the new ones.
+type list struct {
+	opts    Options
+	root    *session.Root
+	newOnly bool
+
+	// These belong to the one goroutine that updates the list.
+	//
+	// settings are not the root's watched ones. Those are checked at every hover, and these know every folder.
+	settings *project.Settings
+	skiplist state.Skiplist
+	// linterInputs has the stamps of the linters' programs and configuration, and linted says whose have been taken.
+	linterInputs map[string]workspace.Stamp
+	linted       map[linterInFolder]bool
+	lastRetry    time.Time
+
+	// mu guards the fields below against readers. Only the updating goroutine writes them.
+	mu      sync.Mutex
+	entries map[string]*entry // by path
+	// notices are about the root as a whole.
+	notices []string
+	// isCurrent is false until the first update has ended, and during a long one.
+	isCurrent bool
+}
+
+type linterInFolder struct{ linter, folder string }
+
+// An entry is what the list knows of one source file.
+type entry struct {
+	stamps stamps
+	// isStale says that the file must be analysed again although it has not changed.
+	isStale      bool
+	linterFailed bool
+	// hasPackageLinter says that a change of its neighbours may change its findings.
+	hasPackageLinter bool
+	file             *File // nil if it has no findings
+	problems         []string
+}
+
+// stamps tell whether a file has changed. The disk counts for an open one too, since some linters read only that.
+type stamps struct{ disk, buffer workspace.Stamp }
+
+func stampsOf(source workspace.Source, rel string) stamps {
+	now := stamps{disk: source.Disk().Stamp(rel)}
+	if _, isOpen := source.Buffer(rel); isOpen {
+		now.buffer = source.Stamp(rel)
+	}
+	return now
+}
+
+// Scope returns the scope of a list, in which its rows must be looked up again.
+func Scope(newOnly bool) scan.Scope {
+	if newOnly {
+		return scan.Scope{DefaultSince: "HEAD"}
+	}
+	return scan.Scope{AllFindings: true}
+}
+
+// update analyses the files that have changed. Without walk, it looks only at those that are open, or were.
+// It returns the time that it took to find them.
+func (l *list) update(ctx context.Context, snap *session.Snapshot, walk bool) (looking time.Duration) {
+	start := time.Now()
+	source := snap.Overlay(l.root).Source()
+	var candidates, notices []string
+	if walk {
+		l.refreshSettings()
+		candidates, notices = l.walk(snap)
+	} else {
+		candidates = l.openFiles(source)
+		notices = l.notices
+	}
+	changed := l.changedAmong(candidates, source)
+	looking = time.Since(start)
+	if len(changed) > 0 {
+		l.analyze(ctx, source, changed)
+	}
+	if !l.isCurrent || !slices.Equal(notices, l.notices) {
+		l.change(func() {
+			l.notices = notices
+			l.isCurrent = true
+		})
+	}
+	return looking
+}
+
+// change makes a change that readers can see, and tells of it.
+func (l *list) change(do func()) {
+	l.mu.Lock()
+	do()
+	l.mu.Unlock()
+	l.opts.OnChanged()
+}
+
+// refreshSettings takes in a new policy, skiplist or linter's configuration, and marks the files that it concerns as stale.
+func (l *list) refreshSettings() {
+	// A skiplist that cannot be read is reported elsewhere, and skips nothing.
+	skiplist, _ := l.root.Project.Store().Skiplist()
+	concerned := filesWithOtherSkips(l.skiplist, skiplist)
+	l.skiplist = skiplist
+	isAllStale := l.settings == nil || l.settings.ChangedApartFromSkiplist() || workspace.AnyChanged(l.linterInputs) || concerned[""]
+	switch {
+	case isAllStale:
+		l.settings = l.root.Project.ReadSettings()
+		l.linterInputs = map[string]workspace.Stamp{}
+		l.linted = map[linterInFolder]bool{}
+	case len(concerned) > 0:
+		l.settings = l.settings.WithNewSkiplist()
+	}
+	isRetryDue := time.Since(l.lastRetry) > retryInterval
+	if isRetryDue {
+		l.lastRetry = time.Now()
+	}
+	for rel, e := range l.entries {
+		e.isStale = e.isStale || isAllStale || concerned[rel] || isRetryDue && e.linterFailed
+	}
+}
+
+// filesWithOtherSkips returns the paths of the entries that only one of two skiplists has. "" stands for any file.
+func filesWithOtherSkips(a, b state.Skiplist) map[string]bool {
+	paths := map[string]bool{}
+	for _, lists := range [][2]state.Skiplist{{a, b}, {b, a}} {
+		for id, skip := range lists[0] {
+			if _, isInBoth := lists[1][id]; !isInBoth {
+				paths[skip.Path()] = true
+			}
+		}
+	}
+	return paths
+}
+
+// walk lists the root's source files, and forgets those that are gone.
+func (l *list) walk(snap *session.Snapshot) (files, notices []string) {
+	listing, err := scan.Sources(l.settings, snap.Roots.FoldersIn(l.root))
+	notices = listing.Notices
+	if err != nil {
+		notices = append(notices, err.Error())
+	}
+	for _, err := range listing.Unreadable {
+		notices = append(notices, err.Error())
+	}
+	var gone []string
+	for rel := range l.entries {
+		if _, isListed := slices.BinarySearch(listing.Files, rel); !isListed {
+			gone = append(gone, rel)
+		}
+	}
+	if len(gone) > 0 {
+		l.markPackagesStale(gone)
+		l.change(func() {
+			for _, rel := range gone {
+				delete(l.entries, rel)
+			}
+		})
+	}
+	return listing.Files, notices
+}
+
+// openFiles returns the listed files that are open, or were when they were last analysed.
+func (l *list) openFiles(source workspace.Source) (paths []string) {
+	for rel, e := range l.entries {
+		if _, isOpen := source.Buffer(rel); isOpen || e.stamps.buffer.Exists() {
+			paths = append(paths, rel)
+		}
+	}
+	return paths
+}
+
+// changedAmong returns, with their stamps, those of some files that must be analysed.
+func (l *list) changedAmong(candidates []string, source workspace.Source) map[string]stamps {
+	changed := map[string]stamps{}
+	var saved []string
+	for _, rel := range candidates {
+		now := stampsOf(source, rel)
+		e := l.entries[rel]
+		if e == nil || e.stamps != now {
+			changed[rel] = now
+		}
+		if e == nil || e.stamps.disk != now.disk {
+			saved = append(saved, rel)
+		}
+	}
+	l.markPackagesStale(saved)
+	for rel, e := range l.entries {
+		if e.isStale {
+			changed[rel] = stampsOf(source, rel)
+		}
+	}
+	return changed
+}
+
+// markPackagesStale marks the files that a linter checks together with one of some others.
+func (l *list) markPackagesStale(paths []string) {
+	if len(paths) == 0 {
+		return
+	}
+	folders := map[string]bool{}
+	for _, rel := range paths {
+		folders[path.Dir(rel)] = true
+	}
+	for rel, e := range l.entries {
+		e.isStale = e.isStale || e.hasPackageLinter && folders[path.Dir(rel)]
+	}
+}
+
+func (l *list) analyze(ctx context.Context, source workspace.Source, changed map[string]stamps) {
+	opts := scan.Options{Scope: Scope(l.newOnly), NoCache: len(changed) <= fewFiles}
+	if !opts.NoCache {
+		l.change(func() { l.isCurrent = false })
+		progress, end := l.opts.Session.Client().BeginProgress(ctx, "Checking the project")
+		defer end()
+		opts.Progress = progress
+	}
+	err := scan.Stream(ctx, l.settings, source, slices.Sorted(maps.Keys(changed)), opts, func(batch []scan.Checked) {
+		entries := map[string]*entry{}
+		for _, checked := range batch {
+			entries[checked.Path] = l.newEntry(checked, changed[checked.Path])
+			delete(changed, checked.Path)
+		}
+		l.change(func() { maps.Copy(l.entries, entries) })
+	})
+	// To try the rest again would fail again, until a file or the settings change.
+	if err != nil {
+		problems := []string{err.Error()}
+		l.change(func() {
+			for rel, now := range changed {
+				l.entries[rel] = &entry{stamps: now, problems: problems}
+			}
+		})
+	}
+}
+
+func (l *list) newEntry(checked scan.Checked, now stamps) *entry {
+	e := &entry{stamps: now, linterFailed: checked.LinterFailed, problems: checked.Problems, file: newFile(l.root, checked.File, l.opts.Encoding)}
+	// A file that has not changed since the base is not analysed, and yet its linters count.
+	pol, err := l.settings.Policy(checked.Path)
+	if err != nil {
+		return e
+	}
+	for _, wanted := range pol.Linters {
+		if wanted.Covers(checked.Path, syntax.Detect(checked.Path, "")) {
+			e.hasPackageLinter = e.hasPackageLinter || linter.ChecksPackages(wanted)
+			l.watchInputs(wanted, path.Dir(checked.Path))
+		}
+	}
+	return e
+}
+
+// watchInputs takes the stamps of the files that configure a linter in a folder.
+func (l *list) watchInputs(wanted *policy.Linter, folder string) {
+	key := linterInFolder{wanted.Name, folder}
+	if l.linted[key] {
+		return
+	}
+	l.linted[key] = true
+	for _, input := range linter.Inputs(l.root.Dir(), wanted, folder) {
+		if _, isKnown := l.linterInputs[input]; !isKnown {
+			l.linterInputs[input] = workspace.StampOf(input)
+		}
+	}
+}
+
+// addTo adds what the list has now to a view.
+func (l *list) addTo(v *View, settings session.Settings) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	v.Scanning = v.Scanning || !l.isCurrent
+	v.Notices = append(v.Notices, l.notices...)
+	problems := map[string]bool{}
+	for _, e := range l.entries {
+		if e.file != nil && settings.Enables(e.file.Language) {
+			v.Files = append(v.Files, e.file)
+		}
+		for _, problem := range e.problems {
+			problems[problem] = true
+		}
+	}
+	v.Notices = append(v.Notices, slices.Sorted(maps.Keys(problems))...)
+}
