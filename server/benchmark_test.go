@@ -1,7 +1,9 @@
 package server_test
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -10,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fixpack/fixpack/internal/testenv"
 )
@@ -180,5 +183,66 @@ func BenchmarkSuggestAnchors(b *testing.B) {
 			}
 			b.ReportMetric(float64(memoryMB(b, p, "VmHWM")), "peak-MB")
 		})
+	}
+}
+
+// BenchmarkLargeWorkspace times keystrokes in a server that lists 50,000 files, against one that has
+// the same workspace and no list. The files are Python's library, over and over. Run it with -benchtime 2000x.
+func BenchmarkLargeWorkspace(b *testing.B) {
+	const files = 50_000
+	program := testenv.Program(b)
+	r := newRace(b, program, 1)
+	r.commands[1] = r.commands[0]
+	linkLibrary(b, r.dir, files)
+	r.start(b, 0)
+	r.start(b, 1)
+	defer r.stop()
+	lister := r.servers[0]
+	isScanning := func() bool { return lister.list(object{"wait": false}).Scanning }
+	began := time.Now()
+	isScanning()
+	b.Run("keystroke during the scan", r.keystrokes)
+	if !isScanning() {
+		b.Fatal("the scan was over before the keystrokes were; take fewer")
+	}
+	for isScanning() {
+		time.Sleep(time.Second / 2) // as a view that is open would
+	}
+	scanned := time.Since(began)
+	b.Run("keystroke afterwards", r.keystrokes)
+	b.Run("list", func(b *testing.B) {
+		var last listing
+		for b.Loop() {
+			last = lister.list(object{"wait": false})
+		}
+		b.ReportMetric(scanned.Seconds(), "scan-s")
+		b.ReportMetric(float64(last.Findings), "findings")
+		b.ReportMetric(float64(memoryMB(b, lister, "VmHWM")), "peak-MB")
+	})
+}
+
+// linkLibrary fills dir with copies of Python's library up to a number of files. All but the first are hard links.
+func linkLibrary(b *testing.B, dir string, files int) {
+	library := testenv.PythonLibrary(b)
+	var names []string
+	err := fs.WalkDir(os.DirFS(library), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "site-packages" {
+			return fs.SkipDir
+		}
+		if err != nil || filepath.Ext(name) != ".py" {
+			return err
+		}
+		names = append(names, name)
+		data, err := os.ReadFile(filepath.Join(library, name))
+		writeFile(b, filepath.Join(dir, "copy0", name), string(data))
+		return err
+	})
+	for i := len(names); i < files && err == nil; i++ {
+		name := names[i%len(names)]
+		link := filepath.Join(dir, fmt.Sprint("copy", i/len(names)), name)
+		err = errors.Join(os.MkdirAll(filepath.Dir(link), 0o755), os.Link(filepath.Join(dir, "copy0", name), link))
+	}
+	if err != nil {
+		b.Fatal(err)
 	}
 }

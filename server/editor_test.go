@@ -135,6 +135,16 @@ func connect(t testing.TB, dir string) *editor {
 		e.ended <- server.Serve(ctx, far, server.Options{Log: lockedWriter{&e.mu, log}})
 	}()
 	t.Cleanup(func() {
+		// The last change may still be on its way into the journal. With no server, the request is not answered.
+		answered := make(chan message, 1)
+		e.mu.Lock()
+		e.waiting[-1] = answered
+		e.mu.Unlock()
+		go e.send(object{"id": -1, "method": "$/unknown"})
+		select {
+		case <-answered:
+		case <-done:
+		}
 		cancel()
 		<-done
 		e.mu.Lock()
