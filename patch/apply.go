@@ -43,6 +43,8 @@ type transaction struct {
 	wantsScopes bool
 	// wantsTemplates asks for the SEARCH/REPLACE form of each compact block.
 	wantsTemplates bool
+	// trace is nil unless a hunk is being pinned.
+	*trace
 
 	files  []*file
 	byPath map[string]*file
@@ -65,6 +67,9 @@ func (t *transaction) run(patch string) error {
 	if refused != nil {
 		t.refuse(refused.PatchLine, publicError("", refused))
 		return nil
+	}
+	if t.trace != nil {
+		t.begin(answer.Sections)
 	}
 	t.warnings = answer.Warnings
 	t.byPath = map[string]*file{}

@@ -54,7 +54,11 @@ func (t *transaction) search(f *file, h *hunk.Hunk) *place.Placement {
 	if f.placer == nil {
 		f.placer = &place.Placer{File: source.New(f.path, f.text), FirstMatch: t.FirstMatch}
 	}
-	return f.placer.Search(h)
+	pl := f.placer.Search(h)
+	if t.trace != nil && t.forced != nil && t.forced.applies(t.numbers[h], f, pl) {
+		f.placer.Force(pl, t.forced.place)
+	}
+	return pl
 }
 
 // addBlock adds a SEARCH/REPLACE or compact block to the file's batch. If the block may match
@@ -156,6 +160,9 @@ func (t *transaction) flush(f *file) bool {
 
 // record adds the outcome of one hunk to t.hunks.
 func (t *transaction) record(f *file, placer *place.Placer, pl *place.Placement) {
+	if t.trace != nil {
+		t.outcomes = append(t.outcomes, outcome{Placement: pl, placer: placer, number: t.numbers[pl.Hunk]})
+	}
 	h := Hunk{File: f.path, PatchLine: pl.Hunk.PatchLine, PatchEndLine: pl.Hunk.PatchEndLine, Markers: pl.Hunk.Markers}
 	if pl.Hunk.Heading != "" {
 		h.Markers = []string{pl.Hunk.Heading}

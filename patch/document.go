@@ -83,6 +83,7 @@ func Find(document string) (spans []Span) {
 
 // Pin returns patch with new @@ markers on the V4A or unified hunk that holds
 // patchLine, such as those of a [Candidate]. It reports false if there is no such hunk.
+// [PinTo] works in any format, and where no markers select the place.
 func Pin(patch string, patchLine int, markers []string) (string, bool) {
 	return parse.Pin(patch, patchLine, markers)
 }

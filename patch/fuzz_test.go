@@ -32,7 +32,12 @@ func fuzzFormat(f *testing.F, format patch.Format) {
 		if refused := slices.ContainsFunc(hunks, func(h patch.Hunk) bool { return h.Refusal != nil }); refused != (err != nil) {
 			t.Fatalf("Apply gave %v, but Check %+v", err, hunks)
 		}
-		for _, h := range hunks {
+		for i, h := range hunks[:min(len(hunks), 8)] {
+			if places, _ := patch.Places(text, i, read, opts); len(places) > 0 {
+				if _, err := patch.PinTo(text, i, places[0], read, opts); err != nil && codeOf(err) == "" {
+					t.Fatalf("PinTo gave %v, which is no refusal", err)
+				}
+			}
 			if pinned, ok := patch.Pin(text, h.PatchLine, []string{"def pinned"}); ok && !strings.Contains(pinned, "def pinned") {
 				t.Fatalf("Pin gave %q", pinned)
 			}

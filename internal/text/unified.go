@@ -25,7 +25,7 @@ func Unified(oldName, newName, before, after string) string {
 		first, last := changes[0], changes[n-1]
 		lead, trail := min(context, first.OldStart), min(context, len(a)-last.OldEnd)
 		fmt.Fprintf(&out, "@@ -%s +%s @@\n",
-			hunkRange(first.OldStart-lead, last.OldEnd+trail), hunkRange(first.NewStart-lead, last.NewEnd+trail))
+			HunkRange(first.OldStart-lead, last.OldEnd+trail), HunkRange(first.NewStart-lead, last.NewEnd+trail))
 		at := first.OldStart - lead
 		for _, c := range changes[:n] {
 			writeLines(&out, ' ', a[at:c.OldStart])
@@ -39,8 +39,8 @@ func Unified(oldName, newName, before, after string) string {
 	return out.String()
 }
 
-// hunkRange returns one side of an @@ header. Lines there count from 1, and an empty range names the line before it.
-func hunkRange(start, end int) string {
+// HunkRange returns one side of an @@ header. Lines there count from 1, and an empty range names the line before it.
+func HunkRange(start, end int) string {
 	switch end - start {
 	case 0:
 		return fmt.Sprintf("%d,0", start)

@@ -40,22 +40,19 @@ func (d Delimiter) Length(line string) int {
 	return n
 }
 
-// SearchReplace formats a block under its path. It lengthens the delimiters if a line
-// of before or after could be mistaken for one.
+// SearchReplace formats a block under its path.
 func SearchReplace(path string, before, after []string) string {
+	return pathLine(path) + "\n" + strings.Join(SearchReplaceLines(before, after), "\n") + "\n"
+}
+
+// SearchReplaceLines returns the lines of a block. It lengthens the delimiters if a line
+// of before or after could be mistaken for one.
+func SearchReplaceLines(before, after []string) []string {
 	length := delimiterLength(before, after)
-	var out strings.Builder
-	writePart := func(d Delimiter, lines []string) {
-		out.WriteString(strings.TrimSpace(strings.Repeat(d.mark, length)+" "+d.word) + "\n")
-		for _, line := range lines {
-			out.WriteString(line + "\n")
-		}
+	line := func(d Delimiter) []string {
+		return []string{strings.TrimSpace(strings.Repeat(d.mark, length) + " " + d.word)}
 	}
-	out.WriteString(pathLine(path) + "\n")
-	writePart(Search, before)
-	writePart(Divider, after)
-	writePart(Replace, nil)
-	return out.String()
+	return slices.Concat(line(Search), before, line(Divider), after, line(Replace))
 }
 
 // delimiterLength returns the number of marks to use so that no line of the block reads as a delimiter.

@@ -79,6 +79,8 @@ type Hunk struct {
 	NewBytes string
 	// Compact is set for a compact block. Lines then holds only the replacement.
 	Compact *CompactBlock
+	// JSONStart and JSONEnd are the byte offsets of a compact block in the patch. It may share its lines with others.
+	JSONStart, JSONEnd int
 }
 
 // Numbers give the position of a hunk, as in a unified diff's @@ line.

@@ -20,6 +20,8 @@ type rowReader struct {
 	pending string
 	// limit is the number of bytes after which no further row is read.
 	limit int
+	// fed counts the bytes that have been read.
+	fed int
 }
 
 func (r *rowReader) Read(buffer []byte) (int, error) {
@@ -33,6 +35,7 @@ func (r *rowReader) Read(buffer []byte) (int, error) {
 	}
 	n := copy(buffer, r.pending)
 	r.pending = r.pending[n:]
+	r.fed += n
 	return n, nil
 }
 
@@ -103,12 +106,14 @@ func tokenLetter(token json.Token) string {
 type compactReader struct {
 	rows    *rowReader
 	decoder *json.Decoder
+	// fedBefore is how much of rows had been read when the decoder began.
+	fedBefore int
 }
 
 func newCompactReader(rows *rowReader) compactReader {
 	decoder := json.NewDecoder(rows)
 	decoder.UseNumber()
-	return compactReader{rows, decoder}
+	return compactReader{rows, decoder, rows.fed}
 }
 
 func (p *parser) readCompact() *refusal.Error {
@@ -169,6 +174,8 @@ type jsonValue struct {
 	token       json.Token
 	items       []jsonValue
 	row, endRow int
+	// start and end are the byte offsets of an array or object in the answer.
+	start, end int
 }
 
 func (r compactReader) readValue(depth int) (jsonValue, error) {
@@ -178,6 +185,7 @@ func (r compactReader) readValue(depth int) (jsonValue, error) {
 	if _, opens := token.(json.Delim); err != nil || !opens {
 		return v, err
 	}
+	v.start = r.offset() - len("[")
 	if depth > deepest {
 		return v, errors.New("nested too deeply")
 	}
@@ -190,7 +198,15 @@ func (r compactReader) readValue(depth int) (jsonValue, error) {
 	}
 	_, err = r.decoder.Token()
 	v.endRow = r.rows.next - 1
+	v.end = r.offset()
 	return v, err
+}
+
+// offset returns the byte offset in the answer just after the last token.
+func (r compactReader) offset() int {
+	unread := len(r.rows.pending) + r.rows.fed - r.fedBefore - int(r.decoder.InputOffset())
+	current := r.rows.p.rows[r.rows.next-1]
+	return current.offset + len(current.text) + len("\n") - unread
 }
 
 // addBlocks adds a block, an object of blocks, or an array of either.
@@ -252,5 +268,8 @@ func readCompactBlock(v jsonValue) (*hunk.Hunk, *refusal.Error) {
 	case len(v.items) == 5 && (len(block.Hash) != hunk.HashLength || strings.Trim(block.Hash, "0123456789abcdef") != ""):
 		return nil, syntaxError(v.row, "the fifth element of a compact block is a hash of %d hex digits: leave it out unless you computed it", hunk.HashLength)
 	}
-	return &hunk.Hunk{PatchLine: v.row + 1, PatchEndLine: v.endRow + 1, Compact: block, Lines: hunk.Append(nil, hunk.Add, splitLines(texts[3]))}, nil
+	return &hunk.Hunk{
+		PatchLine: v.row + 1, PatchEndLine: v.endRow + 1, JSONStart: v.start, JSONEnd: v.end,
+		Compact: block, Lines: hunk.Append(nil, hunk.Add, splitLines(texts[3])),
+	}, nil
 }

@@ -27,12 +27,7 @@ func Pin(src string, line int, markers []string) (string, bool) {
 
 func (p *parser) pin(src string, s *Section, h *hunk.Hunk, markers []string) string {
 	first := h.PatchLine - 1
-	p.indent = text.Indent(p.rows[s.PatchLine-1].text)
-	// The hunk's first row is its @@ line, unless it is a context line that only looks like one.
-	startsWithHeader := len(h.Lines) == 0 || h.Lines[0].PatchLine > h.PatchLine
-	if startsWithHeader && strings.HasPrefix(strings.TrimLeft(p.rows[first].text, " \t"), "@@") {
-		p.indent = text.Indent(p.rows[first].text)
-	}
+	p.indent = p.indentOf(s, h)
 	end := first
 	for next := first; strings.HasPrefix(p.lineAt(next), "@@"); next = p.skipBlanks(end) {
 		end = next + 1
@@ -54,4 +49,15 @@ func (p *parser) pin(src string, s *Section, h *hunk.Hunk, markers []string) str
 		lines.WriteString(p.indent + "@@ " + marker + eol)
 	}
 	return src[:p.offset(first)] + lines.String() + src[p.offset(end):]
+}
+
+// indentOf returns the indent that was taken off the rows of a hunk.
+func (p *parser) indentOf(s *Section, h *hunk.Hunk) string {
+	first := p.rows[h.PatchLine-1].text
+	// The hunk's first row is its @@ line, unless it is a context line that only looks like one.
+	startsWithHeader := len(h.Lines) == 0 || h.Lines[0].PatchLine > h.PatchLine
+	if startsWithHeader && strings.HasPrefix(strings.TrimLeft(first, " \t"), "@@") {
+		return text.Indent(first)
+	}
+	return text.Indent(p.rows[s.PatchLine-1].text)
 }

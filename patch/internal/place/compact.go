@@ -25,6 +25,7 @@ func (p *Placer) searchCompact(pl *Placement) *refusal.Error {
 			return err
 		}
 		if len(verified) > 1 && !p.FirstMatch {
+			pl.blocks = verified
 			return p.withTemplates(h, verified, refusal.New(refusal.Ambiguous, h.PatchLine,
 				"%d blocks have this first line, last line and count: start or end the block on a line that is unique, or finish one of these", len(verified)))
 		}
@@ -83,7 +84,7 @@ func (p *Placer) filterByHash(b *hunk.CompactBlock, fits []source.Range) []sourc
 	for _, r := range fits {
 		if hunk.Hash(p.File.Lines(r)) == b.Hash {
 			verified = append(verified, r)
-			if p.FirstMatch || len(verified) > mostCandidates {
+			if p.FirstMatch {
 				break
 			}
 		}

@@ -29,6 +29,7 @@ func (p *Placer) spendExplanation() bool {
 }
 
 func (p *Placer) ambiguous(pl *Placement, places []int) *refusal.Error {
+	pl.possible = places
 	err := refusal.New(refusal.Ambiguous, pl.Hunk.PatchLine, "this hunk fits %d places: add %s that only one of them has", len(places), pl.remedy())
 	if p.spendExplanation() {
 		p.listCandidates(err, pl.Hunk, places, pl.extent)

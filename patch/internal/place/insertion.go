@@ -57,6 +57,7 @@ func (p *Placer) searchNumberedInsertion(pl *Placement, regions []source.Region)
 		return nil
 	}
 	if h.Numbers.Trust == hunk.Stale {
+		pl.possible = []int{min(at, f.Len())} // it may well be right, but only a person can say so
 		return refusal.New(refusal.Ambiguous, h.PatchLine, "the file has changed since this diff was made, and only a line number places these lines: add context lines around them")
 	}
 	if h.Heading != "" {

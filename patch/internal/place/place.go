@@ -54,6 +54,10 @@ type Placement struct {
 	extent extent
 	// candidates are the possible values of At, in order.
 	candidates []int
+	// possible holds the values of At between which an ambiguous hunk could not choose.
+	// blocks holds the same for a compact block, whose length may differ from place to place.
+	possible []int
+	blocks   []source.Range
 }
 
 // Old returns the lines of the file that a placed hunk's old lines matched.
