@@ -6,6 +6,7 @@ import (
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/analysis/internal/suppress"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -40,6 +41,34 @@ func (r *Result) Ignore(f Finding) (Edit, bool) {
 		}
 	}
 	return r.commentAbove(r.startOfCommand(start), words)
+}
+
+// fileList captures fixpack's comment for a whole file up to the end of its rules, unless it gives a reason.
+var fileList = lazy.Regexp(`^((?:#|//|<!--)\s*fixpack: ignore-file\[[^\]]+)\]\s*(?:-->)?\s*$`)
+
+// IgnoreInFile returns the edit that suppresses all of a rule's findings in the file, with a comment near its top.
+func (r *Result) IgnoreInFile(ruleID string) Edit {
+	src := r.file.Text
+	lang := r.file.Language
+	name := shortID(ruleID)
+	words := "fixpack: ignore-file[" + name + "]"
+	bodyStart := languages[lang.Name].BodyStart
+	if bodyStart == nil {
+		return text.ExtendFileComment(src, fileList(), ", "+name, lang.Comment+" "+words)
+	}
+	start := bodyStart(src)
+	if match := fileList().FindStringSubmatchIndex(src[start:text.LineEnd(src, start)]); match != nil && strings.HasPrefix(src[start:], lang.BlockComment.Open) {
+		return rule.Insert(start+match[3], ", "+name)
+	}
+	eol := text.EOL(src)
+	comment := lang.BlockComment.Open + " " + words + " " + lang.BlockComment.Close + eol
+	if lineStart(src, start) != start {
+		comment = eol + comment // the front matter ends the file, with no line end
+	}
+	if text.LineEnd(src, start) > start {
+		comment += eol
+	}
+	return rule.Insert(start, comment)
 }
 
 // startOfCommand returns the start of the line on which a command begins, given the start of one of its lines.

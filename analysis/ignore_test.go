@@ -90,3 +90,34 @@ func TestIgnoreSilencesEachFinding(t *testing.T) {
 		}
 	})
 }
+
+// In each source, « and » enclose what is added.
+func TestIgnoreInFilePlacement(t *testing.T) {
+	for path, src := range map[string]string{
+		"a.py":  "#!/bin/python\r\n# coding: latin-1\r\n«# fixpack: ignore-file[PY-Q203]\r\n»eval(a)\r\n",
+		"b.py":  "\uFEFF«# fixpack: ignore-file[PY-Q203]\n»'Doc.'\neval(a)\n",
+		"c.py":  "# fixpack: ignore-file[PY-S101«, PY-Q203»]\neval(a)\n",
+		"d.py":  "# Only a comment.«\n# fixpack: ignore-file[PY-S311]\n»",
+		"a.js":  "«// fixpack: ignore-file[JS-Q203]\n\n»// @ts-expect-error\neval(a);\n",
+		"a.go":  "//go:build a\n«\n// fixpack: ignore-file[GO-S101]\n»\n// Package a.\npackage a\n\nimport \"net/http\"\n\nvar _, _ = http.Get(\"\")\n",
+		"a.yml": "#cloud-config\n«# fixpack: ignore-file[YAML-E101]\n»a: 1\na: 2\n",
+		"a.md":  "---\ntitle: a\n---\n«<!-- fixpack: ignore-file[MD-S310] -->\n\n»# Title \n",
+		"b.md":  "<!-- fixpack: ignore-file[MD-S311«, MD-S310»] -->\n\n# Title \n",
+	} {
+		head, rest, _ := strings.Cut(src, "«")
+		added, tail, _ := strings.Cut(rest, "»")
+		result := analyze(t, path, head+tail, analysis.Options{})
+		if got := text.Apply(head+tail, []text.Edit{result.IgnoreInFile(result.Findings[0].Rule)}); got != head+added+tail {
+			t.Errorf("%s became %q, want %q", path, got, head+added+tail)
+		}
+	}
+}
+
+func TestIgnoreInFileSilencesEachRule(t *testing.T) {
+	for _, r := range analysis.Rules() {
+		after := text.Apply(r.Example, []text.Edit{analyzeExample(t, r, r.Example).IgnoreInFile(r.ID)})
+		if result := analyzeExample(t, r, after); result.Gap != nil || slices.ContainsFunc(result.Findings, func(f analysis.Finding) bool { return f.Rule == r.ID }) {
+			t.Errorf("%q has the findings %v and the gap %v", after, result.Findings, result.Gap)
+		}
+	}
+}

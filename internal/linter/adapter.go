@@ -42,6 +42,8 @@ type adapter struct {
 	tidy func(src string) string
 	// ignore returns the edit that suppresses f. code is f's rule without the prefix, here and below.
 	ignore func(code string, f analysis.Finding, language *syntax.Language, src string) (analysis.Edit, bool)
+	// ignoreInFile is like ignore for all of the rule's findings in the file, of which f is the first.
+	ignoreInFile func(code string, f analysis.Finding, language *syntax.Language, src string) (analysis.Edit, bool)
 	// ruleURL returns the address of a rule's page, or "".
 	ruleURL func(code string) string
 	// describe returns the tool's own text on a rule, or "". The job has no documents.

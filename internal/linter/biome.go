@@ -34,6 +34,7 @@ var biome = adapter{
 	syntaxErrors: []string{biomeSyntaxError},
 	check:        checkWithBiome,
 	ignore:       ignoreForBiome,
+	ignoreInFile: ignoreInFileForBiome,
 	ruleURL:      biomeRuleURL,
 	describe:     describeBiomeRule,
 }

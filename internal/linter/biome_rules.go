@@ -3,7 +3,6 @@ package linter
 import (
 	"context"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
@@ -76,8 +75,8 @@ func ignoreForBiome(_ string, f analysis.Finding, language *syntax.Language, src
 	if language == nil {
 		language = syntax.Detect(f.Path, src)
 	}
-	// These are JavaScript and its dialects. Plain JSON has no comments.
-	if language == nil || !slices.Contains(language.Linters, syntax.ESLint) {
+	// Plain JSON has no comments.
+	if !isScript(language) {
 		return analysis.Edit{}, false
 	}
 	switch placeInScript(syntax.Parse(language, src), start+len(text.Indent(src[start:]))) {

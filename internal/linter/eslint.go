@@ -30,6 +30,7 @@ var eslint = adapter{
 	syntaxErrors: []string{eslintSyntaxError},
 	check:        checkWithESLint,
 	ignore:       ignoreForESLint,
+	ignoreInFile: ignoreInFileForESLint,
 	ruleURL:      eslintRuleURL,
 }
 

@@ -29,7 +29,7 @@ func ignoreForESLint(code string, f analysis.Finding, language *syntax.Language,
 	if language == nil {
 		language = syntax.Detect(f.Path, src)
 	}
-	if language == nil || !slices.Contains(language.Linters, syntax.ESLint) || isESLintItself(code) || !eslintRuleName().MatchString(code) {
+	if !isScript(language) || isESLintItself(code) || !eslintRuleName().MatchString(code) {
 		return analysis.Edit{}, false
 	}
 	start := lineStart(src, f.Start)

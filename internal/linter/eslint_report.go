@@ -160,7 +160,11 @@ func (m *eslintMessage) span(doc *document) (start, end int, err error) {
 // Further suggestions are alternatives, and become advice.
 func (m *eslintMessage) fix(doc *document) (fix *analysis.Fix, advice []string) {
 	if m.Fix != nil {
-		return m.convert(doc, *m.Fix, "Fix this "+m.code()+" problem", analysis.Safe), nil
+		fix = m.convert(doc, *m.Fix, "Fix this "+m.code()+" problem", analysis.Safe)
+		if fix != nil {
+			fix.Title = cmp.Or(describeEdit(doc.Text, fix.Edits[0]), fix.Title) // ESLint gives such a fix no words
+		}
+		return fix, nil
 	}
 	if len(m.Suggestions) == 0 {
 		return nil, nil
@@ -189,4 +193,19 @@ func (m *eslintMessage) convert(doc *document, fix eslintFix, title string, safe
 		edit.New = withLineEndsOf(doc.Text, fix.Text)
 	}
 	return &analysis.Fix{Title: title, Safety: safety, Edits: []analysis.Edit{edit}}
+}
+
+// describeEdit says what a small edit does, as in "Replace `var` with `let`". It returns "" for one that is too large, or only moves space.
+func describeEdit(src string, edit analysis.Edit) string {
+	const longest = 30
+	old, added := strings.TrimSpace(src[edit.Start:edit.End]), strings.TrimSpace(edit.New)
+	switch {
+	case old == added || max(len(old), len(added)) > longest || strings.ContainsAny(old+added, "\r\n`"):
+		return ""
+	case old == "":
+		return "Insert `" + added + "`"
+	case added == "":
+		return "Remove `" + old + "`"
+	}
+	return "Replace `" + old + "` with `" + added + "`"
 }

@@ -38,6 +38,7 @@ var golangciLint = adapter{
 	syntaxErrors:   []string{goTypeError},
 	check:          checkWithGolangci,
 	ignore:         ignoreForGolangci,
+	ignoreInFile:   ignoreInFileForGolangci,
 	ruleURL:        golangciRuleURL,
 	describe:       describeGolangciLinter,
 }

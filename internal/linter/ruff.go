@@ -36,6 +36,7 @@ var ruff = adapter{
 	syntaxErrors: []string{ruffSyntaxError, "E999"},
 	check:        checkWithRuff,
 	ignore:       ignoreForRuff,
+	ignoreInFile: ignoreInFileForRuff,
 	ruleURL:      ruffRuleURL,
 	describe:     describeRuffRule,
 }

@@ -10,22 +10,18 @@ import (
 	"github.com/fixpack/fixpack/internal/text"
 )
 
-var (
-	// noqaComment matches a "# noqa" up to the end of its codes, which the group holds if there are any.
-	noqaComment = lazy.Regexp(`#\s*(?i:noqa)\b(?:\s*:\s*([A-Z]+[0-9]+(?:[\s,]+[A-Z]+[0-9]+)*))?`)
-	// codingComment matches a line that declares the file's encoding, which works only in the first two.
-	codingComment = lazy.Regexp(`^[ \t\f]*#.*coding[:=]`)
-)
+// noqaComment matches a "# noqa" up to the end of its codes, which the group holds if there are any.
+var noqaComment = lazy.Regexp(`#\s*(?i:noqa)\b(?:\s*:\s*([A-Z]+[0-9]+(?:[\s,]+[A-Z]+[0-9]+)*))?`)
 
 // ignoreForRuff writes "# noqa: CODE" on the line where Ruff looks for it.
 func ignoreForRuff(code string, f analysis.Finding, _ *syntax.Language, src string) (analysis.Edit, bool) {
-	if code == ruffSyntaxError || code == ruffIOError || !ruffRuleName().MatchString(code) || strings.HasSuffix(f.Path, ".ipynb") {
+	if !isIgnorableByRuff(code, f) {
 		return analysis.Edit{}, false
 	}
 	hasOnlyName := code == strings.ToLower(code)
 	if strings.HasPrefix(src, "#!") && f.Start <= text.LineEnd(src, 0) {
 		// Words after a shebang would go to the interpreter. A finding there is about the whole file.
-		return ruffFileComment(src, "# ruff: noqa: "+code), !hasOnlyName
+		return ignoreInFileForRuff(code, f, nil, src)
 	}
 	file := syntax.Parse(syntax.Named("python"), src)
 	lineEnd, ok := noqaLineEnd(file, f.Start)
@@ -43,6 +39,10 @@ func ignoreForRuff(code string, f analysis.Finding, _ *syntax.Language, src stri
 		}
 	}
 	return appendPythonComment(src, lineEnd, "# noqa: "+code), true
+}
+
+func isIgnorableByRuff(code string, f analysis.Finding) bool {
+	return code != ruffSyntaxError && code != ruffIOError && ruffRuleName().MatchString(code) && !strings.HasSuffix(f.Path, ".ipynb")
 }
 
 // noqaLineEnd returns the end of the line whose comment covers offset: the first, from that of offset,
@@ -76,15 +76,6 @@ func appendPythonComment(src string, lineEnd int, comment string) analysis.Edit 
 		return insertion(start, comment+text.EOL(src))
 	}
 	return insertion(start, comment)
-}
-
-// ruffFileComment returns the edit that puts a comment on a line of its own, below the shebang and any coding line.
-func ruffFileComment(src, comment string) analysis.Edit {
-	above := 0
-	if second := text.NextLine(src, 0); codingComment().MatchString(src[second:text.LineEnd(src, second)]) {
-		above = second
-	}
-	return insertion(text.LineEnd(src, above), text.EOL(src)+comment)
 }
 
 // spanAt returns the one of spans that holds offset.

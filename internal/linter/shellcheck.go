@@ -26,6 +26,7 @@ var shellcheck = adapter{
 	syntaxErrors: []string{"SC1072"},
 	check:        checkWithShellCheck,
 	ignore:       ignoreForShellCheck,
+	ignoreInFile: ignoreInFileForShellCheck,
 	ruleURL:      shellCheckRuleURL,
 }
 

@@ -25,7 +25,7 @@ var shellBlocks = []string{
 
 // ignoreForShellCheck writes "# shellcheck disable=CODE" above the command that has the finding.
 func ignoreForShellCheck(code string, f analysis.Finding, _ *syntax.Language, src string) (analysis.Edit, bool) {
-	if !shellCheckCode().MatchString(code) || slices.Contains(shellCheckParseErrors, code) {
+	if !isIgnorableByShellCheck(code) {
 		return analysis.Edit{}, false
 	}
 	directive := "# shellcheck disable=" + code
@@ -33,10 +33,7 @@ func ignoreForShellCheck(code string, f analysis.Finding, _ *syntax.Language, sr
 	// Above the first command a directive covers the whole file. Only that reaches a finding
 	// in the heading, or SC2148, which says that there is no shebang.
 	if f.Start < first || code == "SC2148" {
-		if strings.HasPrefix(src, "#!") {
-			return insertion(text.LineEnd(src, 0), text.EOL(src)+directive), true
-		}
-		return insertAbove(src, 0, directive), true
+		return ignoreInFileForShellCheck(code, f, nil, src)
 	}
 	start, ok := shellCommandAt(syntax.Parse(syntax.Named("shell"), src), f.Start)
 	switch {
@@ -54,6 +51,10 @@ func ignoreForShellCheck(code string, f analysis.Finding, _ *syntax.Language, sr
 		return insertion(aboveStart+len(existing), ","+code), true
 	}
 	return insertAbove(src, start, directive), true
+}
+
+func isIgnorableByShellCheck(code string) bool {
+	return shellCheckCode().MatchString(code) && !slices.Contains(shellCheckParseErrors, code)
 }
 
 // firstShellCode returns the offset of the first thing in a script that is neither space nor a comment.

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -227,4 +228,16 @@ func (f *File) Ignore(finding analysis.Finding) (analysis.Edit, bool) {
 		return analysis.Edit{}, false
 	}
 	return f.tree.Ignore(finding)
+}
+
+// IgnoreInFile is like [File.Ignore] for all of the file's findings of a rule.
+func (f *File) IgnoreInFile(rule string) (analysis.Edit, bool) {
+	first := slices.IndexFunc(f.Findings, func(finding analysis.Finding) bool { return finding.Rule == rule })
+	switch {
+	case first >= 0 && f.Findings[first].Source != "":
+		return linter.IgnoreInFile(f.Findings[first], f.Language, f.Text)
+	case first < 0 || f.tree == nil:
+		return analysis.Edit{}, false
+	}
+	return f.tree.IgnoreInFile(rule), true
 }

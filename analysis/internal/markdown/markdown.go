@@ -19,7 +19,7 @@ import (
 var Rules = []*rule.Rule{trailingSpace, finalNewline, pipeToShell}
 
 // Language holds Markdown's hooks.
-var Language = rule.Language{Prepare: prepare, Comments: comments, Annotate: annotate}
+var Language = rule.Language{Prepare: prepare, Comments: comments, Annotate: annotate, BodyStart: bodyStart}
 
 var inMarkdown = []string{"markdown"}
 

@@ -138,6 +138,8 @@ type Language struct {
 	Comments func(*Pass) []Comment
 	// Annotate returns the edit that adds a comment about offset, in a language that has no line comments.
 	Annotate func(src string, offset int, words string) (edit text.Edit, ok bool)
+	// BodyStart returns the first offset at which a comment can stand, in such a language.
+	BodyStart func(src string) int
 }
 
 // A Comment is a comment that may hold a suppression.
