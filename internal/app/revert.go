@@ -32,7 +32,7 @@ func (a *App) PrepareRevert(id string) (*Edit, error) {
 			Path: c.Path, Before: before.Text, After: after.Text, Created: c.Before == nil, Deleted: c.After == nil,
 		})
 	}
-	violations, err := a.settings.Violations(edit.Changes)
+	violations, err := a.violationsOfRevert(edit.Changes)
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,13 @@ func (s *Settings) Violations(changes []patch.Change) ([]constraint.Violation, e
 	return checker.Check(changes)
 }
 
+// ViolationsOfPolicyEdit is like [Settings.Violations] for a change that turns a rule off or on again. A policy
+// that sets constraints does not protect itself from that, unless do_not_touch covers it.
+func (s *Settings) ViolationsOfPolicyEdit(change patch.Change) ([]constraint.Violation, error) {
+	checker := constraint.Checker{Nearest: s.Policy, Resolve: s.project.resolve, AllowsPolicyEdits: true}
+	return checker.Check([]patch.Change{change})
+}
+
 // PatchViolations is like [Settings.Violations] for a patch from outside. aliases
 // holds, by file, the paths through symlinks by which the patch named it.
 //

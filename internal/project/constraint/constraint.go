@@ -43,6 +43,8 @@ type Checker struct {
 	// Aliases holds, for a changed file, the other paths by which the change named
 	// it through symlinks. The constraints on those paths apply to it too.
 	Aliases map[string][]string
+	// AllowsPolicyEdits lifts [ProtectedPolicy], for an edit that is known to leave the constraints alone.
+	AllowsPolicyEdits bool
 
 	policiesByDir map[string][]*policy.Policy // the results of policiesAbove
 }
@@ -159,7 +161,7 @@ func (c *Checker) checkFile(change patch.Change, policies []*policy.Policy) (Vio
 		if pattern, ok := p.Constraints.Protects(change.Path); ok {
 			return violation(DoNotTouch, "is protected by %q under do_not_touch in %s; leave it as it is", pattern, p.Path)
 		}
-		if c.changesPolicy(change, p) {
+		if !c.AllowsPolicyEdits && c.changesPolicy(change, p) {
 			return violation(ProtectedPolicy, "decides the policy, which is protected while %s sets a constraint; a person has to edit it by hand", p.Path)
 		}
 		if !p.Constraints.NoNewDeps {
