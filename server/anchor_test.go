@@ -77,8 +77,8 @@ func TestMoveANote(t *testing.T) {
 		e.open("app.py")
 		offered := e.actions("app.py", "TODO", "refactor.rewrite")
 		equal(t, "the first actions", titles(offered)[:4], []string{
-			"Move this note to SIGNUP_HANDLE_SIGNUP (signup.py:5)", "Move this note to SIGNUP_RENDER_SIGNUP_FORM (signup.py:1)",
-			"Move this note to SIGNUP (signup.py:1)", "Draft a patch aimed at SIGNUP_HANDLE_SIGNUP (signup.py:5)",
+			"Move this note to handle_signup — signup.py:5", "Move this note to render_signup_form — signup.py:1",
+			"Move this note to SIGNUP — signup.py:1", "Draft a patch aimed at handle_signup — signup.py:5",
 		})
 		e.replace("app.py", "def main", "import os\n\n\ndef main")
 		e.write("signup.py", "LIMIT = 3\n"+signup)
@@ -93,7 +93,7 @@ func TestMoveANoteWithinItsFile(t *testing.T) {
 	e.open("signup.py")
 	e.choose(e.action("signup.py", "TODO", "Move this note"))
 	equal(t, "the text", e.text("signup.py"), "\n"+strings.Replace(signup, `    """Create the account."""`+"\n", notedSignup, 1))
-	if offered := titles(e.actions("signup.py", "TODO")); slices.Contains(offered, "Move this note to SIGNUP_HANDLE_SIGNUP (signup.py:6)") {
+	if offered := titles(e.actions("signup.py", "TODO")); slices.Contains(offered, "Move this note to handle_signup — signup.py:6") {
 		t.Errorf("the note is there already, but the actions are %q", offered)
 	}
 }
@@ -102,7 +102,7 @@ func TestStaleAnchorActionsLeaveANamesakeAlone(t *testing.T) {
 	const twin = "def handle_signup(email):\n    return None\n"
 	e := start(t, "-- signup.py --\n"+signup+twin+"-- app.py --\n"+todo)
 	e.open("app.py", "signup.py")
-	stale := []action{e.action("app.py", "TODO", "Move this note to SIGNUP_HANDLE_SIGNUP ("), e.action("signup.py", "def handle", "around handle_signup")}
+	stale := []action{e.action("app.py", "TODO", "Move this note to handle_signup — signup.py:5"), e.action("signup.py", "def handle", "around handle_signup")}
 	e.replace("signup.py", signup, "")
 	for _, a := range stale {
 		if _, err := e.resolve(a); err == nil {
@@ -143,22 +143,10 @@ func TestPutMarkersAroundAScopeAndThenAll(t *testing.T) {
 		holds(t, "the text", e.text("signup.py"), "# === ANCHOR: SIGNUP_HANDLE_SIGNUP_START ===\ndef handle", "email}\n# === ANCHOR: SIGNUP_HANDLE_SIGNUP_END ===\n")
 		e.choose(e.action("signup.py", "return {", "every scope"))
 		equal(t, "markers", strings.Count(e.text("signup.py"), "ANCHOR"), 6)
-		equal(t, "actions afterwards", titles(e.actions("signup.py", "return {")), nil)
+		equal(t, "actions afterwards", titles(e.actions("signup.py", "return {", "refactor")), nil)
 		holds(t, "a function's hover", e.hover("signup.py", "SIGNUP_HANDLE_SIGNUP_END"), "lines 8-12", "handle_signup", "not a wrapper")
 		holds(t, "the file's hover", e.hover("signup.py", "SIGNUP_START"), "lines 1-13", "It is a wrapper")
 	})
-}
-
-func TestLightBulbOffersMarkersOnlyOnAFirstLine(t *testing.T) {
-	e := start(t, "-- signup.py --\n"+signup)
-	e.open("signup.py")
-	for part, want := range map[string]int{"def handle": 2, "return {": 0} {
-		var actions []action
-		e.call("textDocument/codeAction", with(e.about("signup.py"), object{
-			"range": e.find("signup.py", part), "context": object{"diagnostics": []any{}, "triggerKind": 2},
-		}), &actions)
-		equal(t, "actions at "+part, len(actions), want)
-	}
 }
 
 func TestFaultyMarkersAreDiagnosticsInAnyLanguage(t *testing.T) {
@@ -178,8 +166,8 @@ func TestPinAHunkThatIsAimedAtAWrapper(t *testing.T) {
 		lines string
 		pins  []string
 	}{
-		"with old lines":  {"-    return {\"email\": email}\n+    return email\n", []string{"Pin to line 8: @@ def handle_signup"}},
-		"with none":       {"+# create the account first\n", []string{"Pin to line 6: @@ def handle_signup", "Pin to line 2: @@ def render_signup_form"}},
+		"with old lines":  {"-    return {\"email\": email}\n+    return email\n", []string{"Pin this hunk to handle_signup — signup.py:8"}},
+		"with none":       {"+# create the account first\n", []string{"Pin this hunk to handle_signup — signup.py:6", "Pin this hunk to render_signup_form — signup.py:2"}},
 		"outside a scope": {"-LIMIT = 3\n+LIMIT = 4\n", nil},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -23,10 +23,10 @@ func TestTheGenericFixAllMakesOnlySafeFixes(t *testing.T) {
 
 func TestAClientWithoutActionLiteralsGetsCommands(t *testing.T) {
 	for words, want := range map[string]string{
-		thePack:   fixedAPI,
-		"Fix all": fixedAPI,
-		"Ignore":  strings.Replace(api, "    return", "    # fixpack: ignore[PY-S101]\n    return", 1),
-		"Skip":    api,
+		thePack:        fixedAPI,
+		"Fix all":      fixedAPI,
+		"on this line": strings.Replace(api, "    return", "    # fixpack: ignore[PY-S101]\n    return", 1),
+		"Skip":         api,
 	} {
 		e := startAPI(t, "", set("capabilities.textDocument.codeAction", nil))
 		equal(t, "the capability", e.capabilities["codeActionProvider"], any(true))
@@ -36,12 +36,12 @@ func TestAClientWithoutActionLiteralsGetsCommands(t *testing.T) {
 		}), &commands)
 		ran := 0
 		for _, c := range commands {
-			if strings.HasPrefix(c.Title, words) {
+			if strings.Contains(c.Title, words) {
 				ran++
 				equal(t, c.Title+" succeeds", e.click(c).Success, true)
 			}
 		}
-		equal(t, "commands that begin "+words, ran, 1)
+		equal(t, "commands with "+words, ran, 1)
 		equal(t, "the text after "+words, e.text("api.py"), want)
 	}
 }

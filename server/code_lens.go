@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/packs"
 	"github.com/fixpack/fixpack/server/internal/action"
 	"github.com/fixpack/fixpack/server/internal/patchdoc"
@@ -23,7 +24,7 @@ func (s *server) codeLens(ctx context.Context, snap *session.Snapshot, params *p
 		return lenses, err
 	}
 	lenses = append(lenses, s.packLenses(v)...)
-	lenses = append(lenses, s.patchLenses(v)...)
+	lenses = append(lenses, s.patchLenses(ctx, v)...)
 	slices.SortStableFunc(lenses, func(a, b protocol.CodeLens) int { return cmp.Compare(a.Range.Start.Line, b.Range.Start.Line) })
 	return lenses, nil
 }
@@ -39,7 +40,7 @@ func (s *server) packLenses(v *session.View) (lenses []protocol.CodeLens) {
 		}
 		line := lensLine(v, pack, headers)
 		args := planArguments{URI: v.Document.Key, Plan: pack.ID}
-		summary := fmt.Sprintf("%s (%d findings, R* %.2f, %s)", pack.Recipe.ID, len(pack.Members), pack.RStar, pack.Decision)
+		summary := fmt.Sprintf("%s (%s, R* %.2f, %s)", pack.Recipe.ID, countOf(pack), pack.RStar, pack.Decision)
 		if pack.Plan == nil || v.File.Protected() {
 			lenses = append(lenses, newLens(line, summary, commandPreview, args))
 			continue
@@ -51,6 +52,15 @@ func (s *server) packLenses(v *session.View) (lenses []protocol.CodeLens) {
 		}
 	}
 	return lenses
+}
+
+// countOf counts a pack's findings and, if its plan does not have a fix for each, the fixes too.
+func countOf(pack *packs.Pack) string {
+	findings := text.Count(len(pack.Members), "finding")
+	if pack.Plan == nil || len(pack.Plan.Members) == len(pack.Members) {
+		return findings
+	}
+	return fmt.Sprintf("fixes for %d of %s", len(pack.Plan.Members), findings)
 }
 
 // scopeHeaders returns the offset of each scope's definition, by the scope's path.
@@ -75,12 +85,12 @@ func lensLine(v *session.View, pack *packs.Pack, headers map[string]int) int {
 	return pack.Members[0].Line - 1
 }
 
-func (s *server) patchLenses(v *session.View) (lenses []protocol.CodeLens) {
+func (s *server) patchLenses(ctx context.Context, v *session.View) (lenses []protocol.CodeLens) {
 	all := planArguments{URI: v.Document.Key}
 	if s.client.can.review {
 		all.Review = reviewHidden
 	}
-	patches := patchdoc.Patches(v)
+	patches := patchdoc.Applicable(ctx, v)
 	for i, p := range patches {
 		args := all
 		if !v.Location.IsPatch {

@@ -103,7 +103,7 @@ func markerDiagnostics(c *client, v *session.View) (items []protocol.Diagnostic)
 // patchDiagnostics reports the hunks that would be refused, have a warning, or could be aimed better.
 func patchDiagnostics(ctx context.Context, c *client, v *session.View) (items []protocol.Diagnostic) {
 	for _, h := range patchdoc.Hunks(ctx, v) {
-		canAimBetter := h.Result.Wrapper != "" && len(h.PinCandidates()) > 0
+		canAimBetter := h.Result.Wrapper != "" && len(h.Pins()) > 0
 		if h.Result.Refused() || h.Result.Warning != "" || canAimBetter {
 			items = append(items, hunkDiagnostic(c, v, h))
 		}
@@ -122,8 +122,8 @@ func hunkDiagnostic(c *client, v *session.View, h patchdoc.Hunk) protocol.Diagno
 		return newDiagnostic(at, protocol.DiagnosticSeverityInformation, "note", h.Result.Warning)
 	}
 	severity := protocol.DiagnosticSeverityError
-	if v.Location.HoldsPatches && refusal.Code == patch.Missing {
-		severity = protocol.DiagnosticSeverityHint // most likely an example in a manual
+	if h.IsExample {
+		severity = protocol.DiagnosticSeverityHint // in case it is an answer with a wrong path
 	} else if refusal.Code == patch.AlreadyApplied {
 		severity = protocol.DiagnosticSeverityInformation // as every hunk is, once the lens has applied it
 	}

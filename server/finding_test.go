@@ -26,7 +26,7 @@ def fetch(url):
     return requests.get(url, timeout=10)
 `
 	apiCodes = "PY-S201-SUBPROCESS-CHECK PY-S101-UNSAFE-HTTP"
-	thePack  = "PY_HTTP_SAFETY: fix 2 findings"
+	thePack  = "(PY_HTTP_SAFETY)"
 )
 
 // startAPI returns an editor with api open as api.py, beside the files of an archive.
@@ -78,7 +78,10 @@ func TestHoverKeepsTheUsersTextInert(t *testing.T) {
 func TestActionsComeInOrderAndAreFiltered(t *testing.T) {
 	e := startAPI(t, "")
 	actions := e.actions("api.py", "requests.get", "quickfix")
-	for i, words := range []string{thePack, "timeout=10", "Ignore PY-S101", "Skip pack", "in the project"} {
+	for i, words := range []string{
+		"Add timeout=10, add check=True (PY_HTTP_SAFETY)", "Add timeout=10", "Ignore PY-S101-UNSAFE-HTTP on this line",
+		"Ignore PY-S101-UNSAFE-HTTP in this file", "Turn PY-S101-UNSAFE-HTTP off", "Skip pack", "in the project",
+	} {
 		holds(t, "a title", actions[i].Title, words)
 		equal(t, actions[i].Title+" is preferred", actions[i].IsPreferred, i == 0)
 	}

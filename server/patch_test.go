@@ -152,7 +152,7 @@ func TestPinAnAmbiguousHunk(t *testing.T) {
 		if len(pins) != 2 {
 			t.Fatalf("the actions are %q", titles(pins))
 		}
-		holds(t, "the best pin", pins[0].Title, "class Order")
+		holds(t, "the best pin", pins[0].Title, "Pin this hunk to Order.validate — models.py:8")
 
 		e.replace("answer.md", "Try this:", "Well.\n\nTry this:")
 		e.choose(pins[0])

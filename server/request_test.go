@@ -147,11 +147,14 @@ func titles(actions []action) (titles []string) {
 	return titles
 }
 
-// action returns the first on offer whose title holds some words.
+// action returns the first on offer whose title ends with some words or, if none does, holds them.
 func (e *editor) action(name, part, words string) action {
 	e.t.Helper()
-	actions := e.actions(name, part)
-	i := slices.IndexFunc(actions, func(a action) bool { return strings.Contains(a.Title, words) })
+	actions := e.actions(name, part, "quickfix", "refactor", "source.fixAll.fixpack", "source")
+	i := slices.IndexFunc(actions, func(a action) bool { return strings.HasSuffix(a.Title, words) })
+	if i < 0 {
+		i = slices.IndexFunc(actions, func(a action) bool { return strings.Contains(a.Title, words) })
+	}
 	if i < 0 {
 		e.t.Fatalf("no action %q among %q", words, titles(actions))
 	}

@@ -67,7 +67,7 @@ func TestStaleActionLeavesALookAlikeAlone(t *testing.T) {
 						t.Errorf("%q was resolved to %+v", a.Title, resolved.Edit)
 					}
 				}
-				equal(t, "refusals: the pack, the fix, ignore, everywhere", refusals, 4)
+				equal(t, "refusals: the pack, the fix, two ignores, turn off, everywhere", refusals, 6)
 				equal(t, "messages", len(e.messages()), refusals)
 				holds(t, "the message", e.messages()[0], "nothing was edited")
 			})

@@ -1,11 +1,13 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/anchors"
+	"github.com/fixpack/fixpack/internal/state"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 	"github.com/fixpack/fixpack/patch"
@@ -15,6 +17,8 @@ import (
 type Hunk struct {
 	// Hunk has the place or the refusal. Its lines count from the start of the patch.
 	patch.Hunk
+	// Index is its place among the patch's hunks.
+	Index int
 	// Wrapper is the name of the anchor that the hunk is aimed at, if that anchor covers its whole file.
 	Wrapper string
 }
@@ -38,10 +42,10 @@ func (a *App) CheckPatch(ctx context.Context, src string) (hunks []Hunk, read ma
 	if err != nil && ctx.Err() == nil {
 		checked = withRefusal(checked, AsRefusal(err))
 	}
-	for _, h := range checked {
+	for i, h := range checked {
 		h.PatchLine = max(h.PatchLine, 1)
 		h.PatchEndLine = max(h.PatchEndLine, h.PatchLine)
-		hunks = append(hunks, Hunk{Hunk: h, Wrapper: a.wrapperOf(h)})
+		hunks = append(hunks, Hunk{Hunk: h, Index: i, Wrapper: a.wrapperOf(h)})
 	}
 	return hunks, read
 }
@@ -72,24 +76,80 @@ func (a *App) wrapperOf(h patch.Hunk) string {
 	return ""
 }
 
-// PinCandidates returns the places that a hunk of the patch src could be pinned to, best
-// first. To pin a hunk is to give it markers that select one place: see [patch.Pin].
-// Only a hunk that is ambiguous or aimed at a wrapper has any.
-func (a *App) PinCandidates(src string, h Hunk) []patch.Candidate {
+// A Pin is a place that a hunk can be sent to. It survives a trip through JSON.
+type Pin struct {
+	// Scope names the definition around the place, or is "".
+	Scope string `json:"scope,omitzero"`
+	// Line is where the hunk would make its change, from 1.
+	Line int `json:"line"`
+	// Place is set for one of the places that an ambiguous hunk fits.
+	Place *patch.Place `json:"place,omitzero"`
+	// FileHash is then that of the file, since after an edit a look-alike may have moved to that place.
+	FileHash string `json:"file_hash,omitzero"`
+	// Markers are set for a hunk that is to be aimed at an anchor.
+	Markers []string `json:"markers,omitzero"`
+}
+
+// Pins returns the places that a hunk of the patch src could be pinned to, best
+// first. Only a hunk that is ambiguous or aimed at a wrapper has any.
+func (a *App) Pins(src string, h Hunk) []Pin {
 	switch {
 	case h.Refused() && h.Refusal.Code == patch.Ambiguous:
-		return h.Refusal.Candidates
+		if pins := a.pinsOfAmbiguous(src, h); len(pins) > 0 {
+			return pins
+		}
 	case h.Wrapper == "":
 		return nil
 	case len(h.Place.Markers) > 0:
-		return []patch.Candidate{h.Place}
+		return []Pin{{Scope: h.Place.Scope, Line: h.Place.Line, Markers: h.Place.Markers}}
 	}
-	return a.candidatesInWrapper(src, h)
+	return a.pinsAtAnchors(src, h)
 }
 
-// candidatesInWrapper returns the anchors that fit a hunk's words best, of those that it
+// pinsOfAmbiguous returns every place of a hunk. Those that its refusal lists come first, as they are ranked.
+func (a *App) pinsOfAmbiguous(src string, h Hunk) (pins []Pin) {
+	files := a.newPatchFiles()
+	places, _ := patch.Places(src, h.Index, files.read, files.options(patch.Options{})) // a file that cannot be read has no places
+	rank := func(place patch.Place) int {
+		candidates := h.Refusal.Candidates
+		if i := slices.IndexFunc(candidates, func(c patch.Candidate) bool { return c.Line == place.Line }); i >= 0 {
+			return i
+		}
+		return len(candidates)
+	}
+	slices.SortStableFunc(places, func(a, b patch.Place) int { return cmp.Compare(rank(a), rank(b)) })
+	hash := a.hashOfFile(h.File)
+	for _, place := range places {
+		pins = append(pins, Pin{Scope: place.Scope, Line: place.ChangedLine, Place: &place, FileHash: hash})
+	}
+	return pins
+}
+
+func (a *App) hashOfFile(rel string) string {
+	src, _ := a.ReadFile(rel) // the patch may create it
+	return state.Hash(src)
+}
+
+// Pinned returns the patch src with one of its hunks rewritten, so that it lands at one of its [App.Pins].
+func (a *App) Pinned(src string, h Hunk, pin Pin) (string, error) {
+	errChanged := &patch.Error{Code: CodeChanged, File: h.File, Message: "the hunk or its file has changed, so nothing was edited; ask for the action again"}
+	if pin.Place == nil {
+		pinned, ok := patch.Pin(src, h.PatchLine, pin.Markers)
+		if !ok {
+			return "", errChanged
+		}
+		return pinned, nil
+	}
+	if pin.FileHash != a.hashOfFile(h.File) {
+		return "", errChanged
+	}
+	files := a.newPatchFiles()
+	return patch.PinTo(src, h.Index, *pin.Place, files.read, files.options(patch.Options{}))
+}
+
+// pinsAtAnchors returns the anchors that fit a hunk's words best, of those that it
 // could go in. Only a hunk that just adds lines has any.
-func (a *App) candidatesInWrapper(src string, h Hunk) (candidates []patch.Candidate) {
+func (a *App) pinsAtAnchors(src string, h Hunk) (pins []Pin) {
 	const tried = 3
 	file, _ := a.ReadFile(h.File) // a file that is gone has no anchors
 	inner := slices.DeleteFunc(anchors.List(h.File, file), func(anchor anchors.Anchor) bool { return anchor.Wrapper })
@@ -101,10 +161,10 @@ func (a *App) candidatesInWrapper(src string, h Hunk) (candidates []patch.Candid
 	ranked := anchors.RankLines(words, h.File, file, firstLines)
 	for _, i := range ranked[:min(len(ranked), tried)] {
 		if a.landsIn(inner[i], src, h) {
-			candidates = append(candidates, patch.Candidate{Line: inner[i].Line, Markers: inner[i].Markers})
+			pins = append(pins, Pin{Scope: cmp.Or(inner[i].Scope, inner[i].Name), Line: inner[i].Line, Markers: inner[i].Markers})
 		}
 	}
-	return candidates
+	return pins
 }
 
 func hunkText(src string, h Hunk) string {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/app"
 	"github.com/fixpack/fixpack/patch"
 	"github.com/fixpack/fixpack/server/internal/patchdoc"
 	"github.com/fixpack/fixpack/server/internal/session"
@@ -84,6 +85,8 @@ const (
 	DoFix             Operation = "fix"
 	DoFixWithChecks   Operation = "fix-with-checks"
 	DoIgnore          Operation = "ignore"
+	DoIgnoreInFile    Operation = "ignore-in-file"
+	DoTurnOff         Operation = "turn-off"
 	DoSkipPack        Operation = "skip-pack"
 	DoFixEverywhere   Operation = "fix-everywhere"
 	DoFixAll          Operation = "fix-all"
@@ -104,7 +107,7 @@ func (op Operation) RunsLinters() bool {
 
 // ReachesOtherFiles reports whether the operation's edit may change files besides its document.
 func (op Operation) ReachesOtherFiles() bool {
-	return slices.Contains([]Operation{DoFixEverywhere, DoMoveNote, DoDraftPatch}, op)
+	return slices.Contains([]Operation{DoFixEverywhere, DoMoveNote, DoDraftPatch, DoTurnOff}, op)
 }
 
 // A Request is what an action is to do. It goes to the client and comes back when the user
@@ -122,8 +125,8 @@ type Request struct {
 	OnSave bool `json:"on_save,omitzero"`
 	// Line counts from 1. It tells two equal hunks or notes apart, and holds only at Version.
 	Line int `json:"line,omitzero"`
-	// Markers are those that a hunk is to be pinned with.
-	Markers []string `json:"markers,omitzero"`
+	// Pin is the place that a hunk is to be pinned to.
+	Pin *app.Pin `json:"pin,omitzero"`
 	// Anchor is the one that is to be marked, or that a note is to go to.
 	Anchor *AnchorRef `json:"aim,omitzero"`
 }
@@ -169,6 +172,10 @@ func build(ctx context.Context, s *session.Session, v *session.View, req Request
 		return buildFix(ctx, s, v, req)
 	case DoIgnore:
 		return buildIgnore(v, req)
+	case DoIgnoreInFile:
+		return buildIgnoreInFile(v, req)
+	case DoTurnOff:
+		return buildTurnOff(v, req)
 	case DoFixEverywhere:
 		return buildFixEverywhere(ctx, s, v, req)
 	case DoFixAll, DoFixSafe, DoFixOffered, DoOrganizeImports:

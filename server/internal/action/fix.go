@@ -109,6 +109,11 @@ func buildIgnore(v *session.View, req Request) (*session.Proposal, error) {
 	if !ok {
 		return nil, ErrStale
 	}
+	return proposeComment(v, comment)
+}
+
+// proposeComment proposes the edit that silences findings in the document.
+func proposeComment(v *session.View, comment text.Edit) (*session.Proposal, error) {
 	change, err := fix.Edit(v.File, []text.Edit{comment})
 	if err != nil {
 		return nil, err

@@ -2,9 +2,11 @@ package action
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/fixpack/fixpack/anchors"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/state"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/server/internal/session"
@@ -43,23 +45,36 @@ func (ref *AnchorRef) find(src string) (anchors.Anchor, error) {
 	return anchors.Anchor{}, ErrStale
 }
 
-// markerOffers offers to put markers around the function or class at the cursor. If the user
-// did not ask, it does so only on the first line, or the light bulb would never go out.
+// ordinal matches what tells a scope from its namesakes, as in "fetch#2". In a title the line does that.
+var ordinal = lazy.Regexp(`#\d+`)
+
+// anchorLabel names a place in a title, as in "Client.fetch — app/api.py:12". name may be empty.
+func anchorLabel(name, file string, line int) string {
+	label := fmt.Sprintf("%s:%d", text.ShowPath(file), line)
+	if name == "" {
+		return label
+	}
+	return text.OneLine(ordinal().ReplaceAllString(name, "")) + " — " + label
+}
+
+// markerOffers offers to put markers around the function or class at the cursor. They would fit nearly every
+// line, so they come only in a menu of refactorings, and not with the quick fixes or the light bulb.
 func markerOffers(v *session.View, sel Selection) (offers []Offer) {
 	isProtected := v.File != nil && v.File.Protected()
-	if !sel.wants(Rewrite) || !v.HasAnchors() || isProtected {
+	wantsEverything := len(sel.Only) == 0 || slices.Contains(sel.Only, "")
+	if wantsEverything || !sel.wants(Rewrite) || !v.HasAnchors() || isProtected {
 		return nil
 	}
 	path := v.Location.Path
 	line := v.Document.Lines.Line(sel.Start) + 1
 	list := anchors.List(path, v.Text())
 	here, ok := anchors.At(list, line)
-	if !ok || here.Scope == "" || sel.Automatic && here.Line != line {
+	if !ok || here.Scope == "" {
 		return nil
 	}
 	if !here.Marked && anchors.Insert(path, v.Text(), here.Name) != v.Text() {
 		req := Request{Do: DoMark, Anchor: newAnchorRef(path, v.Document.Lines, here)}
-		offers = append(offers, Offer{Title: "Put anchor markers around " + here.Scope, Kind: Rewrite, Request: req})
+		offers = append(offers, Offer{Title: "Put anchor markers around " + anchorLabel(here.Scope, path, here.Line), Kind: Rewrite, Request: req})
 	}
 	if slices.ContainsFunc(list, func(a anchors.Anchor) bool { return !a.Marked && a.Scope != "" }) {
 		offers = append(offers, Offer{Title: "Put anchor markers around every scope in the file", Kind: Rewrite, Request: Request{Do: DoMarkAll}})

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -48,7 +49,7 @@ func noteOffers(ctx context.Context, s *session.Session, v *session.View, sel Se
 		}
 		offer := func(verb string, op Operation) Offer {
 			return Offer{
-				Title:   fmt.Sprintf("%s %s (%s:%d)", verb, found.Anchor, found.File, found.Line),
+				Title:   verb + " " + anchorLabel(cmp.Or(found.Scope, found.Anchor), found.File, found.Line),
 				Kind:    Rewrite,
 				Request: Request{Do: op, ID: v.Text()[n.Start:n.End], Line: line, Anchor: ref},
 			}

@@ -12,12 +12,13 @@ import (
 
 // A quickFixMenu collects the offers for some findings, in the sections that the menu shows.
 type quickFixMenu struct {
-	view                                                *session.View
-	packs, singles, checked, ignores, skips, everywhere []Offer
+	view                                                                       *session.View
+	packs, singles, checked, ignores, fileIgnores, turnOffs, skips, everywhere []Offer
 }
 
 // quickFixOffers offers, for the findings on the selected lines: their packs, their own
-// fixes, one of those with checks, to ignore them, to skip their packs, and to fix their rules across the project.
+// fixes, one of those with checks, to ignore them on their line or in the file,
+// to turn their rules off, to skip their packs, and to fix their rules across the project.
 func quickFixOffers(v *session.View, sel Selection) []Offer {
 	if v.File == nil || !sel.wants(QuickFix) || v.File.Protected() {
 		return nil
@@ -30,7 +31,7 @@ func quickFixOffers(v *session.View, sel Selection) []Offer {
 	if !v.File.Policy.Packs.PreferPacks {
 		fixes = slices.Concat(menu.singles, menu.packs)
 	}
-	return slices.Concat(fixes, menu.checked, menu.ignores, menu.skips, menu.everywhere)
+	return slices.Concat(fixes, menu.checked, menu.ignores, menu.fileIgnores, menu.turnOffs, menu.skips, menu.everywhere)
 }
 
 func (m *quickFixMenu) add(e *packs.Entry) {
@@ -40,23 +41,31 @@ func (m *quickFixMenu) add(e *packs.Entry) {
 	}
 	preferPacks := file.Policy.Packs.PreferPacks
 	packPlan := PackPlanOf(e)
+	title := ""
 	if packPlan != nil {
-		m.packs = appendOnce(m.packs, offer(packPlan.Title(), preferPacks, fixRequest(packPlan)))
+		title = packTitle(packPlan, e)
+		m.packs = appendOnce(m.packs, offer(title, preferPacks, fixRequest(packPlan)))
 	}
 	if e.Fixable() {
 		preferred := (packPlan == nil || !preferPacks) && e.Fix.Safety != analysis.Review
 		m.singles = append(m.singles, offer(e.Fix.Title, preferred, fixRequest(e.Plan())))
 	}
 	if plan := cmp.Or(packPlan, e.Plan()); plan != nil && HasChecks(m.view) {
-		m.checked = appendOnce(m.checked, offer(plan.Title()+", with checks", false, Request{Do: DoFixWithChecks, ID: plan.ID}))
+		m.checked = appendOnce(m.checked, offer(cmp.Or(title, plan.Title())+", with checks", false, Request{Do: DoFixWithChecks, ID: plan.ID}))
 	}
 	// One comment silences all of a rule's findings on a line.
 	isOffered := slices.ContainsFunc(m.ignores, func(o Offer) bool { return o.Finding.Rule == e.Rule && o.Finding.Line == e.Line })
 	if _, ok := file.Ignore(*e.Finding); ok && !isOffered {
 		m.ignores = append(m.ignores, offer("Ignore "+e.Rule+" on this line", false, Request{Do: DoIgnore, ID: e.ID}))
 	}
+	if _, ok := file.IgnoreInFile(e.Rule); ok {
+		m.fileIgnores = appendOnce(m.fileIgnores, offer("Ignore "+e.Rule+" in this file", false, Request{Do: DoIgnoreInFile, ID: e.ID}))
+	}
 	if m.view.Location.Abs == "" {
 		return // an untitled buffer is in no project
+	}
+	if title, ok := turnOffTitle(m.view, e); ok {
+		m.turnOffs = appendOnce(m.turnOffs, offer(title, false, Request{Do: DoTurnOff, ID: e.ID}))
 	}
 	if IsProposed(e.Pack) {
 		title := "Skip pack " + e.Pack.Recipe.ID + " in " + e.Pack.Context
@@ -67,9 +76,9 @@ func (m *quickFixMenu) add(e *packs.Entry) {
 	}
 }
 
-// appendOnce appends an offer, unless another finding has brought one with the same title.
+// appendOnce appends an offer, unless another finding has brought one with the same title or the same target.
 func appendOnce(offers []Offer, offer Offer) []Offer {
-	if slices.ContainsFunc(offers, func(o Offer) bool { return o.Title == offer.Title }) {
+	if slices.ContainsFunc(offers, func(o Offer) bool { return o.Title == offer.Title || o.Request.ID == offer.Request.ID }) {
 		return offers
 	}
 	return append(offers, offer)

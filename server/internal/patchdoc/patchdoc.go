@@ -94,15 +94,24 @@ type Hunk struct {
 	Start, End int
 	// Text is the document's text between those.
 	Text string
+	// IsExample says that its patch seems to be only shown, and not meant for this project.
+	IsExample bool
+	// NthOnLine counts the hunks before it on its first line, which compact blocks may share.
+	NthOnLine int
 
 	app *app.App
 }
 
 // ID names a hunk by its file and its text, so that an action still finds it after edits elsewhere.
-func (h Hunk) ID() string { return shortHash(h.Result.File + "\x00" + h.Text) }
+func (h Hunk) ID() string {
+	return shortHash(fmt.Sprint(h.Result.File, "\x00", h.Text, "\x00", h.NthOnLine))
+}
 
-// PinCandidates returns the places that the hunk could be pinned to, best first.
-func (h Hunk) PinCandidates() []patch.Candidate { return h.app.PinCandidates(h.Patch.Text, h.Result) }
+// Pins returns the places that the hunk could be pinned to, best first.
+func (h Hunk) Pins() []app.Pin { return h.app.Pins(h.Patch.Text, h.Result) }
+
+// Pinned returns the text of the hunk's patch, with the hunk rewritten to land at one of its Pins.
+func (h Hunk) Pinned(pin app.Pin) (string, error) { return h.app.Pinned(h.Patch.Text, h.Result, pin) }
 
 // Expanded returns a compact block written out in full, or as it is if that cannot be done.
 func (h Hunk) Expanded() string {
@@ -117,6 +126,7 @@ func (h Hunk) Expanded() string {
 
 // Hunks checks a document's patches against the files as the user sees them. From
 // then on, a change of those files puts the document's diagnostics out of date.
+// The examples in a manual are left out.
 func Hunks(ctx context.Context, v *session.View) []Hunk {
 	patches := Patches(v)
 	if len(patches) == 0 {
@@ -125,17 +135,31 @@ func Hunks(ctx context.Context, v *session.View) []Hunk {
 	}
 	c := checker{view: v, target: Target(v), read: map[string]workspace.Stamp{}}
 	defer v.Document.DependOn(c.target.Root, c.read)
-	var hunks []Hunk
+	var byPatch [][]Hunk
 	for _, p := range patches {
-		hunks = append(hunks, c.check(ctx, p)...)
+		byPatch = append(byPatch, c.check(ctx, p))
 	}
 	// The blocks of one answer may build on each other, or share a path.
-	if len(patches) > 1 && anyRefused(hunks) {
+	if len(patches) > 1 && slices.ContainsFunc(byPatch, anyRefused) {
 		if together := c.check(ctx, whole(v)); !anyRefused(together) {
-			return together
+			byPatch = [][]Hunk{together}
 		}
 	}
-	return hunks
+	if v.Location.IsPatch {
+		return slices.Concat(byPatch...)
+	}
+	return c.classify(byPatch)
+}
+
+// Applicable returns those of a document's patches that are meant for the project, and so leaves out its examples.
+func Applicable(ctx context.Context, v *session.View) []Patch {
+	if v.Location.IsPatch {
+		return Patches(v)
+	}
+	hunks := Hunks(ctx, v)
+	return slices.DeleteFunc(Patches(v), func(p Patch) bool {
+		return !slices.ContainsFunc(hunks, func(h Hunk) bool { return !h.IsExample && h.Start < p.Span.End && p.Span.Start <= h.End })
+	})
 }
 
 func anyRefused(hunks []Hunk) bool {
@@ -159,6 +183,9 @@ func (c checker) check(ctx context.Context, p Patch) (hunks []Hunk) {
 		h.Start = lines.LineStart(min(h.FirstLine, lines.LineCount()) - 1)
 		h.End = lines.LineEnd(min(h.LastLine, lines.LineCount()) - 1)
 		h.Text = lines.Text()[h.Start:h.End]
+		if last := len(hunks) - 1; last >= 0 && hunks[last].FirstLine == h.FirstLine {
+			h.NthOnLine = hunks[last].NthOnLine + 1
+		}
 		hunks = append(hunks, h)
 	}
 	return hunks
