@@ -52,6 +52,7 @@ func (s *server) applyPatch(ctx context.Context, snap *session.Snapshot, args *a
 		if args.Review != "" && !s.client.isSilent(err) {
 			refusal := newMessage(protocol.MessageTypeError, err.Error())
 			refusal.Patch = *args.Patch
+			refusal.Root = snap.Overlay(snap.WorkspaceRootFor(args.URI)).RootURI()
 			s.client.send(refusal)
 		}
 		return app.NewOutcome(nil, err, false), ctx.Err()

@@ -82,7 +82,12 @@ func (s *server) executeCommand(ctx context.Context, snap *session.Snapshot, par
 	if len(params.Arguments) > 0 {
 		argument = params.Arguments[0]
 	}
-	return run(s, ctx, snap, params.Command, argument)
+	result, err := run(s, ctx, snap, params.Command, argument)
+	// Clients show the error of a command as it is.
+	if err != nil && withoutFlags(err.Error()) != err.Error() {
+		return nil, jsonrpc2.NewError(codeRequestFailed, withoutFlags(err.Error()))
+	}
+	return result, err
 }
 
 func invalidParams(format string, args ...any) error {

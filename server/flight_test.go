@@ -212,6 +212,15 @@ func TestCommandsMeanTheWorkspaceWhateverTabIsActive(t *testing.T) {
 	}
 }
 
+func TestUntitledPatchIsForTheRootThatItsPathNames(t *testing.T) {
+	e := connect(t, project(t, "-- one/a.txt --\na\n-- two/a.txt --\na\n"))
+	e.initialize(set("workspaceFolders", []object{{"uri": e.uri("one"), "name": "one"}, {"uri": e.uri("two"), "name": "two"}}))
+	untitled := "untitled:" + e.path("two/refused.v4a")
+	e.openText(untitled, "v4a", "*** Update File: a.txt\n@@\n-a\n+b\n")
+	e.click(e.lenses(untitled)[0].Command)
+	equal(t, "the files", []string{e.disk("one/a.txt"), e.disk("two/a.txt")}, []string{"a\n", "b\n"})
+}
+
 func TestRevertTakesBackTheLastEditOfAnyKind(t *testing.T) {
 	e := startAPI(t, "")
 	e.run("applyPatch", object{"patch": importPatch})

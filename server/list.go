@@ -160,10 +160,11 @@ func newListItem(snap *session.Snapshot, row overview.Row) listItem {
 	if pack == nil {
 		return members[0]
 	}
+	// The first member is often only the imports, which ride along.
 	worst := slices.MinFunc(members, func(a, b listItem) int { return cmp.Compare(a.Severity, b.Severity) })
 	return listItem{
 		ID: pack.ID, Kind: "pack", Title: pack.Recipe, Scope: pack.Scope,
-		URI: file, Path: row.File.Path, Range: members[0].Range,
+		URI: file, Path: row.File.Path, Range: worst.Range,
 		Severity: worst.Severity, RStar: pack.RStar, Decision: pack.Decision,
 		Plan: pack.Plan, CanSkip: true, Members: members,
 	}

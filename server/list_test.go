@@ -195,12 +195,10 @@ func TestListSaysWhatItCouldNotCheck(t *testing.T) {
 func TestListFollowsALintersConfiguration(t *testing.T) {
 	testenv.Tool(t, "ruff")
 	withOwnTrust(t)
-	e := start(t, "-- policy.toml --\n[linters.ruff]\n-- ruff.toml --\nlint.select = [\"F\"]\n-- a.py --\nimport os\n")
-	e.list(nil)
-	if out, err := fixpack(t, e.dir, "trust").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	equal(t, "the rows once it is trusted", e.list(nil).rows(), []string{"a.py RUFF-F401"})
+	e := connect(t, project(t, "-- policy.toml --\n[linters.ruff]\n-- ruff.toml --\nlint.select = [\"F\"]\n-- a.py --\nimport os\n"))
+	e.chosen = "Trust and run"
+	e.initialize()
+	e.await("Ruff's finding, with no file open", func() bool { return slices.Equal(e.list(nil).rows(), []string{"a.py RUFF-F401"}) })
 	e.write("ruff.toml", "lint.select = [\"E9\"]\n")
 	equal(t, "the rows with another selection", e.list(nil).rows(), nil)
 }

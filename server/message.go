@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
 	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/text"
@@ -28,6 +29,8 @@ type message struct {
 	Actions []protocol.Command `json:"actions,omitzero"`
 	// Patch is one that was refused, and is in no document.
 	Patch string `json:"patch,omitzero"`
+	// Root is the project that it was for.
+	Root uri.URI `json:"root,omitzero"`
 }
 
 // newMessage returns the message of a text of any length.
@@ -75,7 +78,7 @@ var withoutFlags = strings.NewReplacer(
 	", or allow it with --overwrite", "",
 	"(--overwrite would", "(to replace the file would",
 	", or give one with --file", "",
-	"if you trust this project, run `fixpack trust`, or give --trust for one run", "open one of the project's files, and agree when you are asked",
+	"if you trust this project, run `fixpack trust`, or give --trust for one run", "agree when you are asked, or restart the server to be asked again",
 	", or give --trust for one run", "",
 	"; give --trust for one run", "",
 	"; `fixpack journal` lists those it has", "",

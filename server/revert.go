@@ -59,7 +59,7 @@ func proposeRevert(overlay *session.Overlay, edit *app.Edit, review reviewMode) 
 		p.Caveat = "Its changes are no longer in the files, so it is only marked as reverted."
 		p.Summary = fmt.Sprintf("Marked run %s as reverted, as its changes were no longer in the files.", run.ID)
 	case skipped > 0:
-		p.Caveat = fmt.Sprintf("This also puts %s on the skiplist, from which Unskip takes a pack off.", text.Count(skipped, "pack"))
+		p.Caveat = fmt.Sprintf("This also puts %s on the skiplist; Unskip undoes that.", text.Count(skipped, "pack"))
 		p.Summary = fmt.Sprintf("Reverted run %s in %s, and put %s on the skiplist.", run.ID, edit.Where(), text.Count(skipped, "pack"))
 	default:
 		p.Summary = fmt.Sprintf("Reverted run %s in %s.", run.ID, edit.Where())

@@ -266,19 +266,22 @@ func (l *list) newEntry(checked scan.Checked, now stamps) *entry {
 	for _, wanted := range pol.Linters {
 		if wanted.Covers(checked.Path, syntax.Detect(checked.Path, "")) {
 			e.hasPackageLinter = e.hasPackageLinter || linter.ChecksPackages(wanted)
-			l.watchInputs(wanted, path.Dir(checked.Path))
+			l.meetLinter(wanted, pol, path.Dir(checked.Path))
 		}
 	}
 	return e
 }
 
-// watchInputs takes the stamps of the files that configure a linter in a folder.
-func (l *list) watchInputs(wanted *policy.Linter, folder string) {
+// meetLinter takes the stamps of the files that configure a linter in a folder, and asks for trust if it needs that.
+func (l *list) meetLinter(wanted *policy.Linter, pol *policy.Policy, folder string) {
 	key := linterInFolder{wanted.Name, folder}
 	if l.linted[key] {
 		return
 	}
 	l.linted[key] = true
+	if !l.settings.Trusts(project.Program{Linter: wanted}) {
+		l.opts.Session.AskForTrust(l.root, l.settings, pol)
+	}
 	for _, input := range linter.Inputs(l.root.Dir(), wanted, folder) {
 		if _, isKnown := l.linterInputs[input]; !isKnown {
 			l.linterInputs[input] = workspace.StampOf(input)

@@ -94,6 +94,10 @@ func (r *Roots) locateFile(doc *Document, usualExtension string) *Location {
 		// A notebook's cell is no whole file: other cells may need what it imports.
 	case doc.Key.Scheme() == "untitled":
 		l.Root = r.First()
+		// VS Code can give an untitled buffer the path at which it would be saved.
+		if f, ok := r.folderOf(workspace.RealPath(filepath.FromSlash(name))); ok && path.IsAbs(name) {
+			l.Root = r.ofFolder(f)
+		}
 		l.Path = strings.TrimSuffix("untitled-"+path.Base(name), usualExtension) + usualExtension
 	case name == "/":
 		// Neovim calls every unnamed buffer file://, so their changes run together.

@@ -3,10 +3,12 @@ package session
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/app"
 	"github.com/fixpack/fixpack/internal/project"
+	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -17,19 +19,22 @@ const (
 	answerNo    = "Not now"
 )
 
-// askForTrust asks the user whether the policy's commands may run, if the view's file needs one that is not
-// trusted. It does not wait for the answer. The same commands are asked about only once in a session.
+// askForTrust is [Session.AskForTrust] for a view, if its file needs a command that is not trusted.
 func (s *Session) askForTrust(v *View) {
-	programs := v.File.Untrusted()
-	if len(programs) == 0 {
-		return
+	if len(v.File.Untrusted()) > 0 {
+		s.AskForTrust(v.Location.Root, v.File.Settings, v.File.Policy)
 	}
-	if v.Snapshot.Settings.Restricted {
+}
+
+// AskForTrust asks the user whether those of a policy's commands may run that are not trusted.
+// It does not wait for the answer. The same commands are asked about only once in a session.
+func (s *Session) AskForTrust(root *Root, settings *project.Settings, pol *policy.Policy) {
+	if s.Snapshot().Settings.Restricted {
 		s.opts.Client.WarnOnce(fmt.Sprintf("%v.", &scan.UntrustedError{Restricted: true}))
 		return
 	}
-	root := v.Location.Root
-	question := trustQuestion(text.ShowPath(root.Abs(v.File.Policy.Path)), programs)
+	programs := slices.DeleteFunc(project.ProgramsOf(pol), settings.Trusts)
+	question := trustQuestion(text.ShowPath(root.Abs(pol.Path)), programs)
 	if _, wasAsked := s.asked.LoadOrStore(question, true); wasAsked {
 		return
 	}
