@@ -24,6 +24,27 @@ vim.api.nvim_create_autocmd({ "BufEnter", "LspAttach" }, {
   end,
 })
 
+local entries = 0
+vim.api.nvim_create_autocmd("BufEnter", {
+  group = group,
+  desc = "Note the order in which buffers were visited, to know the project from any window",
+  callback = function(event)
+    entries = entries + 1
+    vim.b[event.buf].fixpack_entered = entries
+  end,
+})
+
+vim.api.nvim_create_autocmd("BufWinEnter", {
+  group = group,
+  pattern = "quickfix",
+  desc = "Give the list of findings its keys, and take them from other quickfix lists",
+  callback = function()
+    if package.loaded["fixpack.list"] then
+      require("fixpack.list_window").on_fill()
+    end
+  end,
+})
+
 vim.api.nvim_create_autocmd("LspProgress", {
   group = group,
   desc = "Show the progress of checks, and reload the files that passed them",
@@ -35,7 +56,7 @@ vim.api.nvim_create_autocmd("LspProgress", {
 vim.api.nvim_create_user_command("Fixpack", function(command)
   require("fixpack.command").run(command)
 end, {
-  desc = "Fix, patch and find anchors with fixpack",
+  desc = "List, fix, patch and find anchors with fixpack",
   nargs = "*",
   range = true,
   bang = true,

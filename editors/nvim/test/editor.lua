@@ -15,10 +15,6 @@ local messages = {}
 vim.notify = function(message)
   table.insert(messages, message)
 end
----@diagnostic disable-next-line: duplicate-set-field
-vim.lsp.handlers["window/showMessage"] = function(_, params)
-  table.insert(messages, params.message)
-end
 
 --- Loads the plugin as its manual says.
 ---@param settings? fixpack.Settings
@@ -51,12 +47,74 @@ function M.eventually(check)
   assert(passed, ("%s\nmessages: %s"):format(failure, vim.inspect(messages)))
 end
 
---- Waits until the messages shown to the user contain each of the arguments.
+--- Waits until the messages shown to the user contain each of the arguments, and then forgets them.
 function M.message(...)
   local parts = { ... }
   M.eventually(function()
     M.holds(table.concat(messages, "\n"), unpack(parts))
   end)
+  messages = {}
+end
+
+--- Returns the Details of the last message.
+function M.details()
+  vim.cmd("Fixpack more details")
+  local text = M.text()
+  M.press("q")
+  return text
+end
+
+--- Waits for a review that contains each of the arguments.
+function M.review(...)
+  local parts = { ... }
+  M.eventually(function()
+    M.equal(vim.api.nvim_buf_get_name(0), "fixpack://review")
+    M.holds(M.text(), unpack(parts))
+  end)
+end
+
+--- Returns a V4A patch with these lines.
+function M.patch(...)
+  return table.concat({ "*** Begin Patch", ... }, "\n") .. "\n*** End Patch\n"
+end
+
+--- Applies a patch without a review.
+function M.apply(patch)
+  vim.fn.setreg("a", patch)
+  vim.cmd("Fixpack! patch a")
+end
+
+--- Runs :Fixpack list, and waits in its window until the scan is over.
+function M.list(arguments)
+  vim.fn.setqflist({}, "a", { title = "" })
+  vim.cmd("Fixpack list " .. (arguments or ""))
+  M.eventually(function()
+    local title = vim.fn.getqflist({ title = 0 }).title
+    assert(title:find("^fixpack: %d") and not title:find("scanning"), title)
+    M.equal(vim.bo.buftype, "quickfix")
+  end)
+end
+
+--- Returns the text of the quickfix window.
+function M.rows()
+  return M.text(vim.fn.getqflist({ qfbufnr = 0 }).qfbufnr)
+end
+
+--- Waits until the quickfix window has a row that matches a pattern, or has none.
+function M.has_row(pattern, wanted)
+  M.eventually(function()
+    local found = vim.iter(vim.gsplit(M.rows(), "\n")):any(function(row)
+      return row:find(pattern) ~= nil
+    end)
+    assert(found == wanted, ("%s is %sin:\n%s"):format(pattern, found and "" or "not ", M.rows()))
+  end)
+end
+
+--- Commits the project as it is.
+function M.commit()
+  vim.system({ "git", "add", "." }):wait()
+  local commit = { "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m", "Start" }
+  M.equal(vim.system(commit):wait().code, 0)
 end
 
 --- Gives this answer to each of the server's questions. Returns a list to which their texts are added.
@@ -82,6 +140,13 @@ function M.write(path, content)
   local file = assert(io.open(path, "wb"))
   file:write(content)
   file:close()
+end
+
+--- Waits until a file has this content. With nil, it waits until there is no such file.
+function M.on_disk(path, content)
+  M.eventually(function()
+    M.equal(vim.uv.fs_stat(path) and M.read(path), content)
+  end)
 end
 
 --- Returns a file of the test project as it was before the scenario.
@@ -127,23 +192,28 @@ function M.press(keys)
   vim.api.nvim_feedkeys(vim.keycode(keys), "mx", false)
 end
 
---- Calls open_menu, picks the first entry that contains `words`, and returns the titles of all entries.
-function M.pick(open_menu, words)
-  local titles
+--- Calls open_menu, and picks the first entry that contains `words`. Further arguments pick from the
+--- menus that follow. Returns the titles of the first menu's entries.
+function M.pick(open_menu, ...)
+  local wanted = { ... }
+  local menus = {}
   ---@diagnostic disable-next-line: duplicate-set-field
   vim.ui.select = function(items, options, on_choice)
-    titles = vim.tbl_map(options.format_item, items)
+    local titles = vim.tbl_map(options.format_item, items)
+    table.insert(menus, titles)
     for i, title in ipairs(titles) do
-      if title:find(words, 1, true) then
+      if title:find(wanted[#menus], 1, true) then
         return on_choice(items[i], i)
       end
     end
   end
   open_menu()
-  M.eventually(function()
-    M.holds(table.concat(titles, "\n"), words)
-  end)
-  return titles
+  for i, words in ipairs(wanted) do
+    M.eventually(function()
+      M.holds(table.concat(menus[i], "\n"), words)
+    end)
+  end
+  return menus[1]
 end
 
 --- Picks a code action at the cursor, and waits for its edit to the buffer.

@@ -1,5 +1,7 @@
 --- :Fixpack anchor, which finds the place for a change described in plain words.
 local notify = require("fixpack.notify")
+local project = require("fixpack.project")
+local screen = require("fixpack.screen")
 local server = require("fixpack.server")
 
 local M = {}
@@ -8,22 +10,20 @@ local M = {}
 ---@field uri string
 ---@field file string
 ---@field anchor string
+---@field scope? string its class or function, as in "Class.method"; empty for a whole file
 ---@field line integer counted from 1
----@field rationale string[]
+---@field wrapper? boolean it covers the file's other anchors
 
 ---@param suggestion fixpack.Suggestion
 ---@return string
 local function describe(suggestion)
-  local reasons = table.concat(suggestion.rationale, "; ")
-  return ("%s  %s:%d  %s"):format(suggestion.anchor, suggestion.file, suggestion.line, reasons)
+  local name = suggestion.scope ~= "" and suggestion.scope or suggestion.anchor
+  return ("%s%s — %s:%d"):format(name, suggestion.wrapper and " (wrapper)" or "", suggestion.file, suggestion.line)
 end
 
----@param suggestion fixpack.Suggestion?
+---@param suggestion fixpack.Suggestion
 local function jump(suggestion)
-  if suggestion then
-    local start = { line = suggestion.line - 1, character = 0 }
-    vim.lsp.util.show_document({ uri = suggestion.uri, range = { start = start, ["end"] = start } }, "utf-8")
-  end
+  screen.open_file(suggestion.uri, { line = suggestion.line - 1, character = 0 })
 end
 
 ---@param call fixpack.Call
@@ -33,11 +33,14 @@ function M.find(call)
     if vim.trim(request or "") == "" then
       return
     end
-    server.execute(call.buffer, "fixpack.suggestAnchors", { request = request }, function(result)
+    local argument = { request = request, uri = project.uri_for(call) }
+    server.execute(call.root, "fixpack.suggestAnchors", argument, function(result)
       if #result.suggestions == 0 then
-        return notify.info("no anchor matches. Try words that the code itself uses")
+        notify.info("no anchor matches. Try words that the code itself uses")
+      else
+        screen.select("Anchors, best first", result.suggestions, describe, jump)
       end
-      vim.ui.select(result.suggestions, { prompt = "Anchors, best first", format_item = describe }, jump)
+      notify.notices(result.notices)
     end)
   end
 

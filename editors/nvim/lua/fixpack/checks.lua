@@ -1,5 +1,6 @@
 --- Applies plans with the project's checks, shows the progress, and cancels it.
 local notify = require("fixpack.notify")
+local project = require("fixpack.project")
 local server = require("fixpack.server")
 
 local M = {}
@@ -13,11 +14,13 @@ local running
 
 ---@param call fixpack.Call
 function M.apply(call)
-  if call.argument ~= "" and call.argument ~= "project" then
-    return notify.error("expected :Fixpack verify, or :Fixpack verify project")
+  local is_project = call.argument == "project"
+  local uri = is_project and project.uri_for(call) or project.file_uri(call.buffer)
+  if not uri then
+    return notify.error("this is no file. Go to one, or run :Fixpack verify project")
   end
-  -- The server shows the result itself, as it does for the lens.
-  server.execute(call.buffer, "fixpack.applyWithChecks", { project = call.argument == "project" }, function() end)
+  local review = call.bang and "never" or "hidden"
+  server.execute(call.root, "fixpack.applyWithChecks", { uri = uri, project = is_project, review = review })
 end
 
 function M.cancel()
@@ -48,9 +51,7 @@ function M.on_progress(data)
     return vim.schedule(reload_buffers)
   end
   running = running or { client = client, token = token }
-  -- A line that is wider than the screen would wait for <Enter>.
-  local line = ("fixpack (:Fixpack cancel stops it): %s"):format(value.message or TITLE)
-  vim.api.nvim_echo({ { vim.fn.strcharpart(line, 0, vim.v.echospace) } }, false, {})
+  notify.progress(("fixpack (:Fixpack cancel stops it): %s"):format(value.message or TITLE))
 end
 
 return M

@@ -1,15 +1,10 @@
---- :Fixpack patch, which applies a patch from a register or from lines of a buffer.
+--- :Fixpack patch, which applies a patch from a register or from lines of a buffer, and Edit Patch.
 local notify = require("fixpack.notify")
+local project = require("fixpack.project")
+local screen = require("fixpack.screen")
 local server = require("fixpack.server")
 
 local M = {}
-
----@class fixpack.PatchResult
----@field success boolean
----@field message string
----@field error? { message: string } the whole refusal, of which `message` is the first line
----@field warnings? string[]
----@field diff? string
 
 --- Takes the patch from the given range or register. With neither, it takes the whole
 --- buffer if that is a patch file, and otherwise the clipboard or the unnamed register.
@@ -18,8 +13,10 @@ local M = {}
 ---@return string source where the text came from, for a message
 local function read_patch(call)
   local filetype = vim.bo[call.buffer].filetype
+  local is_review = vim.startswith(vim.api.nvim_buf_get_name(call.buffer), "fixpack://")
+  local is_patch = (filetype == "v4a" or filetype == "diff") and not is_review
   local range = call.range
-  if not range and call.argument == "" and (filetype == "v4a" or filetype == "diff") then
+  if not range and call.argument == "" and is_patch then
     range = { 1, -1 }
   end
   if range then
@@ -34,28 +31,6 @@ local function read_patch(call)
     "register " .. register
 end
 
---- Shows a diff in a split and calls back if the user accepts it. Unlike a prompt, a split can be scrolled.
----@param diff string
----@param on_accept fun()
-local function confirm(diff, on_accept)
-  local buffer = vim.api.nvim_create_buf(false, true)
-  vim.api.nvim_buf_set_lines(buffer, 0, -1, true, vim.split(diff, "\r?\n", { trimempty = true }))
-  vim.bo[buffer].filetype = "diff"
-  vim.bo[buffer].bufhidden = "wipe"
-  vim.bo[buffer].modifiable = false
-  local window = vim.api.nvim_open_win(buffer, true, { split = "below" })
-  vim.wo[window].winbar = "fixpack: <Enter> applies this patch, q cancels"
-
-  local function close()
-    vim.api.nvim_buf_delete(buffer, {})
-  end
-  vim.keymap.set("n", "q", close, { buffer = buffer, nowait = true, desc = "Cancel the patch" })
-  vim.keymap.set("n", "<CR>", function()
-    close()
-    on_accept()
-  end, { buffer = buffer, nowait = true, desc = "Apply the patch" })
-end
-
 ---@param call fixpack.Call
 function M.apply(call)
   if #call.argument > 1 then
@@ -67,35 +42,22 @@ function M.apply(call)
   if vim.trim(patch) == "" then
     return notify.error(source .. " is empty. Copy or select a patch first")
   end
+  local review = call.bang and "never" or "always"
+  server.execute(call.root, "fixpack.applyPatch", { patch = patch, uri = project.uri_for(call), review = review })
+end
 
-  ---@param dry_run boolean
-  ---@param on_success fun(result: fixpack.PatchResult)
-  local function send(dry_run, on_success)
-    server.execute(call.buffer, "fixpack.applyPatch", { patch = patch, dryRun = dry_run }, function(result)
-      if not result.success then
-        return notify.error(result.error.message)
-      end
-      -- Show warnings once: after the dry run, while the patch can still be cancelled.
-      -- With a bang there is no dry run.
-      if dry_run or call.bang then
-        vim.iter(result.warnings or {}):each(notify.warn)
-      end
-      on_success(result)
-    end)
-  end
-
-  local function apply()
-    send(false, function(result)
-      notify.info(result.message .. " (:wall saves the changes)")
-    end)
-  end
-
-  if call.bang then
-    return apply()
-  end
-  send(true, function(result)
-    confirm(result.diff, apply)
-  end)
+--- Opens a refused patch as a file, in which each refused hunk has its diagnostic and its quick fixes.
+---@param root string the project that it is for
+---@param patch string
+function M.edit(root, patch)
+  local path = vim.fn.tempname() .. ".v4a"
+  local file = assert(io.open(path, "wb"))
+  file:write(patch)
+  file:close()
+  local buffer = vim.fn.bufadd(path)
+  vim.b[buffer].fixpack_root = root
+  screen.enter_file_window()
+  vim.cmd.split(vim.fn.fnameescape(path))
 end
 
 return M

@@ -1,5 +1,6 @@
 --- Finds, starts and calls the language server.
 local notify = require("fixpack.notify")
+local project = require("fixpack.project")
 
 local M = {}
 
@@ -42,45 +43,29 @@ function M.find_executable()
   return built ~= "" and built or "fixpack"
 end
 
---- Returns the nearest folder with a root marker, else the working directory if it holds the buffer's file.
----@param buffer integer
----@return string?
-function M.root(buffer)
-  local cwd = vim.fn.getcwd()
-  local path = M.uri(buffer) and vim.api.nvim_buf_get_name(buffer) or cwd
-  for _, marker in ipairs(vim.lsp.config.fixpack.root_markers or {}) do
-    local root = vim.fs.root(path, marker)
-    if root then
-      return root
-    end
-  end
-  return vim.fs.relpath(cwd, path) and cwd or nil
-end
-
---- Returns the buffer's URI, or nil if the buffer is unnamed or is not a file.
----@param buffer integer
----@return string?
-function M.uri(buffer)
-  if vim.bo[buffer].buftype == "" and vim.api.nvim_buf_get_name(buffer) ~= "" then
-    return vim.uri_from_bufnr(buffer)
-  end
-end
-
---- Returns the client that is attached to the buffer, or else the client of the buffer's
---- project, which it starts if necessary. On failure it shows an error and returns nil.
----@param buffer integer
+--- Returns the client of a project, if it is running.
+---@param root string
 ---@return vim.lsp.Client?
-local function client_for(buffer)
-  local attached = vim.lsp.get_clients({ name = "fixpack", bufnr = buffer })[1]
-  if attached then
-    return attached
+function M.running(root)
+  return vim.iter(vim.lsp.get_clients({ name = "fixpack" })):find(function(client)
+    return client.root_dir == root and not client:is_stopped()
+  end)
+end
+
+--- Returns the client of a project, which it starts if necessary. On failure it shows an error and returns nil.
+---@param root string
+---@return vim.lsp.Client?
+local function client_for(root)
+  local running = M.running(root)
+  if running then
+    return running
   end
   local problem = M.installation_problem()
   if problem then
     return notify.error(problem)
   end
   local config = vim.deepcopy(assert(vim.lsp.config.fixpack))
-  config.root_dir = M.root(buffer)
+  config.root_dir = root
   local client = vim.lsp.get_client_by_id(vim.lsp.start(config, { attach = false }) or -1)
   local function started_or_failed()
     return not client or client.initialized or client:is_stopped()
@@ -97,31 +82,57 @@ end
 ---@param client vim.lsp.Client
 function M.share_unsaved_buffers(client)
   for _, info in ipairs(vim.fn.getbufinfo({ bufmodified = 1 })) do
-    if M.uri(info.bufnr) and vim.fs.relpath(client.root_dir or "/", info.name) then
+    if project.file_uri(info.bufnr) and vim.fs.relpath(client.root_dir or "/", info.name) then
       vim.lsp.buf_attach_client(info.bufnr, client.id)
     end
   end
 end
 
---- Runs one of the server's commands for a buffer. On failure it shows an error and does not call on_result.
----@param buffer integer
+--- Removes JSON's nulls from what the server sent, so that an unset field is always nil.
+---@generic T
+---@param value T
+---@return T
+function M.without_nulls(value)
+  if type(value) == "table" then
+    for key, field in pairs(value) do
+      value[key] = M.without_nulls(field)
+    end
+  end
+  if value ~= vim.NIL then
+    return value
+  end
+  return nil
+end
+
+--- Sends one of the server's commands. On failure it shows an error and does not call on_result.
+---@param client vim.lsp.Client
 ---@param command string
 ---@param argument table
----@param on_result fun(result: any)
-function M.execute(buffer, command, argument, on_result)
-  local client = client_for(buffer)
-  if not client then
-    return
-  end
-  M.share_unsaved_buffers(client)
+---@param on_result? fun(result: any) left out where the server itself tells the outcome
+function M.send(client, command, argument, on_result)
   -- Starting from empty_dict keeps an argument with no fields from being sent as a list.
-  argument = vim.tbl_extend("error", vim.empty_dict(), argument, { uri = M.uri(buffer) })
+  argument = vim.tbl_extend("error", vim.empty_dict(), argument)
   client:request("workspace/executeCommand", { command = command, arguments = { argument } }, function(err, result)
     if err then
       return notify.error(err.message)
     end
-    on_result(result)
-  end, buffer)
+    if on_result then
+      on_result(M.without_nulls(result))
+    end
+  end)
+end
+
+--- Sends a command to a project's server, once that is running and knows the unsaved buffers.
+---@param root string
+---@param command string
+---@param argument table
+---@param on_result? fun(result: any)
+function M.execute(root, command, argument, on_result)
+  local client = client_for(root)
+  if client then
+    M.share_unsaved_buffers(client)
+    M.send(client, command, argument, on_result)
+  end
 end
 
 --- Stops every fixpack client, and attaches the open buffers afresh.
@@ -140,15 +151,20 @@ function M.restart()
   vim.cmd.doautoall("nvim.lsp.enable FileType")
 end
 
+--- Clears what a server that has ended was showing, and reports a crash.
 ---@param code integer
 ---@param signal integer
-function M.report_crash(code, signal)
+---@param client_id integer
+function M.on_exit(code, signal, client_id)
   local sigterm = 15 -- how Neovim itself stops a server
-  if code ~= 0 or (signal ~= 0 and signal ~= sigterm) then
-    vim.schedule(function()
-      notify.error("the server stopped. :Fixpack log may say why, and :Fixpack restart starts it again")
-    end)
-  end
+  vim.schedule(function()
+    -- Neovim clears only the attached buffers, which leaves the diagnostics of closed files.
+    vim.diagnostic.reset(vim.lsp.diagnostic.get_namespace(client_id))
+    require("fixpack.review").close(client_id)
+    if code ~= 0 or (signal ~= 0 and signal ~= sigterm) then
+      notify.error("the server stopped. Run :Fixpack restart, or :Fixpack log")
+    end
+  end)
 end
 
 return M

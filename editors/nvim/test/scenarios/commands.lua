@@ -3,7 +3,7 @@ local e = require("editor")
 local findings = { "PY-I101-IMPORT-SORT", unpack(e.PACK) }
 e.start()
 e.open("app/api.py", findings)
-e.equal(vim.fn.getcompletion("Fixpack pa", "cmdline"), { "packet", "patch" })
+e.equal(vim.fn.getcompletion("Fixpack pa", "cmdline"), { "packet", "packs", "patch" })
 
 -- A packet without the findings of a linter that is on would read as clean.
 vim.cmd("Fixpack packet")

@@ -19,6 +19,8 @@ e.problems({})
 e.equal(#vim.fn.glob(".fixpack/receipts/**/*.json", true, true), 1)
 
 vim.cmd("Fixpack revert")
+e.review("Revert run 1", "PY_HTTP_SAFETY")
+e.press("<CR>")
 e.message("Reverted")
 vim.cmd("silent write")
 e.equal(e.read("app/api.py"), e.original("app/api.py"))

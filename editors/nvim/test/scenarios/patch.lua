@@ -7,13 +7,12 @@ vim.fn.setreg("a", "Here is the change:\n\n```\n" .. e.read("patches/greetings.v
 -- Had q applied the patch, the second try would be refused.
 for _, answer in ipairs({ "q", "<CR>" }) do
   vim.cmd("Fixpack patch a")
-  e.eventually(function()
-    e.holds(e.text(), '+    return "Welcome')
-  end)
+  e.review('+    return "Welcome')
   e.press(answer)
 end
 e.message("Patched 3 files")
-vim.cmd("silent wall")
+e.has_row("^app/farewell.py|1| added$", true)
+e.has_row("^app/legacy.py|| deleted$", true)
 e.equal(e.read("app/greet.py"), e.want("greet.py"))
 e.equal(e.read("app/farewell.py"), e.want("farewell.py"))
 e.equal(vim.uv.fs_stat("app/legacy.py"), nil)

@@ -1,0 +1,17 @@
+-- Fix All with nothing AUTO says so, and offers the suggested fixes for review.
+local e = require("editor")
+e.write("policy.toml", '[modes]\n"PY-S101" = "suggest"\n"PY-S201" = "suggest"\n')
+e.start()
+e.open("app/party.py", e.PACK)
+
+vim.cmd("Fixpack fixall")
+e.message("2 findings", "Review")
+e.equal(e.text(), e.original("app/party.py"))
+e.equal(vim.fn.getcompletion("Fixpack more r", "cmdline"), { "review" })
+e.pick(function()
+  vim.cmd("Fixpack more")
+end, "Review")
+e.review("timeout=")
+e.press("<CR>")
+e.problems({})
+e.saves_twice_as(e.want("party.py"))

@@ -1,0 +1,21 @@
+-- What the user has undone is not fixed again by the next save, and reverting it puts nothing on the skiplist.
+local e = require("editor")
+e.start({ fixOnSave = true })
+
+e.open("app/party.py", e.PACK)
+e.saves_twice_as(e.want("party.py"))
+vim.cmd("silent undo")
+e.saves_twice_as(e.original("app/party.py"))
+
+e.open("app/api.py", { "PY-I101-IMPORT-SORT", unpack(e.PACK) })
+e.go_to("requests.post")
+e.act("PY_HTTP_SAFETY")
+e.problems({})
+vim.cmd("silent undo")
+vim.cmd("Fixpack revert")
+e.review("no longer in the files")
+e.press("<CR>")
+e.message("as reverted")
+e.equal(e.text(), e.original("app/api.py"))
+vim.cmd("Fixpack skipped")
+e.message("nothing is skipped")
