@@ -155,18 +155,18 @@ func consequence(v *session.View, e *packs.Entry) string {
 		return "to be fixed by hand"
 	case v.File.IsOld(e.Finding):
 		return "fixed only when you ask, as it is old"
-	case !isFixedUnasked(v.File, e):
+	case !isTakenByFixAll(v, e, false):
 		return "applied when you ask"
-	case v.Snapshot.Settings.FixOnSave && isFoundOnSave(v.File, e):
+	case v.Snapshot.Settings.FixOnSave && isFoundOnSave(v.File, e) && isTakenByFixAll(v, e, true):
 		return "applied on save"
 	}
 	return "applied by Fix All"
 }
 
-// isFixedUnasked reports whether Fix All takes a finding. It goes by the new
-// findings alone, whose pack may score less than it does with the old ones.
-func isFixedUnasked(file *scan.File, e *packs.Entry) bool {
-	return slices.ContainsFunc(file.OnlyNew().Packs().Plans(packs.Auto), func(plan *packs.Plan) bool {
+// isTakenByFixAll reports whether Fix All, or a save, takes a finding. Both go by the new findings alone, whose
+// pack may score less than it does with the old ones. A save also leaves out what the user has undone.
+func isTakenByFixAll(v *session.View, e *packs.Entry, onSave bool) bool {
+	return slices.ContainsFunc(action.PlansOf(v, action.Request{Do: action.DoFixAll, OnSave: onSave}), func(plan *packs.Plan) bool {
 		return slices.ContainsFunc(plan.Members, func(member *packs.Entry) bool { return member.ID == e.ID })
 	})
 }

@@ -1,8 +1,9 @@
 package text
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/fixpack/fixpack/internal/lazy"
 )
 
 // InertWords returns plain words as one line of Markdown. A word that could be
@@ -17,24 +18,32 @@ func InertWords(s string) string {
 	return strings.Join(words, " ")
 }
 
-var quotedCode = regexp.MustCompile("`[^`]+`")
+var (
+	quotedCode = lazy.Regexp("`[^`]+`")
+	// wordWithCode matches a word, in which a space between backticks counts as a letter.
+	wordWithCode = lazy.Regexp("(?:`[^`]+`|[^ `])+")
+)
 
 // InertMessage is like [InertWords], but what stands between backticks is code, as linters mean it.
-// That holds only if the backticks pair up, and all outside them is plain words.
+// That holds only if the backticks pair up.
 func InertMessage(s string) string {
 	message := OneLine(s)
-	words := quotedCode.ReplaceAllString(message, " ")
-	if strings.Contains(message, "``") || InertWords(words) != words {
+	if strings.Contains(message, "``") || strings.Count(message, "`")%2 != 0 {
 		return InertWords(s)
 	}
-	return message
+	return wordWithCode().ReplaceAllStringFunc(message, func(word string) string {
+		if outside := quotedCode().ReplaceAllString(word, " "); InertWords(outside) != outside {
+			return CodeSpan(word)
+		}
+		return word
+	})
 }
 
-var webAddress = regexp.MustCompile(`^https?://[\w.~:/?#@%&=+,-]+$`)
+var webAddress = lazy.Regexp(`^https?://[\w.~:/?#@%&=+,-]+$`)
 
 // InertLink returns an address that another program gave as Markdown. It is a link only if it is plainly one to the web.
 func InertLink(address string) string {
-	if webAddress.MatchString(address) {
+	if webAddress().MatchString(address) {
 		return "<" + address + ">"
 	}
 	return CodeSpan(address)
