@@ -51,11 +51,8 @@ func PinTo(patch string, index int, at Place, read func(path string) (string, er
 	if err != nil {
 		return "", err
 	}
-	switch landed := wanted.outcomeOf(p.ambiguous.number); {
-	case landed.Placement == nil:
-		return "", wanted.refusal() // its whole section is refused
-	case landed.Refusal != nil:
-		return "", publicError(landed.placer.File.Path, landed.Refusal)
+	if err := p.refusalAtPlace(wanted); err != nil {
+		return "", err
 	}
 	for rewritten := range p.rewritings(wanted, target) {
 		got, err := p.try(rewritten, nil)
@@ -146,12 +143,12 @@ func (t *transaction) agreesWith(wanted *transaction, pinned int) bool {
 
 // A pinner rewrites one ambiguous hunk of a patch.
 type pinner struct {
-	patch     string
-	read      func(path string) (string, error)
-	opts      Options
+	patch string
+	read  func(path string) (string, error)
+	opts  Options
+	// unpinned is what becomes of the patch as it is, and ambiguous is the hunk's part of that.
+	unpinned  *trace
 	ambiguous outcome
-	// section is the one that holds the hunk.
-	section *parse.Section
 }
 
 // newPinner returns nil if the hunk at index has no places to choose from.
@@ -170,7 +167,7 @@ func newPinner(patch string, index int, read func(path string) (string, error), 
 		return nil, nil
 	}
 	p.ambiguous = onLine[len(earlier)]
-	p.section = t.sections[p.ambiguous.Hunk]
+	p.unpinned = t.trace
 	return p, nil
 }
 
@@ -178,6 +175,23 @@ func newPinner(patch string, index int, read func(path string) (string, error), 
 func (p *pinner) try(patch string, forced *forcedHunk) (*transaction, error) {
 	t := &transaction{Options: p.opts, read: p.read, trace: &trace{forced: forced}}
 	return t, t.run(patch)
+}
+
+// refusalAtPlace returns what is wrong with the place at which wanted has put the hunk, or nil.
+// Of two hunks that overlap, either may be the one that is refused.
+func (p *pinner) refusalAtPlace(wanted *transaction) *Error {
+	if wanted.outcomeOf(p.ambiguous.number).Placement == nil {
+		return wanted.refusal() // its whole section is refused
+	}
+	overlaps := func(o outcome) bool {
+		return o.Placement != nil && o.Refusal != nil && o.Refusal.Code == string(Overlap)
+	}
+	for _, o := range wanted.outcomes {
+		if o.number == p.ambiguous.number && o.Refusal != nil || overlaps(o) && !overlaps(p.unpinned.outcomeOf(o.number)) {
+			return publicError(o.placer.File.Path, o.Refusal)
+		}
+	}
+	return nil
 }
 
 func (p *pinner) places() (places []Place) {
@@ -199,7 +213,7 @@ func (p *pinner) rewritings(wanted *transaction, target source.Range) iter.Seq[s
 			}
 		}
 		for body := range widenings(landed, freeLines(wanted.outcomes, landed)) {
-			if rewritten, ok := parse.Rewrite(p.patch, p.section, h, body); ok && !yield(rewritten) {
+			if rewritten, ok := parse.Rewrite(p.patch, p.unpinned.sections[h], h, body); ok && !yield(rewritten) {
 				return
 			}
 		}

@@ -201,3 +201,45 @@ func TestPinToNeverTakesAnotherHunksPlaces(t *testing.T) {
 		t.Errorf("got %v and\n%s", err, got)
 	}
 }
+
+// Either of two ambiguous hunks may be pinned first. A pin may be refused, as when a run
+// of equal lines is all that is left, but one that is made must hold.
+func TestTwoAmbiguousHunksArePinnedInTurn(t *testing.T) {
+	opts := patch.Options{AllowBroken: true}
+	swaps := []swap{{[]string{"    log()"}, []string{"    one()"}}, {[]string{"    log()"}, []string{"    two()"}}}
+	for name, write := range pinFormats {
+		landed, refused := 0, 0
+		for seed := range uint64(100) {
+			r := rand.New(rand.NewPCG(seed, 2))
+			lines := repetitiveFile(r)
+			read := reading(withPrefix("", lines))
+			src := write("a.py", swaps)
+			var chosen [2]patch.Place
+			var err error
+			for _, index := range r.Perm(2) {
+				places, _ := patch.Places(src, index, read, opts)
+				// A compact block does not know of the other's place, and one of its readings takes in more lines.
+				places = slices.DeleteFunc(places, func(p patch.Place) bool { return p.Length != 1 || p.Line == chosen[1-index].Line })
+				if len(places) > 0 && err == nil {
+					chosen[index] = places[r.IntN(len(places))]
+					src, err = patch.PinTo(src, index, chosen[index], read, opts)
+				}
+			}
+			if err != nil {
+				refused++
+			}
+			if err != nil || chosen[0].Line == 0 || chosen[1].Line == 0 {
+				continue
+			}
+			landed++
+			lines[chosen[0].Line-1], lines[chosen[1].Line-1] = "    one()", "    two()"
+			if result, err := patch.Apply(src, read, opts); err != nil || result.Changes[0].After != withPrefix("", lines) {
+				t.Fatalf("%s, seed %d: got %v, %v from\n%s", name, seed, result, err, src)
+			}
+		}
+		t.Logf("%s: %d landed, and %d were refused", name, landed, refused)
+		if landed < 30 {
+			t.Errorf("%s: only %d landed", name, landed)
+		}
+	}
+}
