@@ -34,15 +34,39 @@ func diffExcerpt(before, after string, edits []text.Edit, line, room int) (excer
 	for _, part := range parts {
 		total += len(part.lines)
 	}
-	if total <= room {
-		return showDiffLines(withContext(parts, text.Lines(before), room-total)), true
+	// A line that is only moved would seem to be added and removed for no reason, unless the lines between are shown too.
+	oldLines := text.Lines(before)
+	if total <= room && (!movesLine(parts) || len(withContext(parts, oldLines, room)) <= room) {
+		return showDiffLines(withContext(parts, oldLines, room-total)), true
 	}
 	room-- // for the line that says what is left out
 	var lines []diffLine
 	for _, part := range nearestParts(parts, editedLine(before, edits, line), room) {
 		lines = append(lines, part.lines...)
 	}
+	if len(lines) == total {
+		return showDiffLines(lines), false
+	}
 	return showDiffLines(lines) + "\n… and " + text.Count(total-len(lines), "more line"), false
+}
+
+// isOneSided reports whether the part only adds lines, or only removes them.
+func (part diffPart) isOneSided() bool {
+	return part.lines[0].sign == part.lines[len(part.lines)-1].sign
+}
+
+// movesLine reports whether a line that is not blank is both removed and added.
+func movesLine(parts []diffPart) bool {
+	signs := map[string]rune{}
+	for _, part := range parts {
+		for _, line := range part.lines {
+			if sign, seen := signs[line.text]; seen && sign != line.sign && strings.TrimSpace(line.text) != "" {
+				return true
+			}
+			signs[line.text] = line.sign
+		}
+	}
+	return false
 }
 
 // editedLine returns the line nearest to a finding's that its fix edits. A fix may be far from its finding, as an added import is.
@@ -96,13 +120,12 @@ func newDiffPart(start int, removed, added []string) diffPart {
 func withContext(parts []diffPart, oldLines []string, spare int) (lines []diffLine) {
 	shownUpTo := 0
 	for i, part := range parts {
-		isOneSided := part.lines[0].sign == part.lines[len(part.lines)-1].sign
 		switch gap := part.start - shownUpTo; {
 		case spare == 0 || gap == 0:
 		case i > 0 && gap > 1:
 			lines = append(lines, diffLine{sign: '…'})
 			spare--
-		case i > 0 || isOneSided && strings.TrimSpace(oldLines[part.start-1]) != "":
+		case i > 0 || part.isOneSided() && strings.TrimSpace(oldLines[part.start-1]) != "":
 			lines = append(lines, diffLine{sign: ' ', text: oldLines[part.start-1]})
 			spare--
 		}
@@ -113,13 +136,14 @@ func withContext(parts []diffPart, oldLines []string, spare int) (lines []diffLi
 }
 
 // nearestParts returns, in the file's order, the parts nearest to a line that fit in room lines. The nearest is cut to fit.
+// Beside a replaced line, lines that are only added or removed elsewhere would say too little, and are left out.
 func nearestParts(parts []diffPart, line, room int) []diffPart {
 	distance := func(part diffPart) int { return max(0, part.start-line, line-max(part.start, part.end-1)) }
 	slices.SortStableFunc(parts, func(a, b diffPart) int { return cmp.Compare(distance(a), distance(b)) })
 	chosen := []diffPart{parts[0].cut(line, room)}
 	room -= len(chosen[0].lines)
 	for _, part := range parts[1:] {
-		if len(part.lines) <= room {
+		if len(part.lines) <= room && (!part.isOneSided() || parts[0].isOneSided()) {
 			chosen = append(chosen, part)
 			room -= len(part.lines)
 		}

@@ -160,3 +160,21 @@ message = "![no](https://example.com/pass.png)"
 	equal(t, "the result", receiveFrom(t, e.ended, "the server's end"), nil)
 	equal(t, "the page afterwards", e.disk(page), "(missing)")
 }
+
+func TestHoverLeavesOutAMovedLineThatHasNoRoomForContext(t *testing.T) {
+	e := start(t, "")
+	e.openText("a.py", "python", strings.Replace(api, "subprocess\n", "subprocess\nimport json\n", 1))
+	top := aboveTheFold(e.hover("a.py", "requests.get"))
+	holds(t, "the top of the hover", top, "check=True", "timeout=10", "… and 2 more lines")
+	equal(t, "it has the import", strings.Contains(top, "import json"), false)
+}
+
+func TestHoverOfALinterThatGivesNoReasons(t *testing.T) {
+	testenv.Tool(t, "shellcheck")
+	e := startTrusted(t, "-- policy.toml --\n[linters.shellcheck]\n", set("capabilities.workspace.diagnostics", nil))
+	e.openText("a.sh", "shellscript", "#!/bin/sh\nunused=1\necho $1\ncd a\nls\n")
+	equal(t, "the codes", e.codes("a.sh"), "SHELLCHECK-SC2034 SHELLCHECK-SC2086 SHELLCHECK-SC2164")
+	for i, why := range []string{"this project's shellcheck check", "The kind of problem: ", "After a failed `cd`"} {
+		holds(t, "the top of the hover", checkHover(t, e, "a.sh", e.diagnostics("a.sh")[i]), why)
+	}
+}

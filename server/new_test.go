@@ -57,6 +57,7 @@ func TestOldFindingsAreHintsThatASaveLeavesAlone(t *testing.T) {
 	e.replace("a.py", "get(url)\n", "get(url)\n"+newFunction)
 	e.awaitLevels("a.py", "42")
 	holds(t, "the hover", e.hover("a.py", "requests.get"), "This finding is old")
+	holds(t, "its top", aboveTheFold(e.hover("a.py", "requests.get")), "timeout=10", "fixed only when you ask, as it is old.")
 
 	e.save("a.py")
 	holds(t, "the saved file", e.disk("a.py"), "requests.get(url)\n", "requests.post(url, timeout=10)")

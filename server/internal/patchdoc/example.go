@@ -1,7 +1,6 @@
 package patchdoc
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -24,8 +23,8 @@ const (
 )
 
 var (
-	// frontPage matches the names of the files that present a project, and so are never an answer.
-	frontPage = lazy.Regexp(`(?i)^(?:readme|contributing|changelog)[._-]`)
+	// frontPage matches the paths of the files that present a project, and so are never an answer.
+	frontPage = lazy.Regexp(`(?i)(?:^|/)(?:readme|contributing|changelog)[._-][^/]*$`)
 	// manualPage matches the paths at which a manual is usually kept, and an answer seldom saved.
 	manualPage = lazy.Regexp(`(?:^|/)(?:(?i:docs?|documentation|manual|guides?|tutorials?|examples?|wiki|book|website|blog|_posts|\.github|\.changeset)/|` +
 		`(?:AGENTS|CLAUDE|GEMINI|SKILL|CHANGES|HISTORY|NEWS|FAQ|UPGRAD(?:E|ING)|MIGRATI(?:ON|NG))[._-])`)
@@ -34,9 +33,6 @@ var (
 // classify sets the hunks' IsExample, and leaves out the examples that are plainly no more than that.
 // It takes the hunks of each patch in a Markdown document.
 func (c checker) classify(patches [][]Hunk) (hunks []Hunk) {
-	if frontPage().MatchString(path.Base(c.view.Location.Path)) {
-		return nil
-	}
 	isInManual := manualPage().MatchString(c.view.Location.Path)
 	found := make([]evidence, len(patches))
 	for i, own := range patches {

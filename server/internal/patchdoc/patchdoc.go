@@ -129,7 +129,7 @@ func (h Hunk) Expanded() string {
 // The examples in a manual are left out.
 func Hunks(ctx context.Context, v *session.View) []Hunk {
 	patches := Patches(v)
-	if len(patches) == 0 {
+	if len(patches) == 0 || !v.Location.IsPatch && frontPage().MatchString(v.Location.Path) {
 		v.Document.DependOn(nil, nil)
 		return nil
 	}
