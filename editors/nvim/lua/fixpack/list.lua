@@ -61,10 +61,11 @@ function M.format(info)
       width = math.max(width, vim.fn.strdisplaywidth(places[index]))
     end
   end
+  width = math.min(width, math.floor(vim.o.columns / 3)) -- one long name must not push every row aside
   local lines = {}
   for index = info.start_idx, info.end_idx do
     local place = places[index]
-    local start = place and place .. (" "):rep(width + 1 - vim.fn.strdisplaywidth(place)) or ""
+    local start = place and place .. (" "):rep(width - vim.fn.strdisplaywidth(place)) .. " " or ""
     table.insert(lines, start .. entries[index].text)
   end
   return lines
@@ -182,7 +183,8 @@ end
 function M.on_change(client)
   if list and list.root == client.root_dir then
     list.is_stale = true
-    M.refresh()
+    -- Reading a long list would hold up typing.
+    screen.when_idle(M.refresh, true)
   end
 end
 
@@ -197,8 +199,8 @@ end
 function M.expand()
   local shown = current()
   local row = shown and shown.rows[vim.fn.line(".")]
-  if row and row.notice then
-    return screen.show_text(row.notice)
+  if row and row.details then
+    return screen.show_text(row.details)
   end
   local pack = row and (row.pack or row.item)
   if not (shown and pack and pack.members) then

@@ -3,6 +3,8 @@ local screen = require("fixpack.screen")
 
 local M = {}
 
+local MAX_NOTICES = 2
+
 ---@alias fixpack.Grouping "pack"|"file"|"rule"
 
 ---@class fixpack.Row
@@ -11,7 +13,7 @@ local M = {}
 ---@field item? fixpack.Item what the row leads to; a heading or a note has none
 ---@field items fixpack.Item[] what applying or skipping the row takes
 ---@field pack? fixpack.Item the pack under which a finding's row stands
----@field notice? string the whole of the notice that the row is a part of
+---@field details? string for the row of a notice, all notices in full
 
 --- Returns what an item is, as in "PY_HTTP_SAFETY in fetch (2 findings)".
 ---@param item fixpack.Item
@@ -104,15 +106,26 @@ local function ranked_findings(items)
   return findings
 end
 
---- Returns the rows of a notice's first line. The rest is a command or a linter's output, and can be long.
----@param notice string
+--- Returns the rows that say what could not be checked: the first lines of the first notices, so
+--- that they leave room for findings. The rest of a notice is a command or a linter's output.
+---@param notices string[]
 ---@return fixpack.Row[]
-local function notice_rows(notice)
-  local summary = notice:gsub("\n.*", " (<Tab> for details)")
-  local width = vim.o.columns - 10 -- leaves room for line numbers
-  return vim.tbl_map(function(line)
-    return { key = line, text = "! " .. line, items = {}, notice = notice }
-  end, screen.wrap(summary, width))
+local function notice_rows(notices)
+  local summaries = {}
+  for index, notice in ipairs(vim.list_slice(notices, 1, MAX_NOTICES)) do
+    summaries[index] = notice:gsub("\n.*", " (<Tab> for details)")
+  end
+  if #notices > MAX_NOTICES then
+    table.insert(summaries, ("and %d more (<Tab> for details)"):format(#notices - MAX_NOTICES))
+  end
+  local details = table.concat(notices, "\n\n")
+  local rows = {}
+  for _, summary in ipairs(summaries) do
+    for _, line in ipairs(screen.wrap(summary, vim.o.columns - 10)) do -- leaves room for line numbers
+      table.insert(rows, { key = line, text = "! " .. line, items = {}, details = details })
+    end
+  end
+  return rows
 end
 
 ---@param listing fixpack.Listing
@@ -121,7 +134,7 @@ end
 ---@return fixpack.Row[]
 function M.build(listing, grouping, expanded)
   local items = listing.items or {}
-  local rows = {}
+  local rows = notice_rows(listing.notices or {})
   local function add_note(text)
     table.insert(rows, { key = text, text = text, items = {} })
   end
@@ -130,9 +143,6 @@ function M.build(listing, grouping, expanded)
     table.insert(rows, { key = group.label, text = text, items = group.items })
   end
 
-  for _, notice in ipairs(listing.notices or {}) do
-    vim.list_extend(rows, notice_rows(notice))
-  end
   if grouping == "pack" then
     vim.list_extend(rows, pack_rows(items, expanded))
   elseif grouping == "file" then

@@ -3,20 +3,40 @@ local M = {}
 
 local RETRY_MS = 100
 
+--- The actions that wait for the user, oldest first.
+---@type { action: fun(), is_quiet?: boolean }[]
+local waiting = {}
+local retry_timer = assert(vim.uv.new_timer())
+
+---@param is_quiet? boolean
+---@return boolean
+local function is_idle(is_quiet)
+  local mode = vim.api.nvim_get_mode().mode
+  local is_free = mode == "n" or mode == "nt" or mode == "t" and is_quiet == true
+  return is_free and vim.fn.state("x") == "" and vim.fn.getcmdwintype() == ""
+end
+
+--- Runs the oldest action that can run now, and comes back for the rest.
+local function run_next()
+  for index, entry in ipairs(waiting) do
+    if is_idle(entry.is_quiet) then
+      table.remove(waiting, index)
+      vim.schedule(run_next)
+      return entry.action()
+    end
+  end
+  if #waiting > 0 then
+    retry_timer:start(RETRY_MS, 0, vim.schedule_wrap(run_next))
+  end
+end
+
 --- Runs an action as soon as it would interrupt nothing: not while the user types, selects or
 --- answers a prompt, and not within an autocommand, such as the one in which a write is fixed.
 ---@param action fun()
 ---@param is_quiet? boolean it neither prints nor moves the cursor, so it may run while the user is in a terminal
 function M.when_idle(action, is_quiet)
-  local function try()
-    local mode = vim.api.nvim_get_mode().mode
-    local is_free = mode == "n" or mode == "nt" or mode == "t" and is_quiet
-    if is_free and vim.fn.state("x") == "" and vim.fn.getcmdwintype() == "" then
-      return action()
-    end
-    vim.defer_fn(try, RETRY_MS)
-  end
-  vim.schedule(try)
+  table.insert(waiting, { action = action, is_quiet = is_quiet })
+  vim.schedule(run_next)
 end
 
 --- Returns a text as one line of at most `width` cells. An ellipsis shows where it was cut.
