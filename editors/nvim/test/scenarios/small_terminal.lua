@@ -5,9 +5,10 @@ os.remove("shop/policy.toml")
 terminal.start("app/party.py", { fixOnSave = true })
 terminal.shows("W ") -- the sign of a diagnostic
 
-terminal.type(":w\r")
+-- With a slow formatter, the message of the fix comes while the write is still going on.
+terminal.type(":autocmd BufWritePre * ++once lua vim.wait(1500)\r:w\r")
+e.on_disk("app/party.py", e.want("party.py"))
 terminal.shows("timeout=", "[:Fixpack more")
-e.equal(e.read("app/party.py"), e.want("party.py"))
 terminal.type("u:w\r")
 e.on_disk("app/party.py", e.original("app/party.py"))
 terminal.shows("written")
