@@ -68,11 +68,12 @@ function M.show(message)
   screen.when_idle(flush)
 end
 
+--- Returns a function that shows a text's first line, and keeps any others as its details.
 ---@param level integer
----@return fun(text: string, details?: string)
+---@return fun(text: string)
 local function notifier(level)
-  return function(text, details)
-    M.show({ level = level, text = text, details = details })
+  return function(text)
+    M.show({ level = level, text = text:match("[^\n]*"), details = text:match("\n(.+)") })
   end
 end
 
@@ -84,7 +85,7 @@ M.error = notifier(vim.log.levels.ERROR)
 ---@param notices string[]?
 function M.notices(notices)
   if notices and #notices > 0 then
-    M.warn(notices[1], #notices > 1 and table.concat(notices, "\n", 2) or nil)
+    M.warn(table.concat(notices, "\n"))
   end
 end
 

@@ -7,7 +7,8 @@ e.equal(vim.fn.getcompletion("Fixpack pa", "cmdline"), { "packet", "packs", "pat
 
 -- A packet without the findings of a linter that is on would read as clean.
 vim.cmd("Fixpack packet")
-e.message("trust", "ruff in shop")
+e.message("were not run")
+e.holds(e.details(), "ruff in shop")
 os.remove("shop/policy.toml")
 vim.cmd("Fixpack packet")
 e.message("wrote fix-packet.json")

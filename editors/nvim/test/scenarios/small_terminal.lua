@@ -8,7 +8,7 @@ terminal.shows("W ") -- the sign of a diagnostic
 -- With a slow formatter, the message of the fix comes while the write is still going on.
 terminal.type(":autocmd BufWritePre * ++once lua vim.wait(1500)\r:w\r")
 e.on_disk("app/party.py", e.want("party.py"))
-terminal.shows("timeout=", "[:Fixpack more")
+terminal.shows("app/party.py  ", "[:Fixpack more") -- the status line has lost its [+]
 terminal.type("u:w\r")
 e.on_disk("app/party.py", e.original("app/party.py"))
 terminal.shows("written")
