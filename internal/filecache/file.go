@@ -1,6 +1,12 @@
 package filecache
 
 import (
+	"bufio"
+	"maps"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
 	"errors"
 	"io"
 	"os"
@@ -17,8 +23,8 @@ import (
 // that came with a repository counts as damaged, like one from another build.
 const header = "fixpack cache 1\n"
 
-func (c *Cache) checksum(body string, modified time.Time) uint64 {
-	return hashOnto(c.seed^uint64(modified.UnixNano()), body)
+func (c *Cache) newChecksum(modified time.Time) *xxhash.Digest {
+	return xxhash.NewWithSeed(c.seed ^ uint64(modified.UnixNano()))
 }
 
 // load returns the stored entries, or none if anything is wrong with them.
@@ -29,7 +35,10 @@ func (c *Cache) load() map[string]entry {
 		return nil
 	}
 	d := codec.Decoder{Rest: rest}
-	if sum := d.Uint64(); sum != c.checksum(d.Rest, modified) {
+	stored := d.Uint64()
+	checksum := c.newChecksum(modified)
+	_, _ = checksum.WriteString(d.Rest) // it cannot fail
+	if stored != checksum.Sum64() {
 		return nil
 	}
 	entries := map[string]entry{}
@@ -59,31 +68,23 @@ func readFile(name string, maxSize int) (data string, modified time.Time) {
 	return b.String(), info.ModTime()
 }
 
-// encode returns the entries of those names, leaving out any that would make the file too large to be loaded.
-func (c *Cache) encode(names []string) string {
-	const slack = 64 // for the header, the checksum and one entry's numbers
-	size := 0
-	for _, name := range names {
-		size += len(name) + len(c.current[name].value) + slack
-	}
-	var body strings.Builder
-	body.Grow(min(size, c.maxSize))
-	for _, name := range names {
-		stored := c.current[name]
-		if body.Len()+len(name)+len(stored.value)+slack > c.maxSize {
-			continue
+// writeEntries writes the body of the file an entry at a time, since a copy of it all would double the memory of a large run.
+func (c *Cache) writeEntries(w io.Writer) error {
+	var data codec.Encoder
+	for _, name := range slices.Sorted(maps.Keys(c.current)) {
+		data = data[:0]
+		data.Text(name)
+		data.Uint64(c.current[name].key)
+		data.Text(c.current[name].value)
+		if _, err := w.Write(data); err != nil {
+			return err
 		}
-		var e codec.Encoder
-		e.Text(name)
-		e.Uint64(stored.key)
-		e.Text(stored.value)
-		body.Write(e)
 	}
-	return body.String()
+	return nil
 }
 
 // write replaces the file by renaming, so that another process sees the old one or the new.
-func (c *Cache) write(body string) error {
+func (c *Cache) write() error {
 	temp, err := os.CreateTemp(c.dir, c.file+".*")
 	if err != nil {
 		return err
@@ -91,11 +92,13 @@ func (c *Cache) write(body string) error {
 	defer os.Remove(temp.Name())
 	// Some file systems keep times only to two seconds.
 	modified := time.Now().Add(-time.Minute).Truncate(2 * time.Second)
-	data := codec.Encoder(header)
-	data.Uint64(c.checksum(body, modified))
-	_, headerErr := temp.Write(data)
-	_, bodyErr := temp.WriteString(body)
-	if err := errors.Join(headerErr, bodyErr, temp.Close(), os.Chtimes(temp.Name(), modified, modified)); err != nil {
+	checksum := c.newChecksum(modified)
+	_ = c.writeEntries(checksum) // it cannot fail
+	start := codec.Encoder(header)
+	start.Uint64(checksum.Sum64())
+	out := bufio.NewWriter(temp)
+	_, _ = out.Write(start) // Flush returns the first error
+	if err := errors.Join(c.writeEntries(out), out.Flush(), temp.Close(), os.Chtimes(temp.Name(), modified, modified)); err != nil {
 		return err
 	}
 	return os.Rename(temp.Name(), filepath.Join(c.dir, c.file))

@@ -27,6 +27,8 @@ type Cache struct {
 	// current holds the entries that this run has used or made.
 	current map[string]entry
 	dirty   bool
+	// size is a bound on what those take in the file.
+	size int
 }
 
 // An entry is a value, with the key of the inputs that gave it.
@@ -91,18 +93,25 @@ func (c *Cache) Get(name string, key uint64) (value string, ok bool) {
 	if !known || stored.key != key {
 		return "", false
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.current[name] = stored
+	c.keep(name, stored)
 	return stored.value, true
 }
 
 // Put adds a value. Nothing is written until [Cache.Save].
-func (c *Cache) Put(name string, key uint64, value string) {
+func (c *Cache) Put(name string, key uint64, value string) { c.keep(name, entry{key, value}) }
+
+// keep adds an entry to those that are to be saved. One for which the file has no room is not held in memory either.
+func (c *Cache) keep(name string, e entry) {
+	const slack = 64 // for the header, the checksum and this entry's numbers
+	size := len(name) + len(e.value) + slack
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.current[name] = entry{key, value}
-	if c.loaded[name] != c.current[name] {
+	if c.size+size > c.maxSize {
+		return
+	}
+	c.size += size
+	c.current[name] = e
+	if c.loaded[name] != e {
 		c.dirty = true
 	}
 }
@@ -113,13 +122,11 @@ func (c *Cache) Save(exists func(name string) bool) {
 	if !c.dirty {
 		return
 	}
-	names := slices.Sorted(maps.Keys(c.current))
 	for _, name := range slices.Sorted(maps.Keys(c.loaded)) {
 		if _, replaced := c.current[name]; !replaced && exists(name) {
-			c.current[name] = c.loaded[name]
-			names = append(names, name)
+			c.keep(name, c.loaded[name])
 		}
 	}
 	c.removeLeftovers()
-	_ = c.write(c.encode(names))
+	_ = c.write()
 }

@@ -11,8 +11,11 @@ import (
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
-// batchSize is how many files [Stream] holds at once. A linter is started once for each batch.
-const batchSize = 500
+// These bound what [Stream] holds at once. A linter is started once for each batch.
+const (
+	batchFiles = 500
+	batchBytes = 3 << 20
+)
 
 // A Checked is what [Stream] has made of one file.
 type Checked struct {
@@ -42,7 +45,8 @@ func Stream(ctx context.Context, settings *project.Settings, source workspace.So
 	// What a scan that is stopped has done need not be done again.
 	defer s.save(s.cache)
 	finished := 0
-	for batch := range slices.Chunk(files, batchSize) {
+	for finished < len(files) {
+		batch := firstBatch(files[finished:], source)
 		checked, err := s.checkBatch(ctx, batch)
 		if err != nil {
 			return err
@@ -54,6 +58,17 @@ func Stream(ctx context.Context, settings *project.Settings, source workspace.So
 		}
 	}
 	return nil
+}
+
+func firstBatch(files []string, source workspace.Source) []string {
+	var size int64
+	for i, rel := range files {
+		if i == batchFiles || size > batchBytes {
+			return files[:i]
+		}
+		size += source.Stamp(rel).Size()
+	}
+	return files
 }
 
 func (s *scanner) checkBatch(ctx context.Context, paths []string) ([]Checked, error) {

@@ -98,8 +98,11 @@ func (l *list) update(ctx context.Context, snap *session.Snapshot, walk bool) (l
 	}
 	changed := l.changedAmong(candidates, source)
 	looking = time.Since(start)
-	if len(changed) > 0 {
-		l.analyze(ctx, source, changed)
+	if len(changed) > 0 && !l.analyze(ctx, source, changed) {
+		if ctx.Err() != nil {
+			return looking
+		}
+		return l.update(ctx, snap, true)
 	}
 	if !l.isCurrent || !slices.Equal(notices, l.notices) {
 		l.change(func() {
@@ -229,14 +232,19 @@ func (l *list) markPackagesStale(paths []string) {
 	}
 }
 
-func (l *list) analyze(ctx context.Context, source workspace.Source, changed map[string]stamps) {
+// analyze updates the entries of some files. It reports false if it was stopped on the way.
+func (l *list) analyze(ctx context.Context, source workspace.Source, changed map[string]stamps) (isFinished bool) {
 	opts := scan.Options{Scope: Scope(l.newOnly), NoCache: len(changed) <= fewFiles}
 	if !opts.NoCache {
 		l.change(func() { l.isCurrent = false })
 		progress, end := l.opts.Session.Client().BeginProgress(ctx, "Checking the project")
 		defer end()
 		opts.Progress = progress
+		defer collectSooner()()
 	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	watched := l.root.Project.Watched()
 	err := scan.Stream(ctx, l.settings, source, slices.Sorted(maps.Keys(changed)), opts, func(batch []scan.Checked) {
 		entries := map[string]*entry{}
 		for _, checked := range batch {
@@ -244,7 +252,14 @@ func (l *list) analyze(ctx context.Context, source workspace.Source, changed map
 			delete(changed, checked.Path)
 		}
 		l.change(func() { maps.Copy(l.entries, entries) })
+		// The user may just have trusted a linter, or changed the policy, which makes the rest pointless.
+		if watched != l.root.Project.Watched() && l.settings.ChangedApartFromSkiplist() {
+			stop()
+		}
 	})
+	if ctx.Err() != nil {
+		return false
+	}
 	// To try the rest again would fail again, until a file or the settings change.
 	if err != nil {
 		problems := []string{err.Error()}
@@ -254,6 +269,7 @@ func (l *list) analyze(ctx context.Context, source workspace.Source, changed map
 			}
 		})
 	}
+	return true
 }
 
 func (l *list) newEntry(checked scan.Checked, now stamps) *entry {
