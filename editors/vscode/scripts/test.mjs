@@ -1,15 +1,25 @@
-// Runs the tests on the fixpack.vsix that package.mjs built. Arguments go to Node's test runner.
+// Runs the tests on the fixpack.vsix that package.mjs built. An argument names a subject, such as "view" for
+// test/view.test.ts, or is an option of Node's test runner. With no subject, all run.
 import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 import { spawnSync } from "node:child_process";
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 
 process.chdir(join(import.meta.dirname, ".."));
+const options = process.argv.slice(2).filter((argument) => argument.startsWith("-"));
+const subjects = process.argv.slice(2).filter((argument) => !argument.startsWith("-"));
+const programs = readdirSync("test")
+  .filter((name) => (subjects.length > 0 ? subjects.includes(name.split(".")[0]) : name.endsWith(".test.ts")))
+  .map((name) => name.replace(/\.ts$/, ""));
+if (programs.length < subjects.length) {
+  throw new Error(`test/ has no file for one of these subjects: ${subjects.join(", ")}`);
+}
+
 rmSync("out", { recursive: true, force: true });
 await build({
-  entryPoints: ["test/editor.test.ts", "test/ruff/extension.ts"],
+  entryPoints: [...programs, "install", "ruff/extension"].map((name) => `test/${name}.ts`),
   outdir: "out",
   bundle: true,
   platform: "node",
@@ -25,5 +35,8 @@ await createVSIX({
   skipLicense: true,
 });
 
-const options = ["--enable-source-maps", "--test-reporter=spec", ...process.argv.slice(2)];
-process.exitCode = spawnSync(process.execPath, [...options, "out/editor.test.js"], { stdio: "inherit" }).status ?? 1;
+const node = (...args) => spawnSync(process.execPath, ["--enable-source-maps", ...args], { stdio: "inherit" }).status;
+// Each subject has an editor of its own. Two at a time keep the machine busy while one waits.
+const runner = ["--test", "--test-concurrency=2", "--test-reporter=spec", ...options];
+const passed = node("out/install.js") === 0 && node(...runner, ...programs.map((name) => `out/${name}.js`)) === 0;
+process.exitCode = passed ? 0 : 1;

@@ -1,10 +1,12 @@
 import * as vscode from "vscode";
-import { showInfo } from "./messages";
+import { showInfo, showWarning } from "./messages";
 import type { Suggestion } from "./protocol";
-import { activeUri, type Server } from "./server";
+import type { Server } from "./server";
+import { openAt } from "./tabs";
+import { withoutIcons } from "./words";
 
 /** Asks for a change in plain words, offers the places that fit it, and jumps to the chosen one. */
-export async function findAnchor(server: Server): Promise<void> {
+export async function findAnchor(server: Server, uri: string | undefined): Promise<void> {
   const request = await vscode.window.showInputBox({
     title: "Find Anchor",
     prompt: "Describe the change, in English or Korean.",
@@ -13,10 +15,13 @@ export async function findAnchor(server: Server): Promise<void> {
   if (!request?.trim()) {
     return;
   }
-  const { suggestions } = await vscode.window.withProgress(
+  const { suggestions, notices = [] } = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: "Ranking anchors" },
-    () => server.execute("fixpack.suggestAnchors", { request, uri: activeUri() }),
+    () => server.execute("fixpack.suggestAnchors", { request, uri }),
   );
+  for (const notice of notices) {
+    showWarning(notice);
+  }
   if (suggestions.length === 0) {
     showInfo("No anchor matches. Try words that the code itself uses.");
     return;
@@ -26,18 +31,15 @@ export async function findAnchor(server: Server): Promise<void> {
     matchOnDescription: true,
   });
   if (picked) {
-    const line = picked.suggestion.line - 1;
-    await vscode.window.showTextDocument(vscode.Uri.parse(picked.suggestion.uri), {
-      selection: new vscode.Range(line, 0, line, 0),
-    });
+    await openAt(picked.suggestion.uri, picked.suggestion.line - 1);
   }
 }
 
 function toItem(suggestion: Suggestion): vscode.QuickPickItem & { suggestion: Suggestion } {
+  const { scope = "", anchor, file, line, wrapper } = suggestion;
   return {
-    label: suggestion.anchor,
-    description: `${suggestion.file}:${suggestion.line}`,
-    detail: suggestion.rationale.join("; "),
+    label: withoutIcons(scope === "" ? anchor : scope),
+    description: withoutIcons(`— ${file}:${line}${wrapper ? " (wrapper)" : ""}`),
     suggestion,
   };
 }

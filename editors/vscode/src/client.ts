@@ -2,24 +2,48 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import {
+  type ApplyWorkspaceEditParams,
+  type ApplyWorkspaceEditRequest,
+  type ApplyWorkspaceEditResult,
+  CancellationToken,
   CloseAction,
   ErrorAction,
   LanguageClient,
+  type InitializeParams,
   Message,
   ShowMessageNotification,
-  type ShowMessageParams,
 } from "vscode-languageclient/node";
-import { withoutLinks } from "./messages";
+import { messageNotification, type ServerMessage } from "./protocol";
+import { applyAndSave } from "./save";
 
 // The settings that the server is sent. A workspace can put any other key under `fixpack`, also in Restricted Mode.
-const serverSettings = ["fixOnSave", "hideDiagnostics", "languages", "logLevel", "patchFormat", "policy"];
+const serverSettings = [
+  "fixOnSave",
+  "hideDiagnostics",
+  "languages",
+  "logLevel",
+  "patchFormat",
+  "policy",
+  "workspaceDiagnostics",
+];
+
+/** What a client tells its owner. */
+export interface Listener {
+  /** Is called with each message for the user. */
+  onMessage(message: ServerMessage): void;
+  /** Is called if the server ends without being asked to. */
+  onCrash(): void;
+}
 
 /**
  * The connection to one server process. The library's own restarts and pop-up errors are turned off,
  * because its messages do not tell the user what to do. The Server class handles both.
  */
 export class Client extends LanguageClient {
-  constructor(command: string, log: vscode.LogOutputChannel, onCrash: () => void) {
+  /** Settles when the latest edit has been applied and saved. */
+  private lastEdit: Promise<unknown> = Promise.resolve();
+
+  constructor(command: string, log: vscode.LogOutputChannel, listener: Listener) {
     const restricted = !vscode.workspace.isTrusted;
     // A repository's own configuration can make git run programs, so in an untrusted
     // workspace the server gets an empty PATH and cannot find git.
@@ -32,13 +56,31 @@ export class Client extends LanguageClient {
         // Naming the schemes keeps out notebook cells and the old side of a diff, which are not whole files.
         documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],
         initializationOptions: () => ({ ...settings(), restricted }),
-        middleware: { workspace: { configuration: ({ items }) => items.map(settings) } },
-        connectionOptions: { messageStrategy: { handleMessage: (message, next) => next(breakLinks(message)) } },
+        middleware: {
+          workspace: {
+            configuration: ({ items }) => items.map(settings),
+            handleApplyEdit: (params, next) => this.queueEdit(params, next),
+          },
+        },
+        connectionOptions: {
+          messageStrategy: {
+            handleMessage: (message, next) => {
+              if (isForUser(message)) {
+                // The server reports an edit as soon as it sees the new text, which may be before that is saved.
+                void this.lastEdit.then(() => {
+                  listener.onMessage(message.params);
+                });
+                return undefined;
+              }
+              return next(message);
+            },
+          },
+        },
         initializationFailedHandler: () => false,
         errorHandler: {
           error: () => ({ action: ErrorAction.Continue }),
           closed: () => {
-            onCrash();
+            listener.onCrash();
             return { action: CloseAction.DoNotRestart, message: "The server ended unexpectedly." };
           },
         },
@@ -49,9 +91,26 @@ export class Client extends LanguageClient {
     );
   }
 
+  /** Tells the server that this client shows reviews, and messages with buttons. */
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { fixpack: { review: true, messages: true } };
+  }
+
   /** Logs an error without showing a notification. */
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
+  }
+
+  /** Applies and saves one edit at a time, since saving can change the active editor. */
+  private queueEdit(
+    params: ApplyWorkspaceEditParams,
+    next: ApplyWorkspaceEditRequest.HandlerSignature,
+  ): Promise<ApplyWorkspaceEditResult> {
+    const apply = async () => (await next(params, CancellationToken.None)) as ApplyWorkspaceEditResult;
+    const result = this.lastEdit.then(() => applyAndSave(params.edit, apply));
+    this.lastEdit = result.catch(() => undefined); // the server is told of the error
+    return result;
   }
 }
 
@@ -62,15 +121,12 @@ export function settings(): Record<string, unknown> {
 }
 
 /**
- * Keeps the server's notifications plain text, since they can quote a policy or a linter. A handler of our
- * own would not do: the library uses its own for those that arrive while the server starts.
+ * Reports whether a message is one to show. These are taken off the wire, because the library
+ * installs no handler of ours until the server has started, and would show a policy's text as links.
  */
-function breakLinks(message: Message): Message {
-  if (Message.isNotification(message) && message.method === ShowMessageNotification.type.method) {
-    const params = message.params as ShowMessageParams;
-    params.message = withoutLinks(params.message);
-  }
-  return message;
+function isForUser(message: Message): message is Message & { params: ServerMessage } {
+  const methods: string[] = [messageNotification.method, ShowMessageNotification.type.method];
+  return Message.isNotification(message) && methods.includes(message.method);
 }
 
 function copyLines(input: Readable, log: vscode.LogOutputChannel): void {

@@ -5,10 +5,12 @@ import {
   ShowMessageRequest,
 } from "vscode-languageclient/node";
 import { Client, settings } from "./client";
+import type { Documents } from "./documents";
 import { type Executable, findExecutable } from "./executable";
 import { showError } from "./messages";
-import type { Preview } from "./preview";
-import type { Commands } from "./protocol";
+import { type Commands, listChangedNotification, reviewRequest } from "./protocol";
+import type { Reviews } from "./review";
+import { showServerMessage } from "./server-message";
 import type { Status } from "./status";
 import { askForTrust } from "./trust";
 
@@ -22,23 +24,35 @@ export class Server {
   private crashTimes: number[] = [];
   /** The latest restart. Each waits for the one before, so that two servers never run at once. */
   private lastRestart = Promise.resolve();
+  private readonly listsChanged = new vscode.EventEmitter<void>();
+  private readonly programFound = new vscode.EventEmitter<Executable | undefined>();
+
+  /** Fires when the findings, the skipped packs or the journal may have changed, also by a restart. */
+  readonly onDidChangeLists = this.listsChanged.event;
+  /** Fires at each start with the program that will run, or with nothing if there is none. */
+  readonly onDidFindProgram = this.programFound.event;
 
   constructor(
     private readonly extensionPath: string,
     private readonly log: vscode.LogOutputChannel,
     private readonly status: Status,
-    private readonly preview: Preview,
+    private readonly documents: Documents,
+    private readonly reviews: Reviews,
   ) {}
 
+  /** Starts the server, after stopping any that runs. */
   restart(): Promise<void> {
     this.lastRestart = this.lastRestart.then(async () => {
       await this.stop();
       await this.start();
+      this.listsChanged.fire();
     });
     return this.lastRestart;
   }
 
+  /** Stops the server, and closes any review that it was waiting for. */
   async stop(): Promise<void> {
+    this.reviews.decide(false);
     const client = this.client;
     this.client = undefined;
     try {
@@ -48,6 +62,7 @@ export class Server {
     }
   }
 
+  /** Sends the server the settings as they are now. */
   async sendSettings(): Promise<void> {
     await this.lastRestart;
     if (this.client?.isRunning()) {
@@ -57,41 +72,60 @@ export class Server {
     }
   }
 
-  /** Returns the running client. If there is none, it throws an error that tells the user what to do. */
-  async ready(): Promise<Client> {
+  /** Reports whether there is a server, once any restart has ended. */
+  async isRunning(): Promise<boolean> {
     await this.lastRestart;
-    if (!this.client?.isRunning()) {
-      throw new Error("The fixpack server is not running. Run “fixpack: Restart Server”.");
-    }
-    return this.client;
+    return this.client?.isRunning() ?? false;
   }
 
+  /** Returns the program that serves, which is also the command line. */
+  program(): Promise<Executable> {
+    return findExecutable(this.extensionPath);
+  }
+
+  /** Runs one of the server's commands. If there is no server, it throws an error that tells the user what to do. */
   async execute<Name extends keyof Commands>(
     command: Name,
     argument: Commands[Name]["argument"],
   ): Promise<Commands[Name]["result"]> {
-    const client = await this.ready();
-    const result: unknown = await client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] });
-    return result as Commands[Name]["result"];
+    await this.lastRestart;
+    if (!this.client?.isRunning()) {
+      throw new Error("The fixpack server is not running. Run “fixpack: Restart Server”.");
+    }
+    return this.client.sendRequest<Commands[Name]["result"]>(ExecuteCommandRequest.method, {
+      command,
+      arguments: [argument],
+    });
   }
 
   private async start(): Promise<void> {
     this.status.starting();
     let executable: Executable;
     try {
-      executable = await findExecutable(this.extensionPath);
+      executable = await this.program();
     } catch (error) {
+      this.programFound.fire(undefined);
       const { message, cause } = error as Error;
       this.log.error(message, cause ?? "");
       const failure = `fixpack cannot start: ${message}`;
       this.showFailure(failure, "Open Settings", "workbench.action.openSettings", "fixpack.path");
       return;
     }
+    this.programFound.fire(executable);
     this.log.info(`Starting ${executable.version} at ${executable.path}`);
-    const client = new Client(executable.path, this.log, () => {
-      this.handleCrash(client);
+    const client = new Client(executable.path, this.log, {
+      onMessage: (message) => {
+        showServerMessage(message, this.documents);
+      },
+      onCrash: () => {
+        this.handleCrash(client);
+      },
     });
-    client.onRequest(ShowMessageRequest.type, (question) => askForTrust(question, this.preview));
+    client.onNotification(listChangedNotification, () => {
+      this.listsChanged.fire();
+    });
+    client.onRequest(reviewRequest, async (review, token) => ({ accepted: await this.reviews.ask(review, token) }));
+    client.onRequest(ShowMessageRequest.type, (question) => askForTrust(question, this.documents));
     this.client = client;
     try {
       await client.start();
@@ -114,6 +148,8 @@ export class Server {
       return;
     }
     this.crashTimes = [];
+    this.reviews.decide(false);
+    this.listsChanged.fire();
     this.showFailure("The fixpack server keeps crashing. Its log may say why.", "Restart", "fixpack.restart");
   }
 
@@ -125,10 +161,4 @@ export class Server {
       "Show Log": () => vscode.commands.executeCommand("fixpack.showLog"),
     });
   }
-}
-
-/** The URI of the file being edited, by which the server chooses the project. */
-export function activeUri(): string | undefined {
-  const uri = vscode.window.activeTextEditor?.document.uri;
-  return uri?.scheme === "file" ? uri.toString() : undefined;
 }

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { setContext } from "./context";
 
 /** The status bar item. It shows whether the server is running, and a click lists fixpack's commands. */
 export class Status implements vscode.Disposable {
@@ -27,6 +28,7 @@ export class Status implements vscode.Disposable {
   }
 
   private show(icon: string, tooltip: string, background?: vscode.ThemeColor): void {
+    setContext("stopped", icon === "error");
     this.item.text = `$(${icon}) fixpack`;
     this.item.tooltip = tooltip;
     this.item.backgroundColor = background;

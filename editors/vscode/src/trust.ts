@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import type { MessageActionItem, ShowMessageRequestParams } from "vscode-languageclient/node";
-import { withoutLinks } from "./messages";
-import type { Preview } from "./preview";
+import type { Documents } from "./documents";
+import { tabsOf } from "./tabs";
+import { withoutLinks } from "./words";
 
 /**
  * Asks the server's one question: whether to trust the commands that are listed under its first line.
@@ -11,7 +12,7 @@ import type { Preview } from "./preview";
  */
 export async function askForTrust(
   { message, actions = [] }: ShowMessageRequestParams,
-  preview: Preview,
+  documents: Documents,
 ): Promise<MessageActionItem | null> {
   const lines = message.split("\n");
   const wantsReview = await vscode.window.showWarningMessage(withoutLinks(lines[0] ?? ""), "Review Commands");
@@ -20,7 +21,12 @@ export async function askForTrust(
   }
   const titles = actions.map(({ title }) => title);
   const text = `\n\n${lines.join("\n\n")}`; // the quick pick covers the top of the document
-  // package.json gives this file name a language whose long lines wrap.
-  const choice = await preview.choose("commands.fixpack-trust", text, "Trust these commands?", titles);
+  const uri = await documents.show("Commands", text, { viewColumn: vscode.ViewColumn.Beside, preview: false });
+  // Unlike a dialog or a notification, a quick pick stays open while the text is scrolled.
+  const choice = await vscode.window.showQuickPick(titles, {
+    placeHolder: "Trust these commands?",
+    ignoreFocusOut: true,
+  });
+  await vscode.window.tabGroups.close(tabsOf(uri));
   return actions.find(({ title }) => title === choice) ?? null;
 }

@@ -1,7 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 /** Finds a program on PATH, and resolves any symlinks. */
@@ -26,12 +26,22 @@ const quietSettings = {
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
   "git.enabled": false,
-  "security.workspace.trust.startupPrompt": "never",
+  "remote.autoForwardPorts": false,
+  "security.workspace.trust.enabled": false,
   "telemetry.telemetryLevel": "off",
+  "workbench.hover.delay": 3_600_000, // a tooltip can cover what a test is about to click
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
+  "workbench.welcomePage.walkthroughs.openOnInstall": false,
 };
+
+// Keys for what the tests do too often, or too quickly, for the palette.
+const keybindings = [
+  { key: "f6", command: "notifications.clearAll" },
+  { key: "f7", command: "workbench.action.revertAndCloseActiveEditor" },
+  { key: "f8", command: "fixpack.fixAll" },
+];
 
 export interface CodeServer {
   url: string;
@@ -40,11 +50,10 @@ export interface CodeServer {
   stop(): Promise<void>;
 }
 
-/** Starts VS Code's server on loopback with these extensions, and all its state under `home`. */
-export async function startCodeServer(home: string, extensions: string[]): Promise<CodeServer> {
+/** Returns how to run code-server with the tests' extensions, and all its other state under `home`. */
+function invocation(home: string) {
   const program = findProgram("code-server");
-  const data = join(home, "data");
-  const folders = ["--user-data-dir", data, "--extensions-dir", join(home, "extensions")];
+  const folders = ["--user-data-dir", join(home, "data"), "--extensions-dir", resolve("out/extensions")];
   const env = {
     ...process.env,
     // The launcher runs the first Node.js that it finds, and extensions start only on code-server's own.
@@ -54,12 +63,25 @@ export async function startCodeServer(home: string, extensions: string[]): Promi
     EXTENSIONS_GALLERY: "{}",
     RUFF_FOR_TESTS: findProgram("ruff"), // extensions get a login shell's PATH, not this one
   };
+  return { program, folders, env };
+}
+
+/** Installs these packages for every editor that the tests start. */
+export function installExtensions(packages: string[]): void {
+  const { program, folders, env } = invocation(resolve("out/installer"));
+  execFileSync(program, [...folders, ...packages.flatMap((path) => ["--install-extension", path])], { env });
+}
+
+/** Starts VS Code's server on loopback with these user settings, and all its state under `home`. */
+export async function startCodeServer(home: string, userSettings: object): Promise<CodeServer> {
+  const { program, folders, env } = invocation(home);
+  const data = join(home, "data");
   const configureMachine = (settings: object) => {
     writeJson(join(data, "Machine", "settings.json"), settings);
   };
   configureMachine({});
-  writeJson(join(data, "User", "settings.json"), quietSettings);
-  execFileSync(program, [...folders, ...extensions.flatMap((path) => ["--install-extension", path])], { env });
+  writeJson(join(data, "User", "settings.json"), { ...quietSettings, ...userSettings });
+  writeJson(join(data, "User", "keybindings.json"), keybindings);
 
   const offline = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
   const child = spawn(program, [...folders, ...offline, "--bind-addr", "127.0.0.1:0", "--auth", "none"], {
