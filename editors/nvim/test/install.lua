@@ -1,6 +1,6 @@
 -- Runs the manual's own lines for vim.pack, which clone the repository and build the server.
 local e = require("editor")
-local manual = e.read(vim.fs.joinpath(vim.env.FIXPACK_PLUGIN, "../../docs/editors.md"))
+local manual = e.read(vim.fs.joinpath(vim.env.FIXPACK_PLUGIN, "../../docs/neovim.md"))
 local recipe = assert(manual:match('```lua\n(vim.api.nvim_create_autocmd%("PackChanged".-)```'))
 vim.opt.packpath:append(vim.fs.joinpath(vim.fn.stdpath("data"), "site")) -- which --clean leaves out
 assert(loadstring((recipe:gsub('"URL"', "vim.env.FIXPACK_URL"))))()

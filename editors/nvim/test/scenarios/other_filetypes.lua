@@ -1,6 +1,6 @@
 -- The manual's own lines add a filetype, whose files then reach the linter that the policy gives them.
 local e = require("editor")
-local manual = e.read(vim.fs.joinpath(vim.env.FIXPACK_PLUGIN, "../../docs/editors.md"))
+local manual = e.read(vim.fs.joinpath(vim.env.FIXPACK_PLUGIN, "../../docs/neovim.md"))
 local recipe = assert(manual:match("```lua\n(local filetypes.-)```"))
 local questions = e.answer("Not now")
 e.start()
