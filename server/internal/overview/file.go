@@ -114,13 +114,12 @@ func newFile(root *session.Root, analysed *scan.File, encoding text.Encoding) *F
 	}
 	file := &File{Root: root, Path: analysed.Path, Language: analysed.Language.Name, Policy: analysed.Policy, Version: lastVersion.Add(1)}
 	canEdit := !analysed.Protected()
-	entries := analysed.Packs().Entries
-	findings := make([]Finding, len(entries))
 	positionOf := positionsIn(analysed.Text, encoding)
 	itemOf := map[*packs.Pack]int{}
+	entries := analysed.Packs().Entries
 	for i := range entries {
 		e := &entries[i]
-		findings[i] = Finding{
+		finding := Finding{
 			ID:     strings.Clone(e.ID), // it may be a part of the whole cache
 			Start:  positionOf(e.Start),
 			End:    positionOf(e.End),
@@ -128,16 +127,17 @@ func newFile(root *session.Root, analysed *scan.File, encoding text.Encoding) *F
 			traits: unique.Make(traitsOf(e, canEdit)),
 		}
 		file.best = max(file.best, e.Outcome().RStar)
-		n, hasItem := itemOf[e.Pack]
-		switch {
-		case !action.IsProposed(e.Pack):
-			file.Items = append(file.Items, Item{Findings: findings[i : i+1]})
-		case hasItem:
-			file.Items[n].Findings = append(file.Items[n].Findings, findings[i])
-		default:
-			itemOf[e.Pack] = len(file.Items)
-			file.Items = append(file.Items, Item{Pack: newPack(e.Pack, file.Path, canEdit), Findings: []Finding{findings[i]}})
+		if !action.IsProposed(e.Pack) {
+			file.Items = append(file.Items, Item{Findings: []Finding{finding}})
+			continue
 		}
+		n, hasItem := itemOf[e.Pack]
+		if !hasItem {
+			n = len(file.Items)
+			itemOf[e.Pack] = n
+			file.Items = append(file.Items, Item{Pack: newPack(e.Pack, file.Path, canEdit), Findings: make([]Finding, 0, len(e.Pack.Members))})
+		}
+		file.Items[n].Findings = append(file.Items[n].Findings, finding)
 	}
 	file.Items = slices.Clone(file.Items) // without the room to grow
 	return file
