@@ -39,7 +39,7 @@ linters:
             - pkg: github.com/fixpack/fixpack/internal/anchorindex
         # The libraries and the ground have no project, and no disk.
         project:
-          files: ["${config-path}/{analysis,packs,patch,anchors,internal/{syntax,text,merge,lazy,parallel,cores,plainjson,fingerprint,rulename,sarif}}/**", "!$test"]
+          files: ["${config-path}/{analysis,packs,patch,anchors,internal/{syntax,text,merge,lazy,parallel,cores,plainjson,fingerprint,rulename,sarif,words,codec}}/**", "!$test"]
           deny:
             - pkg: github.com/fixpack/fixpack/internal/project
             - pkg: github.com/fixpack/fixpack/internal/state
@@ -47,7 +47,7 @@ linters:
             - pkg: github.com/fixpack/fixpack/internal/workspace
             - pkg: os
         libraries:
-          files: ["${config-path}/internal/{syntax,text,merge,lazy,parallel,cores,plainjson,fingerprint,rulename,sarif,process}/**", "!$test"]
+          files: ["${config-path}/internal/{syntax,text,merge,lazy,parallel,cores,plainjson,fingerprint,rulename,sarif,words,codec,process}/**", "!$test"]
           deny:
             - pkg: github.com/fixpack/fixpack/analysis
             - pkg: github.com/fixpack/fixpack/packs

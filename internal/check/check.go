@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/lazy"
@@ -114,25 +113,13 @@ func Run(ctx context.Context, root string, c *policy.Check) (Result, error) {
 }
 
 func commandOf(root string, c *policy.Check) (process.Command, error) {
-	locator := process.NewLocator(root, c.Dir)
-	// On PATH, the project's own programs are found by a shell line too, and by make.
-	folders := append(locator.Folders(c.Dir), filepath.SplitList(os.Getenv("PATH"))...)
-	command := process.Command{
-		Shell:   c.Shell,
-		Dir:     filepath.Join(root, c.Dir),
-		Env:     []string{"PATH=" + strings.Join(folders, string(filepath.ListSeparator)), rootVariable + "=" + root},
-		Timeout: c.Timeout,
-		Tail:    maxOutput,
-	}
-	if c.Shell != "" {
-		return command, nil
-	}
-	program, err := locator.Find(c.Command[0], c.Dir)
+	command, err := process.InProject(root, c.Dir, c.Command, c.Shell)
 	if err != nil {
-		return command, &Error{Name: c.Name, Cause: text.ShowPath(c.Command[0]) + " is not a program in the project or on PATH"}
+		return command, &Error{Name: c.Name, Cause: err.Error()}
 	}
-	command.Program = program
-	command.Args = c.Command[1:]
+	command.Env = append(command.Env, rootVariable+"="+root)
+	command.Timeout = c.Timeout
+	command.Tail = maxOutput
 	return command, nil
 }
 

@@ -1,12 +1,15 @@
 package process
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/fixpack/fixpack/internal/text"
 )
 
 // A Locator finds programs. It prefers the project's own copy, whose version the project has chosen.
@@ -68,4 +71,23 @@ func (l *Locator) Folders(dir string) (folders []string) {
 		folders = append(folders, l.Folders(parent)...)
 	}
 	return folders
+}
+
+// InProject returns the command for a shell line or, if that is empty, for a program and its arguments.
+// It runs in dir, which is a path from root, and finds the project's own programs first.
+func InProject(root, dir string, words []string, shell string) (Command, error) {
+	locator := NewLocator(root, dir)
+	// On PATH, the project's own programs are found by a shell line too, and by make.
+	folders := append(locator.Folders(dir), filepath.SplitList(os.Getenv("PATH"))...)
+	command := Command{Shell: shell, Dir: filepath.Join(root, dir), Env: []string{"PATH=" + strings.Join(folders, string(filepath.ListSeparator))}}
+	if shell != "" {
+		return command, nil
+	}
+	program, err := locator.Find(words[0], dir)
+	if err != nil {
+		return Command{}, errors.New(text.ShowPath(words[0]) + " is not a program in the project or on PATH")
+	}
+	command.Program = program
+	command.Args = words[1:]
+	return command, nil
 }

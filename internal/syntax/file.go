@@ -14,6 +14,7 @@ package syntax
 
 import (
 	"sort"
+	"strings"
 	"sync"
 
 	"github.com/fixpack/fixpack/internal/text"
@@ -141,4 +142,20 @@ func (l *Language) cutUntil(src string, from cut, stop func(next cut) bool) (cut
 		}
 		from = next
 	}
+}
+
+// Docstrings returns the spans of the triple-quoted strings that begin a line, in a language
+// where those are documentation. They are among [File.Strings] too.
+func (f *File) Docstrings() (docstrings []Span) {
+	if !f.Language.HasDocstrings {
+		return nil
+	}
+	for _, span := range f.Strings() {
+		before := strings.TrimRight(f.Text[:span.Start], " \t")
+		beginsLine := before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "\r")
+		if beginsLine && strings.HasSuffix(f.Text[:span.End], `"""`) {
+			docstrings = append(docstrings, span)
+		}
+	}
+	return docstrings
 }

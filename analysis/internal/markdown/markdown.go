@@ -3,15 +3,11 @@
 package markdown
 
 import (
-	"bytes"
-	"strings"
-
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	source "github.com/yuin/goldmark/text"
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/syntax/markdown"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -19,7 +15,7 @@ import (
 var Rules = []*rule.Rule{trailingSpace, finalNewline, pipeToShell}
 
 // Language holds Markdown's hooks.
-var Language = rule.Language{Prepare: prepare, Comments: comments, Annotate: annotate, BodyStart: bodyStart}
+var Language = rule.Language{Prepare: prepare, Comments: comments, Annotate: annotate, BodyStart: markdown.BodyStart}
 
 var inMarkdown = []string{"markdown"}
 
@@ -43,37 +39,10 @@ func documentOf(p *rule.Pass) *document { return p.Facts.(*document) }
 func prepare(piece *syntax.Piece) (any, []rule.Binding) { return parse(piece.Text), nil }
 
 func parse(src string) *document {
-	d := &document{lines: text.NewMapper(src), body: bodyStart(src)}
-	if nestsTooDeep(src) {
-		d.body = len(src)
-	}
-	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
-	d.collectBlocks(blocks.Parse(source.NewReader(parserInput(src, d.body))), len(src))
+	root, body := markdown.Parse(src)
+	d := &document{lines: text.NewMapper(src), body: body}
+	d.collectBlocks(root, len(src))
 	return d
-}
-
-// parserInput returns src as goldmark should see it, with the same offsets. What lies before the body
-// becomes blank lines, and lone CRs, which goldmark does not know, become LFs.
-func parserInput(src string, body int) []byte {
-	out := append(bytes.Repeat([]byte{'\n'}, body), src[body:]...)
-	for at, c := range out {
-		if c == '\r' && !bytes.HasPrefix(out[at:], []byte("\r\n")) {
-			out[at] = '\n'
-		}
-	}
-	return out
-}
-
-// nestsTooDeep reports whether lists or quotes nest so deep that goldmark, which is quadratic in the depth, would stall.
-func nestsTooDeep(src string) bool {
-	const maxDepth = 200
-	for line := range text.EachLine(src) {
-		markers := line[:len(line)-len(strings.TrimLeft(line, " \t>-+*.)0123456789"))]
-		if len(markers) > maxDepth && strings.Count(markers, ">")+len(strings.Fields(markers)) > maxDepth {
-			return true
-		}
-	}
-	return false
 }
 
 // collectBlocks appends the blocks within parent, which ends at the offset end.
@@ -93,21 +62,6 @@ func (d *document) collectBlocks(parent ast.Node, end int) {
 		d.blocks = append(d.blocks, b)
 		d.collectBlocks(n, b.End)
 	}
-}
-
-// bodyStart returns the offset past any byte order mark and front matter.
-func bodyStart(src string) int {
-	start := len(src) - len(strings.TrimPrefix(src, text.BOM))
-	fence := strings.TrimRight(src[start:text.LineEnd(src, start)], " \t")
-	if fence != "---" && fence != "+++" {
-		return start
-	}
-	for at := text.NextLine(src, start); at < len(src); at = text.NextLine(src, at) {
-		if strings.TrimRight(src[at:text.LineEnd(src, at)], " \t") == fence {
-			return text.NextLine(src, at)
-		}
-	}
-	return start
 }
 
 func (b block) isCode() bool {

@@ -1,0 +1,90 @@
+// Package markdown parses the blocks of a Markdown file. Emphasis and links are never parsed.
+package markdown
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	source "github.com/yuin/goldmark/text"
+
+	"github.com/fixpack/fixpack/internal/text"
+)
+
+// Parse returns the tree of src's blocks, and the offset past any byte order mark and front
+// matter. A file that nests absurdly deep has no blocks.
+func Parse(src string) (root ast.Node, body int) {
+	body = BodyStart(src)
+	if nestsTooDeep(src) {
+		body = len(src)
+	}
+	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+	return blocks.Parse(source.NewReader(parserInput(src, body))), body
+}
+
+// A Heading is the title of a section.
+type Heading struct {
+	// Title is its text as it is written, on one line.
+	Title string
+	// Level is 1 for "#", 2 for "##", and so on.
+	Level int
+	// Offset is where the title begins.
+	Offset int
+}
+
+// Headings returns the headings that have a title and are in no list or quote, in order.
+func Headings(src string) (headings []Heading) {
+	root, _ := Parse(src)
+	for n := root.FirstChild(); n != nil; n = n.NextSibling() {
+		heading, ok := n.(*ast.Heading)
+		if !ok || heading.Lines().Len() == 0 {
+			continue
+		}
+		lines := heading.Lines()
+		start, end := lines.At(0).Start, lines.At(lines.Len()-1).Stop
+		if title := strings.Join(strings.Fields(src[start:end]), " "); title != "" {
+			headings = append(headings, Heading{Title: title, Level: heading.Level, Offset: start})
+		}
+	}
+	return headings
+}
+
+// parserInput returns src as goldmark should see it, with the same offsets. What lies before the body
+// becomes blank lines, and lone CRs, which goldmark does not know, become LFs.
+func parserInput(src string, body int) []byte {
+	out := append(bytes.Repeat([]byte{'\n'}, body), src[body:]...)
+	for at, c := range out {
+		if c == '\r' && !bytes.HasPrefix(out[at:], []byte("\r\n")) {
+			out[at] = '\n'
+		}
+	}
+	return out
+}
+
+// nestsTooDeep reports whether lists or quotes nest so deep that goldmark, which is quadratic in the depth, would stall.
+func nestsTooDeep(src string) bool {
+	const maxDepth = 200
+	for line := range text.EachLine(src) {
+		markers := line[:len(line)-len(strings.TrimLeft(line, " \t>-+*.)0123456789"))]
+		if len(markers) > maxDepth && strings.Count(markers, ">")+len(strings.Fields(markers)) > maxDepth {
+			return true
+		}
+	}
+	return false
+}
+
+// BodyStart returns the offset past any byte order mark and front matter.
+func BodyStart(src string) int {
+	start := len(src) - len(strings.TrimPrefix(src, text.BOM))
+	fence := strings.TrimRight(src[start:text.LineEnd(src, start)], " \t")
+	if fence != "---" && fence != "+++" {
+		return start
+	}
+	for at := text.NextLine(src, start); at < len(src); at = text.NextLine(src, at) {
+		if strings.TrimRight(src[at:text.LineEnd(src, at)], " \t") == fence {
+			return text.NextLine(src, at)
+		}
+	}
+	return start
+}
