@@ -9,7 +9,7 @@ import (
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
-// A Program is a linter, a formatter or a check that a policy wants run. Exactly one field is set.
+// A Program is a linter, a formatter, a check or a reranker that a policy wants run. Exactly one field is set.
 type Program struct {
 	// Linter is a table under [linters], or a name that was given to --linter.
 	Linter *policy.Linter
@@ -17,9 +17,11 @@ type Program struct {
 	Formatter *policy.Formatter
 	// Check is an entry of [[checks]].
 	Check *policy.Check
+	// Reranker is the rerank key of [anchors].
+	Reranker *policy.Reranker
 }
 
-// ProgramsOf returns a policy's linters, then its formatters and then its checks.
+// ProgramsOf returns a policy's linters, then its formatters, its checks and its reranker.
 func ProgramsOf(pol *policy.Policy) (programs []Program) {
 	for _, l := range pol.Linters {
 		programs = append(programs, Program{Linter: l})
@@ -29,6 +31,9 @@ func ProgramsOf(pol *policy.Policy) (programs []Program) {
 	}
 	for _, c := range pol.Checks {
 		programs = append(programs, Program{Check: c})
+	}
+	if pol.Reranker != nil {
+		programs = append(programs, Program{Reranker: pol.Reranker})
 	}
 	return programs
 }
@@ -40,6 +45,9 @@ func (p Program) Command() trust.Command {
 	}
 	if c := p.Check; c != nil {
 		return trust.Command{Kind: "check", Dir: c.Dir, Program: c.Command, Shell: c.Shell}
+	}
+	if r := p.Reranker; r != nil {
+		return trust.Command{Kind: "rerank", Dir: r.Dir, Program: r.Command, Shell: r.Shell}
 	}
 	return trust.Command{Kind: "formatter", Dir: p.Formatter.Dir, Program: p.Formatter.Command}
 }

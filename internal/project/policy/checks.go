@@ -26,19 +26,24 @@ type Check struct {
 
 func checkKeys(c *Check) keyReaders {
 	return keyReaders{
-		"name": stringInto(&c.Name),
-		"command": func(v value) {
-			line, isLine := v.raw.(string)
-			switch {
-			case !isLine:
-				commandInto(&c.Command)(v)
-			case strings.TrimSpace(line) == "":
-				v.mustBe(`a command, such as ["pytest", "-q"] or "make test"`)
-			default:
-				c.Shell = line
-			}
-		},
+		"name":    stringInto(&c.Name),
+		"command": commandOrLineInto(&c.Command, &c.Shell, `["pytest", "-q"] or "make test"`),
 		"timeout": secondsInto(&c.Timeout),
+	}
+}
+
+// commandOrLineInto reads a list of words into command, or a line for the shell into shell. An error shows the examples.
+func commandOrLineInto(command *[]string, shell *string, examples string) func(value) {
+	return func(v value) {
+		line, isLine := v.raw.(string)
+		switch {
+		case !isLine:
+			commandInto(command)(v)
+		case strings.TrimSpace(line) == "":
+			v.mustBe("a command, such as " + examples)
+		default:
+			*shell = line
+		}
 	}
 }
 

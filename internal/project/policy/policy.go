@@ -35,6 +35,8 @@ type Policy struct {
 	Constraints Constraints
 	// Lexicon gives, for a word of a request, the words that the code uses for it.
 	Lexicon map[string][]string
+	// Reranker is the command that chooses among the best anchors, or nil.
+	Reranker *Reranker
 	// Linters are the linters that are switched on, in the file's order.
 	Linters []*Linter
 	// Formatters are the entries of [[formatters]], in the file's order.

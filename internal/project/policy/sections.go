@@ -20,7 +20,7 @@ func (r *reader) sections() keyReaders {
 		"gates":        func(v value) { v.readTable(r.gateKeys()) },
 		"constraints":  func(v value) { v.readTable(r.constraintKeys()) },
 		"languages":    r.readLanguages,
-		"anchors":      func(v value) { v.readTable(keyReaders{"lexicon": r.readLexicon}) },
+		"anchors":      r.readAnchors,
 		"severity":     r.readSeverities,
 		"formatters":   r.readFormatters,
 		"checks":       r.readChecks,
@@ -178,20 +178,6 @@ func (r *reader) readLanguages(v value) {
 			entry.warnAtKey("unknown language %q is ignored; the nearest is %q", entry.key, text.Nearest(entry.key, names))
 		} else if !on {
 			r.policy.languagesOff = append(r.policy.languagesOff, entry.key)
-		}
-	}
-}
-
-func (r *reader) readLexicon(v value) {
-	r.policy.Lexicon = map[string][]string{}
-	for _, entry := range v.asTable() {
-		if word, ok := entry.raw.(string); ok {
-			r.policy.Lexicon[entry.key] = []string{word}
-			continue
-		}
-		for _, item := range entry.asList("a word or a list of words") {
-			word, _ := item.asString()
-			r.policy.Lexicon[entry.key] = append(r.policy.Lexicon[entry.key], word)
 		}
 	}
 }

@@ -21,7 +21,7 @@ import (
 // A Command is all that a policy says about a program that it wants run. If any of
 // it changes, the user has to agree again.
 type Command struct {
-	// Kind is "linter", "formatter" or "check".
+	// Kind is "linter", "formatter", "check" or "rerank".
 	Kind string `json:"kind"`
 	// Name is a linter's name, which picks the program if Program is empty.
 	Name string `json:"name,omitempty"`
@@ -31,7 +31,7 @@ type Command struct {
 	Program []string `json:"command,omitempty"`
 	// Args are the policy's further arguments for a known linter.
 	Args []string `json:"args,omitempty"`
-	// Shell is the line that a check gives to the shell, if it has no Program.
+	// Shell is the line that a check or a reranker gives to the shell, if it has no Program.
 	Shell string `json:"shell,omitempty"`
 }
 
