@@ -6,24 +6,32 @@
 //	# === ANCHOR: SIGNUP_HANDLE_SIGNUP_START ===
 //	# === ANCHOR: SIGNUP_HANDLE_SIGNUP_END ===
 //
-// or, where a file, class or function has none, derived from the file's name and
-// the scope's path. [List] returns both kinds, and [Insert] and [Remove] turn one
-// into the other.
+// or, where a file, class, function, heading or top-level key has none, derived from
+// the file's name and its own. [List] returns both kinds. In code, [Insert] and [Remove]
+// turn one into the other.
 //
 // An [Index] ranks the anchors of many files, with no model and no network. A score
 // is a sum of points, each with a line in the rationale. Nothing here touches the
 // disk: a path is used only to tell the language, and for the words in it.
 package anchors
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/syntax"
+)
 
 // An Anchor is a named region of a file.
 type Anchor struct {
 	// Name is what its markers call it, or else is made of the file's name and the
 	// scope's path, as in SIGNUP_HANDLE_SIGNUP.
 	Name string
+	// Kind says what the anchor stands for.
+	Kind Kind
 	// Scope is the path of the class or function that the anchor stands for or lies
-	// in, such as "Client.fetch". It is empty for a whole file.
+	// in, such as "Client.fetch". For a key it is the key, and for a heading it is the
+	// headings that lead to it: "Install > From source". It is empty for a whole file.
 	Scope string
 	// Line is the first line, counted from 1. In a marked anchor it holds the START marker.
 	Line int
@@ -38,14 +46,39 @@ type Anchor struct {
 	Markers []string
 }
 
-// List returns a file's anchors in source order, each before those that it holds.
-// A file in a language with no grammar has marked anchors only.
+// A Kind is what an anchor stands for.
+type Kind string
+
+// The kinds of anchor.
+const (
+	// File is a whole file.
+	File Kind = "file"
+	// Class is a class, a type or the like.
+	Class Kind = "class"
+	// Function is a function or a method.
+	Function Kind = "function"
+	// Heading is a section of a Markdown file.
+	Heading Kind = "heading"
+	// Key is a top-level key of a JSON, TOML or YAML file, or a table of a TOML file.
+	Key Kind = "key"
+	// Block is any other lines between a pair of markers.
+	Block Kind = "block"
+)
+
+// List returns a file's anchors in source order, each before those that it holds. A file has
+// marked anchors only, unless its language has a grammar or is Markdown, JSON, TOML or YAML.
 func List(path, src string) []Anchor {
 	var list []Anchor
 	for _, r := range readOutline(path, src).regions {
 		list = append(list, r.Anchor)
 	}
 	return list
+}
+
+// IsOutlined reports whether a file of that name has anchors even without markers.
+func IsOutlined(path string) bool {
+	language := cmp.Or(syntax.Detect(path, ""), unknownLanguage)
+	return language.HasScopes() || hasSections(path, language)
 }
 
 // At returns the innermost anchor that holds a line, which counts from 1. list must be

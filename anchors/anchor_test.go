@@ -127,6 +127,7 @@ func TestEveryCommentStyle(t *testing.T) {
 	}
 }
 
+// FuzzMarkers also covers the readers of headings and keys, as the path chooses among them.
 func FuzzMarkers(f *testing.F) {
 	for _, file := range readArchive(f, "testdata/list.txtar").Files {
 		f.Add(file.Name, string(file.Data))
@@ -149,6 +150,6 @@ func FuzzMarkers(f *testing.F) {
 		}
 		var ix Index
 		ix.Set(path, src)
-		ix.Suggest(src, Options{})
+		ix.Suggest(src, Options{Read: func(string) (string, error) { return src, nil }})
 	})
 }

@@ -5,16 +5,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/codec"
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/syntax/datafile"
+	"github.com/fixpack/fixpack/internal/text"
 )
 
-// A builder turns one file into a document and its postings.
+// A builder turns one file into a document.
 type builder struct {
 	doc       *document
 	tokenizer tokenizer
 	postings  map[term][]posting
 	// postingIndex says where in postings[term] each anchor's posting is.
 	postingIndex map[postingKey]int
+	// references has, for each entry, what becomes its set of that name.
+	references [][]hash
 }
 
 type postingKey struct {
@@ -31,24 +36,38 @@ func newBuilder(file string) *builder {
 	}
 }
 
-func buildDocument(file, src string) *builder {
+func buildDocument(file, src string) *document {
 	b := newBuilder(file)
-	if !syntax.Detect(file, src).HasScopes() && !strings.Contains(src, markerKeyword) {
-		return b
+	if src == "" || len(src) > text.MaxSource || text.IsBinary(src) {
+		return b.doc
+	}
+	if !IsOutlined(file) && !syntax.Detect(file, src).HasScopes() && !strings.Contains(src, markerKeyword) {
+		return b.doc
 	}
 	o := readOutline(file, src)
+	switch {
+	case o.language.HasHashHeadings:
+		b.doc.content = documentation
+	case datafile.HasKeys(file):
+		b.doc.content = configuration
+	}
 	for _, r := range o.regions {
 		b.addRegion(o, r)
 	}
-	b.doc.generated = hasGeneratedNotice(src)
-	if len(o.regions) > 0 {
+	b.doc.generated = hasGeneratedNotice(src) || isLockFile(file)
+	// A lock file is all names of packages and hashes, and nobody edits one.
+	if len(o.regions) > 0 && !isLockFile(file) {
 		fieldAt := o.fieldFinder()
 		b.indexText(o, fieldAt)
 		b.indexConstants(o, fieldAt)
-		b.indexCallers(o)
+		b.indexReferences(o, fieldAt)
 	}
-	b.finish()
-	return b
+	return b.finish()
+}
+
+// isLockFile reports whether a file is named as poetry.lock and package-lock.json are.
+func isLockFile(file string) bool {
+	return path.Ext(file) == ".lock" || strings.HasSuffix(fileStem(file), "-lock") && datafile.HasKeys(file)
 }
 
 // hasGeneratedNotice reports whether src begins with one of the two notices that code generators commonly write.
@@ -61,6 +80,13 @@ func hasGeneratedNotice(src string) bool {
 func (b *builder) addRegion(o *outline, r region) {
 	e := entry{Anchor: detach(r.Anchor)}
 	name := strings.TrimPrefix(e.Name, o.namer.fileName+"_")
+	if e.Kind == Heading || e.Kind == Key {
+		e.signatureLine = e.Line
+		e.signatureEndLine = e.Line
+		titles := strings.Split(e.Scope, headingSeparator)
+		b.addEntry(e, titles[len(titles)-1], strings.Join(titles[:len(titles)-1], " "))
+		return
+	}
 	if r.subject == wholeFile || r.subject == block {
 		b.addEntry(e, name, e.Scope)
 		return
@@ -71,7 +97,9 @@ func (b *builder) addRegion(o *outline, r region) {
 	if len(parents) > 0 {
 		e.parent = parents[len(parents)-1]
 	}
-	e.isClass = o.scopes[r.subject].Kind == syntax.Class
+	scope := o.scopes[r.subject]
+	e.signatureLine = o.lines.Line(scope.Header) + 1
+	e.signatureEndLine = o.lines.Line(max(scope.Header, scope.Body-1)) + 1
 	// A derived name only repeats the scope's path. One that a person chose adds words.
 	if !r.Marked || o.hasDerivedName(r) {
 		name = ""
@@ -91,9 +119,8 @@ func detach(a Anchor) Anchor {
 // addEntry adds an anchor, and indexes the words of its name, its parents' names and its path.
 func (b *builder) addEntry(e entry, name, parents string) {
 	e.nameTerms = b.tokenizer.terms(name)
-	for i := 1; i < len(e.nameTerms); i++ {
-		e.bigrams = append(e.bigrams, hashBigram(e.nameTerms[i-1], e.nameTerms[i]))
-	}
+	e.nameRoles = b.tokenizer.thesaurus.rolesOf(e.nameTerms)
+	b.references = append(b.references, nil)
 	i := len(b.doc.entries)
 	b.doc.entries = append(b.doc.entries, e)
 	b.addName(i, inName, e.nameTerms)
@@ -116,22 +143,26 @@ func (b *builder) postingFor(t term, entry int) *posting {
 	if !ok {
 		i = len(b.postings[t])
 		b.postingIndex[key] = i
-		b.postings[t] = append(b.postings[t], posting{doc: b.doc, entry: int32(entry)})
+		b.postings[t] = append(b.postings[t], posting{entry: int32(entry)})
 	}
 	return &b.postings[t][i]
 }
 
 // finish completes the document, once all of its entries and postings have been added.
-func (b *builder) finish() {
-	for t := range b.postings {
-		b.doc.terms = append(b.doc.terms, t)
+func (b *builder) finish() *document {
+	var table codec.Encoder
+	for _, t := range sortedKeys(b.postings) {
+		table.Text(string(t))
+		table.Text(string(encodePostings(b.postings[t])))
 	}
+	b.doc.table = string(table)
 	for i := range b.doc.entries {
-		e := &b.doc.entries[i]
-		slices.Sort(e.bigrams)
-		e.bigrams = slices.Clone(slices.Compact(e.bigrams))
+		b.doc.entries[i].references = newHashSet(b.references[i])
 	}
 	b.doc.auxiliaryTerms = b.findAuxiliaryTerms()
+	nearestNames := path.Base(path.Dir(b.doc.path)) + " " + fileStem(b.doc.path)
+	b.doc.pathRoles = b.tokenizer.thesaurus.rolesOf(b.tokenizer.terms(nearestNames))
+	return b.doc
 }
 
 // findAuxiliaryTerms returns the words of the path that mark a test, an example or the like.
@@ -155,7 +186,10 @@ func (b *builder) findAuxiliaryTerms() (found []term) {
 		}
 	}
 	for _, t := range candidates {
-		if b.tokenizer.thesaurus.roles[t]&auxiliary != 0 && !slices.Contains(found, t) {
+		roles := b.tokenizer.thesaurus.roles[t]
+		// A document in docs/ is where it belongs.
+		isAtHome := roles&aboutProse != 0 && b.doc.content == documentation
+		if roles&auxiliary != 0 && !isAtHome && !slices.Contains(found, t) {
 			found = append(found, t)
 		}
 	}

@@ -40,30 +40,21 @@ func (b *builder) indexText(o *outline, fieldAt func(offset int) field) {
 			continue
 		}
 		start := o.lines.LineStart(line)
-		var previous term
 		b.tokenizer.eachTerm(o.lines.LineText(line), func(offset int, t term) {
 			if i := regions.at(start + offset); i >= 0 {
-				b.addOccurrence(i, fieldAt(start+offset), previous, t)
+				b.addOccurrence(i, fieldAt(start+offset), t)
 			}
-			previous = t
 		})
 	}
 }
 
-// addOccurrence counts t once in entry i. previous is the term before t on its line, if there is one.
-func (b *builder) addOccurrence(i int, f field, previous, t term) {
+// addOccurrence counts t once in entry i.
+func (b *builder) addOccurrence(i int, f field, t term) {
 	p := b.postingFor(t, i)
 	if p.counts[f] < math.MaxUint8 {
 		p.counts[f]++
 	}
-	e := &b.doc.entries[i]
-	e.length++
-	if f != inComment {
-		e.codeLength++
-	}
-	if previous != "" {
-		e.bigrams = append(e.bigrams, hashBigram(previous, t))
-	}
+	b.doc.entries[i].length++
 }
 
 // fieldFinder returns a function that tells the kind of text at an offset. A docstring counts as a comment.
@@ -71,11 +62,7 @@ func (s *source) fieldFinder() func(offset int) field {
 	var quoted, docstrings []syntax.Span
 	if s.file != nil {
 		quoted = s.file.Strings()
-	}
-	for _, span := range quoted {
-		if s.language.HasDocstrings && strings.HasSuffix(s.text[:span.End], `"""`) && s.beginsLine(span.Start) {
-			docstrings = append(docstrings, span)
-		}
+		docstrings = s.file.Docstrings()
 	}
 	return func(offset int) field {
 		switch {
@@ -91,9 +78,13 @@ func (s *source) fieldFinder() func(offset int) field {
 // indexConstants records each name that is assigned outside any function as a name of the anchor
 // around it. That lets a whole file win a request about one of its settings.
 func (b *builder) indexConstants(o *outline, fieldAt func(offset int) field) {
+	if b.doc.content == documentation {
+		return
+	}
 	regions := regionCursor{regions: o.regions}
 	for line := range o.lines.LineCount() {
-		name := assignedName(o.lines.LineText(line))
+		content := o.lines.LineText(line)
+		name := assignedName(content)
 		if name == "" {
 			continue
 		}
@@ -104,10 +95,21 @@ func (b *builder) indexConstants(o *outline, fieldAt func(offset int) field) {
 		if i < 0 || inFunction || fieldAt(offset) != inCode {
 			continue
 		}
-		terms := b.tokenizer.terms(name)
-		b.doc.entries[i].constants = append(b.doc.entries[i].constants, terms)
-		b.addName(i, inConstant, terms)
+		_, value, _ := strings.Cut(content, name)
+		c := constant{name: strings.Clone(name), terms: b.tokenizer.terms(name), isNumber: hasNumber(value)}
+		b.doc.entries[i].constants = append(b.doc.entries[i].constants, c)
+		b.addName(i, inConstant, c.terms)
 	}
+}
+
+// hasNumber reports whether some word of s begins with a digit.
+func hasNumber(s string) bool {
+	for _, word := range identifiers(s) {
+		if '0' <= word[0] && word[0] <= '9' {
+			return true
+		}
+	}
+	return false
 }
 
 // assignedName returns the name that a line gives a value to, as in "x = 1",
@@ -125,33 +127,5 @@ func assignedName(line string) string {
 	if len(fields) == 0 || strings.HasSuffix(line, ":") {
 		return ""
 	}
-	return fields[len(fields)-1]
-}
-
-// indexCallers records, for each function, the names of the anchors in its file that call it.
-// A request often names the public function when the fault lies in its helper.
-func (b *builder) indexCallers(o *outline) {
-	// A call is ignored if more functions than this have its name, as it does not say which is meant.
-	const maxSameName = 2
-	entries := b.doc.entries
-	functions := map[string][]int{}
-	for i, e := range entries {
-		if e.identifier != "" && !e.isClass {
-			functions[e.identifier] = append(functions[e.identifier], i)
-		}
-	}
-	// Any identifier right before a "(" counts as a call.
-	regions := regionCursor{regions: o.regions}
-	offset := 0
-	for before := range strings.SplitSeq(o.text, "(") {
-		offset += len(before) + 1
-		name := before[len(strings.TrimRightFunc(before, isIdentifierRune)):]
-		caller := regions.at(offset - 1)
-		if caller < 0 || len(functions[name]) > maxSameName || entries[caller].identifier == name {
-			continue
-		}
-		for _, callee := range functions[name] {
-			b.addName(callee, inCaller, entries[caller].nameTerms)
-		}
-	}
+	return strings.Trim(fields[len(fields)-1], `"'`)
 }

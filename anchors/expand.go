@@ -1,6 +1,10 @@
 package anchors
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/words"
+)
 
 // A variant is a term that may stand for a word of the request in code.
 type variant struct {
@@ -23,7 +27,7 @@ const (
 const minPartLength = 3
 
 // expand returns, for each word of the query, its variants that are in the index.
-func (q *query) expand(postings map[term][]posting) [][]variant {
+func (q *query) expand(postings invertedIndex) [][]variant {
 	expansions := make([]expansion, len(q.words))
 	for i, w := range q.words {
 		e := expansion{postings, map[term]float64{}}
@@ -31,7 +35,6 @@ func (q *query) expand(postings map[term][]posting) [][]variant {
 		for _, v := range w.variants {
 			e.addRelated(q.thesaurus, v)
 		}
-		e.addAbbreviations(w.text)
 		e.addParts(w.text)
 		if i == 0 {
 			continue
@@ -69,7 +72,7 @@ func joinedTerms(first, second *queryWord) [2]term {
 
 // An expansion collects the variants of one word of the query.
 type expansion struct {
-	postings map[term][]posting
+	postings invertedIndex
 	weights  map[term]float64
 }
 
@@ -96,16 +99,9 @@ func (e expansion) addRelated(t *thesaurus, v variant) {
 	}
 }
 
-// addAbbreviations adds the beginnings of word: conn for connection.
-func (e expansion) addAbbreviations(word string) {
-	for end := minPartLength + 1; end < len(word)-1; end++ {
-		e.add(term(word[:end]), synonym)
-	}
-}
-
 // addParts splits a word that the index lacks into two that it has: roll and over for rollover.
 func (e expansion) addParts(word string) {
-	if e.isIndexed(termOf(word)) || isKorean(word) || len(word) > maxTermBytes {
+	if e.isIndexed(termOf(word)) || words.IsKorean(word) || len(word) > maxTermBytes {
 		return
 	}
 	for cut := minPartLength; cut <= len(word)-minPartLength; cut++ {

@@ -1,5 +1,7 @@
 package anchors
 
+import "github.com/fixpack/fixpack/internal/words"
+
 // A syllable is a Hangul character split into its letters: an initial consonant, a vowel and
 // a final consonant. Each is an index in Unicode's order, and a final of 0 means none.
 type syllable struct{ initial, vowel, final rune }
@@ -33,8 +35,6 @@ const (
 	finalSS = 20 // ㅆ
 )
 
-func isHangul(r rune) bool { return '가' <= r && r <= '힣' }
-
 func decompose(r rune) syllable {
 	r -= '가'
 	return syllable{r / (vowelCount * finalCount), r / finalCount % vowelCount, r % finalCount}
@@ -52,7 +52,7 @@ func conjugate(root string) []string {
 	head, end := runes[:len(runes)-1], runes[len(runes)-1]
 	last := decompose(end)
 	forms := []string{root}
-	if !isHangul(end) || last.final != noFinal && last.final != finalL {
+	if !words.IsHangul(end) || last.final != noFinal && last.final != finalL {
 		return forms
 	}
 	for _, final := range []rune{noFinal, finalN, finalL, finalM, finalB} {

@@ -6,20 +6,25 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/fixpack/fixpack/internal/text"
 )
 
 // An Index holds the anchors of many files, ready to be ranked. The zero value is
 // empty. Its methods may be called from any goroutine; Set parses outside the lock,
 // so files can be added in parallel.
 type Index struct {
-	mu   sync.RWMutex
-	docs map[string]*document
-	// postings is the inverted index. Under each term, the postings of one file are together.
-	postings map[term][]posting
+	mu       sync.RWMutex
+	docs     map[string]*document
+	postings invertedIndex
 	// entryCount is the number of anchors in docs, and totalLength the sum of their lengths.
 	entryCount, totalLength int
+}
+
+// An invertedIndex lists, for each term, the files that have it.
+type invertedIndex map[term][]termInFile
+
+type termInFile struct {
+	doc      *document
+	postings postingList
 }
 
 // Options adjust one ranking.
@@ -28,6 +33,11 @@ type Options struct {
 	Limit int
 	// Lexicon gives, for a Korean or English word, the words that the code uses for it.
 	Lexicon map[string][]string
+	// Keep, if not nil, says which anchors may be suggested.
+	Keep func(file string, a Anchor) bool
+	// Read, if not nil, returns the text of a file in the index, which keeps none. The first 50 suggestions
+	// then have their signatures, lines, callers and tests. It may not call the index's methods.
+	Read func(path string) (string, error)
 }
 
 // A Suggestion is an anchor that a request may be about.
@@ -36,7 +46,9 @@ type Suggestion struct {
 	File string `json:"file"`
 	// Anchor is the anchor's name.
 	Anchor string `json:"anchor"`
-	// Scope is the path of its class or function, as in [Anchor]. It is empty for a whole file.
+	// Kind says what it stands for.
+	Kind Kind `json:"kind"`
+	// Scope is the path of its class, function, heading or key, as in [Anchor]. It is empty for a whole file.
 	Scope string `json:"scope"`
 	// Line is the anchor's first line, counted from 1.
 	Line int `json:"line"`
@@ -48,18 +60,21 @@ type Suggestion struct {
 	Wrapper bool `json:"wrapper"`
 	// Markers are the texts of the @@ lines that select the anchor in a V4A patch.
 	Markers []string `json:"markers"`
+	// Signature is the start of its definition, on one line, or the line of its heading or key.
+	Signature string `json:"signature,omitempty"`
+	// Lines are up to three of its lines that have the most of the request.
+	Lines []MatchingLine `json:"lines,omitempty"`
+	// Callers are up to five places outside the tests that call it. They are found by name, so some may be missing.
+	Callers []Call `json:"callers,omitempty"`
+	// Tests are up to five places in tests that call it.
+	Tests []Call `json:"tests,omitempty"`
 	// Rationale has a line for each part of the score, which begins with its points.
-	Rationale []string `json:"rationale"`
+	Rationale []string `json:"rationale,omitempty"`
 }
 
 // Set adds a file, or replaces what the index knew of it. Paths use "/". A file that
-// is binary or over 10 MB has no anchors.
-func (ix *Index) Set(path, src string) {
-	if len(src) > text.MaxSource || text.IsBinary(src) {
-		src = ""
-	}
-	ix.add(buildDocument(path, src))
-}
+// is empty, binary or over 10 MB has no anchors.
+func (ix *Index) Set(path, src string) { ix.add(buildDocument(path, src)) }
 
 // Delete forgets a file.
 func (ix *Index) Delete(path string) {
@@ -83,8 +98,13 @@ func (ix *Index) Suggest(request string, opts Options) Result {
 	ix.mu.RLock()
 	defer ix.mu.RUnlock()
 	r := newRanking(ix, q)
-	sorted := r.scoreAndSort()
-	return Result{r.suggestions(atMost(opts.Limit, sorted)), rankFiles(sorted, opts.Limit)}
+	sorted := r.scoreAndSort(opts.Keep)
+	chosen := atMost(opts.Limit, sorted)
+	suggestions := r.suggestions(chosen)
+	if opts.Read != nil {
+		r.addDetails(ix, suggestions, chosen, opts.Read)
+	}
+	return Result{suggestions, r.rankFiles(sorted, opts.Limit)}
 }
 
 // RankNames ranks the anchors of one file by their names alone, for a caller that does not
@@ -94,12 +114,12 @@ func RankNames(request string, names []string, opts Options) []Suggestion {
 	for i, wrapper := range wrappersByName(names) {
 		name := names[i]
 		fileName, own := cutFileName(name, names)
-		b.addEntry(entry{Anchor: Anchor{Name: name, Wrapper: wrapper, Markers: []string{name}}}, own, "")
+		b.addEntry(entry{Anchor: Anchor{Name: name, Kind: Block, Wrapper: wrapper, Markers: []string{name}}}, own, "")
 		b.addName(i, inFileName, b.tokenizer.terms(fileName))
 	}
-	b.finish()
 	var ix Index
-	ix.add(b)
+	ix.add(b.finish())
+	opts.Read = nil
 	return ix.Suggest(request, opts).Suggestions
 }
 
@@ -114,18 +134,18 @@ func cutFileName(name string, all []string) (fileName, own string) {
 	return fileName, own
 }
 
-func (ix *Index) add(b *builder) {
+func (ix *Index) add(doc *document) {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
 	if ix.docs == nil {
 		ix.docs = map[string]*document{}
-		ix.postings = map[term][]posting{}
+		ix.postings = invertedIndex{}
 	}
-	ix.remove(b.doc.path)
-	ix.docs[b.doc.path] = b.doc
-	ix.updateTotals(b.doc, +1)
-	for t, postings := range b.postings {
-		ix.postings[t] = append(ix.postings[t], postings...)
+	ix.remove(doc.path)
+	ix.docs[doc.path] = doc
+	ix.updateTotals(doc, +1)
+	for t, postings := range doc.terms() {
+		ix.postings[t] = append(ix.postings[t], termInFile{doc, postings})
 	}
 }
 
@@ -137,8 +157,8 @@ func (ix *Index) remove(path string) {
 	}
 	delete(ix.docs, path)
 	ix.updateTotals(doc, -1)
-	for _, t := range doc.terms {
-		ix.postings[t] = slices.DeleteFunc(ix.postings[t], func(p posting) bool { return p.doc == doc })
+	for t := range doc.terms() {
+		ix.postings[t] = slices.DeleteFunc(ix.postings[t], func(f termInFile) bool { return f.doc == doc })
 		if len(ix.postings[t]) == 0 {
 			delete(ix.postings, t)
 		}

@@ -12,11 +12,11 @@ import (
 // around all of them if none is. It adds only lines of comment, and in Go the blank
 // lines that keep those out of doc comments. A scope is left unmarked if it shares
 // its first line with other code, or if a comment there could change the program
-// or what gofmt makes of it.
+// or what gofmt makes of it. A file with no grammar is left as it is.
 func Insert(path, src string, names ...string) string {
 	return editLines(src, func(src string) string {
 		o := readOutline(path, src)
-		wanted := o.choose(names, func(r region) bool { return !r.Marked && o.canMark(r) })
+		wanted := o.choose(names, func(r region) bool { return !r.Marked && o.file != nil && o.canMark(r) })
 		// A marker that lands in JSX text or a here-document is no comment, and only the grammar
 		// can tell. So the result is parsed, and the insertion is repeated without such markers.
 		for len(wanted) > 0 {

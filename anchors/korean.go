@@ -15,7 +15,7 @@ const (
 	endings = `하 해 했 한 할 함 합 되 돼 됐 된 될 됨 됩 시키 시켜 시킨 시킬 시켰 적 화 성 있 않 못 어 아 여 었 았 였 겠 으 지 져 졌 진 질
 		다 니다 습 고 게 기 음 도록 며 서 야 요 자 라 려 던 데 거나 니 세요 십시오 시오 주 줘 준 줄 줍 래 까 봐 보 싶 므로 는지 더니 지만 면서 네 죠 드 립 드려 놓 놔 냐 버리 버려 두 둬`
 	// locationSuffixes end a phrase that says where or when: 가입 시, 저장할 때, 목록에서.
-	locationSuffixes = `시 때 에서 중 후 뒤 하면`
+	locationSuffixes = `시 때 에 에서 중 후 뒤 하면 해도`
 )
 
 // maxSyllables bounds the search for a word's stems.
@@ -193,11 +193,11 @@ func (k *koreanStemmer) isOneWord(first, second string) bool {
 	return length > len([]rune(first))+1 || length == len(joined)
 }
 
-// hasLocationSuffix reports whether word ends in one of locationSuffixes. 에 or 는 may follow that: 시에는.
+// hasLocationSuffix reports whether word ends in one of locationSuffixes. 는 or 도 may follow that: 시에는.
 func hasLocationSuffix(word string) bool {
-	word = strings.TrimRight(word, "에는")
+	bare := strings.TrimRight(word, "는도")
 	for suffix := range strings.FieldsSeq(locationSuffixes) {
-		if strings.HasSuffix(word, suffix) {
+		if strings.HasSuffix(word, suffix) || strings.HasSuffix(bare, suffix) {
 			return true
 		}
 	}

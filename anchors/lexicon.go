@@ -21,16 +21,14 @@ var (
 type role uint16
 
 const (
-	stopWord role = 1 << iota
-	common
-	locative
-	creates
-	changes
-	deletes
+	common role = 1 << iota
 	shows
-	handles
 	visual
-	vague
+	handles
+	holdsHandlers
+	checks
+	aboutProse
+	aboutSettings
 	auxiliary
 )
 
@@ -39,32 +37,33 @@ type thesaurus struct {
 	// related has each term's other forms and synonyms.
 	related map[term][]variant
 	roles   map[term]role
-	// stopWords is keyed by spelling, because a stop word may have the stem of a word that matters.
-	stopWords map[string]role
 }
 
 var loadThesaurus = sync.OnceValue(func() *thesaurus {
-	t := &thesaurus{related: map[term][]variant{}, roles: map[term]role{}, stopWords: map[string]role{}}
+	t := &thesaurus{related: map[term][]variant{}, roles: map[term]role{}}
 	for line := range dataLines(englishLexicon) {
 		t.addGroup(strings.Fields(line))
 	}
 	roleNamed := map[string]role{
-		"stop": stopWord, "common": common, "locative": locative | stopWord,
-		"creates": creates, "changes": changes, "deletes": deletes, "shows": shows, "handles": handles,
-		"visual": visual, "vague": vague, "auxiliary": auxiliary,
+		"common": common, "shows": shows, "visual": visual, "handles": handles, "handlers": holdsHandlers,
+		"checks": checks, "prose": aboutProse, "settings": aboutSettings, "auxiliary": auxiliary,
 	}
 	for line := range dataLines(roleLexicon) {
 		name, list, _ := strings.Cut(line, " = ")
 		for word := range strings.FieldsSeq(list) {
-			if r := roleNamed[name]; r&stopWord != 0 {
-				t.stopWords[word] |= r
-			} else {
-				t.roles[termOf(word)] |= r
-			}
+			t.roles[termOf(word)] |= roleNamed[name]
 		}
 	}
 	return t
 })
+
+// rolesOf returns the set of the roles of some terms.
+func (t *thesaurus) rolesOf(terms []term) (roles role) {
+	for _, each := range terms {
+		roles |= t.roles[each]
+	}
+	return roles
+}
 
 // addGroup relates each word on a line of english.txt to the others. The first field is
 // "=" for forms of one word, and "~" for synonyms.

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/internal/words"
 )
 
 const (
@@ -92,7 +93,7 @@ func isCommentOpener(s string) bool {
 
 // isPunctuation reports whether s has no letter or digit, and no " or ` that could make the marker a quotation.
 func isPunctuation(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool { return isWordRune(r) || r == '`' || r == '"' })
+	return !strings.ContainsFunc(s, func(r rune) bool { return words.IsRune(r) || r == '`' || r == '"' })
 }
 
 // pairMarkers matches each END with the latest open START of its name, and returns

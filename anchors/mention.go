@@ -1,103 +1,93 @@
 package anchors
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
-)
 
-// How surely a mention means an anchor. The examples are for the method Session.send.
-const (
-	qualifiedMention   = 1.6 // Session.send
-	bareMention        = 1.0 // send()
-	doubtfulMention    = 0.5 // other.send, or _send
-	classMention       = 0.3 // Session, for the class itself: one of its methods is likelier
-	constructorMention = 0.3 // Session, for its constructor
+	"github.com/fixpack/fixpack/internal/words"
 )
-
-// laterMentionWeight is for every mention but the first, which is the usual subject of a request.
-const laterMentionWeight = 0.85
 
 // A mention is a name that a request writes as code: snake_case, a.b, f() or `quoted`.
 type mention struct {
 	// qualifier is what stands before the name's dot, if anything does.
 	qualifier, name string
-	weight          float64
 }
 
 func findMentions(request string) (mentions []mention) {
 	for _, code := range patterns().code.FindAllString(request, maxQueryWords) {
 		code, _, _ = strings.Cut(code, "(")
-		parts := strings.FieldsFunc(code, func(r rune) bool { return !isIdentifierRune(r) || isHangul(r) })
+		parts := strings.FieldsFunc(code, func(r rune) bool { return !isIdentifierRune(r) || words.IsHangul(r) })
 		if len(parts) == 0 {
 			continue
 		}
-		m := mention{name: parts[len(parts)-1], weight: 1}
+		m := mention{name: parts[len(parts)-1]}
 		if len(parts) > 1 {
 			m.qualifier = parts[len(parts)-2]
-		}
-		if len(mentions) > 0 {
-			m.weight = laterMentionWeight
 		}
 		mentions = append(mentions, m)
 	}
 	return mentions
 }
 
-// scoreMentions rewards an anchor that the request names, or whose class or file it names.
+// scoreMentions rewards an anchor that the request names, one that uses what it names, and one whose class or file it names.
 func (r *ranking) scoreMentions(card *scorecard, c *candidate) {
-	var ownWeight, containerWeight float64
-	var container string
+	var isNamed bool
+	var used, container string
 	for _, m := range r.query.mentions {
-		ownWeight = max(ownWeight, m.weight*m.confidence(c))
-		if name := m.containerOf(c); name != "" && m.weight > containerWeight {
-			containerWeight = m.weight
-			container = name
+		switch {
+		case m.names(c):
+			isNamed = true
+		case c.uses(m.name) || c.references.has(hashCall(m.name)):
+			used = m.name
 		}
+		container = cmp.Or(container, m.containerOf(c))
 	}
-	card.add(mentionPoints*ownWeight, because("the request names it"))
-	card.add(containerMentionPoints*containerWeight, func() string { return fmt.Sprintf("the request names %q, which holds it", container) })
+	if isNamed {
+		card.add(namedPoints, because("the request names it"))
+	}
+	if used != "" {
+		card.add(usesNamedPoints, func() string { return fmt.Sprintf("the request names %q, which it uses", used) })
+	}
+	if container != "" {
+		card.add(containerNamedPoints, func() string { return fmt.Sprintf("the request names %q, which holds it", container) })
+	}
 }
 
-// containerOf returns the name of c's parent or file if m names that, and otherwise "".
-func (m mention) containerOf(c *candidate) string {
-	if c.parent != "" && (m.name == c.parent || m.qualifier == c.parent) {
-		return c.parent
+// names reports whether m is the name of c. That of a class does not count, as one of its methods is likelier meant.
+func (m mention) names(c *candidate) bool {
+	if m.name == c.Name && strings.Contains(c.Name, "_") {
+		return true
 	}
-	if file := path.Base(c.doc.path); m.qualifier != "" && m.qualifier+"."+m.name == file {
-		return file
+	name := strings.TrimLeft(m.name, "_")
+	return c.Kind == Function && name != "" && name == strings.TrimLeft(c.identifier, "_")
+}
+
+// containerOf returns the name of c's parent, module or file if m names that, and otherwise "".
+func (m mention) containerOf(c *candidate) string {
+	switch {
+	case c.parent != "" && (m.name == c.parent || m.qualifier == c.parent):
+		return c.parent
+	case m.namesFile(c.doc):
+		return path.Base(c.doc.path)
+	case m.name == c.identifier && c.parent == "" && c.doc.isModule(m.qualifier):
+		return m.qualifier
 	}
 	return ""
 }
 
-// confidence says how surely m means c. It is 0 if m names something else.
-func (m mention) confidence(c *candidate) float64 {
-	switch {
-	case m.name == c.Name && strings.Contains(c.Name, "_"):
-		return qualifiedMention
-	case m.name == c.parent && isConstructor(c):
-		return constructorMention
-	case m.name == c.identifier && c.isClass:
-		return classMention
-	case m.name != c.identifier:
-		if strings.TrimLeft(m.name, "_") == strings.TrimLeft(c.identifier, "_") {
-			return doubtfulMention
-		}
-		return 0
-	case m.qualifier == "":
-		return bareMention
-	case m.qualifier == c.parent, c.parent == "" && c.doc.isModule(m.qualifier):
-		return qualifiedMention
-	}
-	return doubtfulMention
+// namesFile reports whether m is a file's name with its extension.
+func (m mention) namesFile(doc *document) bool {
+	return m.qualifier != "" && strings.HasSuffix(doc.path, "."+m.name) && m.qualifier == fileStem(doc.path)
 }
 
-func isConstructor(c *candidate) bool {
-	return c.parent != "" && slices.Contains([]string{"__init__", "__new__", "constructor", "new", c.parent}, c.identifier)
+func (r *ranking) isFileNamed(c *candidate) bool {
+	return slices.ContainsFunc(r.query.mentions, func(m mention) bool { return m.namesFile(c.doc) })
 }
 
 // isModule reports whether name is the file's or its folder's, as shutil is in shutil.which.
-func (d *document) isModule(name string) bool {
-	return name == fileStem(d.path) || name == path.Base(path.Dir(d.path))
+func (doc *document) isModule(name string) bool {
+	return name == fileStem(doc.path) || name == path.Base(path.Dir(doc.path))
 }

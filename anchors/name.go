@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/words"
 )
 
 // A namer derives the names of one file's anchors.
@@ -32,7 +33,7 @@ func fileStem(file string) string {
 }
 
 func upperSnake(s string) string {
-	return strings.ToUpper(strings.Join(wordList(s), "_"))
+	return strings.ToUpper(strings.Join(words.List(s), "_"))
 }
 
 // baseName returns the name for a scope or the whole file, without the number that a repeated name gets.
@@ -45,12 +46,17 @@ func (n *namer) baseName(subject int) string {
 		name, _, _ := strings.Cut(part, "#") // assign does its own numbering
 		names = append(names, name)
 	}
-	return n.fileName + "_" + cmp.Or(upperSnake(strings.Join(names, " ")), "UNNAMED")
+	return n.qualify(strings.Join(names, " "))
 }
 
+// qualify returns the file's name followed by the words of s.
+func (n *namer) qualify(s string) string { return n.fileName + "_" + cmp.Or(upperSnake(s), "UNNAMED") }
+
 // assign gives subject a name that is unique in the file: run and _run become X_RUN and X_RUN_2.
-func (n *namer) assign(subject int) string {
-	base := n.baseName(subject)
+func (n *namer) assign(subject int) string { return n.unique(n.baseName(subject)) }
+
+// unique returns base, with a number after it if it is taken.
+func (n *namer) unique(base string) string {
 	name := base
 	for n.uses[name] > 0 {
 		n.uses[base]++

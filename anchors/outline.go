@@ -11,7 +11,7 @@ import (
 // The subjects of the regions that stand for no scope.
 const (
 	wholeFile = -2
-	block     = -1 // any other lines that someone has marked
+	block     = -1 // a section, or any other lines that someone has marked
 )
 
 // A region is an anchor and its place in the text.
@@ -40,6 +40,9 @@ func readOutline(path, src string) *outline {
 	marked := o.addMarked(pairs)
 	if s.file != nil {
 		o.addDerived(marked)
+	} else if hasSections(path, s.language) {
+		o.addWholeFile(marked)
+		o.addSections()
 	}
 	slices.SortStableFunc(o.regions, func(a, b region) int {
 		return cmp.Or(cmp.Compare(a.span.Start, b.span.Start), cmp.Compare(b.span.End, a.span.End), cmp.Compare(a.subject, b.subject))
@@ -136,12 +139,17 @@ func (o *outline) holdsAll(r region) bool {
 	return r.Line == o.regions[0].Line && !slices.ContainsFunc(o.regions, endsLater) && !slices.ContainsFunc(o.scopes, startsOutside)
 }
 
-// addDerived adds a region for the whole file and for each scope, except those that are marked.
-func (o *outline) addDerived(marked map[int]bool) {
+// addWholeFile adds a region for the whole file, unless that is marked.
+func (o *outline) addWholeFile(marked map[int]bool) {
 	if !marked[wholeFile] {
-		anchor := Anchor{Name: o.namer.assign(wholeFile), Line: 1, EndLine: o.lastLine() + 1}
+		anchor := Anchor{Name: o.namer.assign(wholeFile), Kind: File, Line: 1, EndLine: o.lastLine() + 1}
 		o.regions = append(o.regions, region{anchor, wholeFile, syntax.Span{End: len(o.text)}})
 	}
+}
+
+// addDerived adds a region for the whole file and for each scope, except those that are marked.
+func (o *outline) addDerived(marked map[int]bool) {
+	o.addWholeFile(marked)
 	writer := newSelectorWriter(o.source)
 	for i, scope := range o.scopes {
 		if marked[i] {
@@ -160,17 +168,23 @@ func (o *outline) addDerived(marked map[int]bool) {
 	}
 }
 
-// setScopeAndSpan sets r.Scope, and widens r.span to all of r's subject.
+// setScopeAndSpan sets r.Kind and r.Scope, and widens r.span to all of r's subject.
 func (o *outline) setScopeAndSpan(r *region) {
 	switch r.subject {
 	case wholeFile:
+		r.Kind = File
 		r.span = syntax.Span{End: len(o.text)}
 	case block:
+		r.Kind = Block
 		if i := syntax.ScopeAt(o.scopes, r.span.Start); i >= 0 {
 			r.Scope = o.scopes[i].Path
 		}
 	default:
 		scope := o.scopes[r.subject]
+		r.Kind = Function
+		if scope.Kind == syntax.Class {
+			r.Kind = Class
+		}
 		r.Scope = scope.Path
 		r.span = syntax.Span{Start: min(r.span.Start, scope.Start), End: max(r.span.End, scope.End)}
 		if top := o.topLine(scope); top < o.lines.Line(scope.Start) {

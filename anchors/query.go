@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/fixpack/fixpack/internal/words"
 )
 
 // A request is read up to these limits, which bound the time that it takes.
@@ -21,15 +23,11 @@ const (
 	// commonWordWeight is for words such as "fix", which many requests have.
 	commonWordWeight = 0.3
 	// verbWeight is for the word in the verb's position, which tells what to do more than where.
-	verbWeight = 0.75
-	// A request leads with its subject. So a word loses positionDecay of its weight for each
-	// word before it, and keeps at least minPositionFactor.
-	positionDecay     = 0.012
-	minPositionFactor = 0.8
-	// namePartDamping keeps the n words of one identifier from counting as n independent
-	// words: each weighs at most n to the power of -namePartDamping.
-	namePartDamping = 0.4
+	verbWeight = 0.4
 )
+
+// locatives are the stop words after which a request says where the change goes.
+var locatives = strings.Fields("at in on inside within during when while after before upon for")
 
 // A query is a parsed request.
 type query struct {
@@ -39,10 +37,10 @@ type query struct {
 	lexicon  map[term][]string
 	words    []queryWord
 	mentions []mention
-	// verb is what the request asks for: creates, changes, deletes or shows.
-	verb role
 	// roles is the set of the roles of all its words.
 	roles role
+	// intent is what kind of request it is.
+	intent intent
 }
 
 // A queryWord is one word of a request, or one stem of a Korean word.
@@ -55,6 +53,8 @@ type queryWord struct {
 	weight float64
 	// isLocation says that the word tells where the change goes, as in "at sign-up".
 	isLocation bool
+	// isPrefix says that it is in the prefix of a commit subject, as in "fix(auth): …".
+	isPrefix bool
 	// loanword is set for a Korean word that the lexicon lacks.
 	loanword *loanword
 }
@@ -89,23 +89,25 @@ func parseRequest(request string, lexicon map[string][]string) *query {
 	// In "fix(auth): …" and "net/http: …", the prefix says where the change goes.
 	if prefix := patterns().prefix.FindStringSubmatch(request); prefix != nil && len(prefix[0]) < len(request) {
 		q.addWords(strings.Join(prefix[1:], " "))
-		q.markAsLocation(0)
+		for i := range q.words {
+			q.words[i].isPrefix = true
+		}
 		request = request[len(prefix[0]):]
 	}
 	afterPrefix := len(q.words)
 	q.addWords(request)
 	q.applyRoles()
-	q.findVerb(q.words[afterPrefix:])
+	discountVerb(q.words[afterPrefix:])
+	q.intent = findIntent(request)
 	q.mergeRepeats()
-	q.discountWords()
 	return q
 }
 
 func (q *query) addLexicon(lexicon map[string][]string) {
 	korean := map[string][]string{}
 	for _, key := range sortedKeys(lexicon) {
-		meanings := wordList(strings.Join(lexicon[key], " "))
-		if word := norm.NFC.String(key); isKorean(word) {
+		meanings := words.List(strings.Join(lexicon[key], " "))
+		if word := norm.NFC.String(key); words.IsKorean(word) {
 			korean[word] = meanings
 		} else {
 			q.lexicon[termOf(word)] = meanings
@@ -117,26 +119,21 @@ func (q *query) addLexicon(lexicon map[string][]string) {
 // addWords adds the words of s. It goes clause by clause, as a location ends with its clause.
 func (q *query) addWords(s string) {
 	for clause := range strings.FieldsFuncSeq(s, func(r rune) bool { return strings.ContainsRune(",;—\n", r) }) {
-		q.addClause(wordList(clause))
+		q.addClause(words.List(clause))
 	}
 }
 
 func (q *query) addClause(rest []string) {
 	inLocation := false
-	// latest is where in q.words the latest word that was not dropped begins.
-	latest := len(q.words)
+	start := len(q.words)
 	for len(rest) > 0 {
-		before := len(q.words)
 		var used int
-		if isKorean(rest[0]) {
-			used = q.addKorean(rest, latest)
+		if words.IsKorean(rest[0]) {
+			used = q.addKorean(rest, start)
 		} else {
 			used, inLocation = q.addEnglish(rest, inLocation)
 		}
 		rest = rest[used:]
-		if len(q.words) > before {
-			latest = before
-		}
 	}
 }
 
@@ -145,9 +142,9 @@ func (q *query) addClause(rest []string) {
 // word such as "in" or "when", and ends at the next stop word that is not an article.
 func (q *query) addEnglish(rest []string, inLocation bool) (used int, nextInLocation bool) {
 	word := strings.ToLower(rest[0])
-	if r := q.thesaurus.stopWords[word]; r != 0 {
+	if words.IsStop(word) {
 		isArticle := word == "a" || word == "an" || word == "the"
-		return 1, r&locative != 0 || inLocation && isArticle
+		return 1, slices.Contains(locatives, word) || inLocation && isArticle
 	}
 	t := termOf(word)
 	used = 1
@@ -168,8 +165,8 @@ func (q *query) addEnglish(rest []string, inLocation bool) (used int, nextInLoca
 
 // addKorean adds the stems of the first word of rest, or of the first two if they make one,
 // and returns how many it used. Korean marks a location by a suffix, which may stand alone,
-// as in 가입 시. The location is then the word before, which begins at q.words[previous].
-func (q *query) addKorean(rest []string, previous int) (used int) {
+// as in 가입 시. The location is all of the clause so far, which begins at q.words[clause].
+func (q *query) addKorean(rest []string, clause int) (used int) {
 	word := rest[0]
 	used = 1
 	if len(rest) > 1 && q.korean.isOneWord(word, rest[1]) {
@@ -177,19 +174,15 @@ func (q *query) addKorean(rest []string, previous int) (used int) {
 		used = 2
 	}
 	stems := q.korean.stems(word)
-	first := len(q.words)
 	for _, s := range stems {
 		if len(s.english) > 0 || !s.inLexicon {
 			q.words = append(q.words, koreanQueryWord(s))
 		}
 	}
-	switch {
-	case !hasLocationSuffix(word):
-	case len(stems) == 0:
-		q.markAsLocation(previous)
 	// In 가입시 the 시 is a suffix, but in 표시 and 캐시 it is the end of the stem.
-	case !strings.HasSuffix(word, stems[len(stems)-1].korean):
-		q.markAsLocation(first)
+	endsInStem := len(stems) > 0 && strings.HasSuffix(word, stems[len(stems)-1].korean)
+	if hasLocationSuffix(word) && !endsInStem {
+		q.markAsLocation(clause)
 	}
 	return used
 }
@@ -221,29 +214,22 @@ func (q *query) applyRoles() {
 		w := &q.words[i]
 		roles := q.thesaurus.roles[w.term()]
 		q.roles |= roles
-		if roles&common != 0 {
+		if roles&common != 0 && !w.isLocation {
 			w.weight = commonWordWeight
 		}
 	}
 }
 
-// findVerb sets q.verb, and lowers the verb's weight. The verb is the first word in English and
-// the last in Korean. If that word is not a known verb, the request counts as asking for a change.
-func (q *query) findVerb(sentence []queryWord) {
-	q.verb = changes
-	if len(sentence) == 0 {
+// discountVerb lowers the weight of the verb, which is the first word in English and the last in Korean.
+func discountVerb(sentence []queryWord) {
+	if len(sentence) < 2 {
 		return
 	}
 	verb := &sentence[0]
-	if last := &sentence[len(sentence)-1]; isKorean(last.text) {
+	if last := &sentence[len(sentence)-1]; words.IsKorean(last.text) {
 		verb = last
 	}
-	if r := q.thesaurus.roles[verb.term()] & (creates | changes | deletes | shows); r != 0 {
-		q.verb = r
-		verb.weight = commonWordWeight
-	} else if len(sentence) > 1 {
-		verb.weight = min(verb.weight, verbWeight)
-	}
+	verb.weight = min(verb.weight, verbWeight)
 }
 
 // mergeRepeats keeps one of each word, with the highest of its weights, and at most maxQueryWords in all.
@@ -261,20 +247,17 @@ func (q *query) mergeRepeats() {
 	q.words = kept
 }
 
-// discountWords lowers the weights of the parts of a mentioned name, and of later words.
-func (q *query) discountWords() {
-	partWeights := map[string]float64{}
-	for _, m := range q.mentions {
-		parts := wordList(m.name)
-		for _, part := range parts {
-			partWeights[strings.ToLower(part)] = math.Pow(float64(len(parts)), -namePartDamping)
-		}
+// has reports whether t is the likeliest meaning of one of the words.
+func (q *query) has(t term) bool {
+	return slices.ContainsFunc(q.words, func(w queryWord) bool { return w.term() == t })
+}
+
+// lengthFactor makes each word of a long request count for less, as its words are not independent evidence.
+func (q *query) lengthFactor() float64 {
+	const damping = 0.4
+	length := 0.0
+	for _, w := range q.words {
+		length += w.weight
 	}
-	for i := range q.words {
-		w := &q.words[i]
-		if weight, isPart := partWeights[w.text]; isPart {
-			w.weight = min(w.weight, weight)
-		}
-		w.weight *= max(minPositionFactor, 1-positionDecay*float64(i))
-	}
+	return math.Pow(max(1, length), -damping)
 }

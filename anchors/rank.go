@@ -11,6 +11,8 @@ type ranking struct {
 	query *query
 	// idf has, for each word of the query, its inverse document frequency among anchors times its weight.
 	idf []float64
+	// totalIDF is the sum of idf, and locationIDF its sum over the words that say where the change goes.
+	totalIDF, locationIDF float64
 	// termWeights says how well each term of the index stands for a word of the query, from 0 to 1.
 	termWeights map[term]float64
 	// meanLength is the mean number of terms in an anchor's own text.
@@ -27,6 +29,10 @@ type fileMatches struct {
 	byEntry []*candidate
 	// totalStrength has, for each word of the query, the sum of its matches' strengths in the file.
 	totalStrength []float64
+	// bestWorth has, for each word, the highest worth among those matches.
+	bestWorth []float64
+	// hasHandler says that the name of one of its anchors has a word such as "handle".
+	hasHandler bool
 }
 
 // A candidate is an anchor that shares a word with the request.
@@ -38,7 +44,9 @@ type candidate struct {
 	index int
 	// matches has the best match of each word that has one, in the request's order.
 	matches []match
-	score   float64
+	// relevance is the part of score that is for what the anchor has in common with the request.
+	relevance, score float64
+	bonuses          []bonus
 }
 
 // A match is a word of the query that was found in an anchor.
@@ -46,7 +54,7 @@ type match struct {
 	// word is an index into query.words.
 	word    int
 	variant *variant
-	posting *posting
+	posting posting
 	// strength, times the word's idf, gives the points for the match.
 	strength float64
 }
@@ -62,9 +70,16 @@ func newRanking(ix *Index, q *query) *ranking {
 	for word, variants := range q.expand(ix.postings) {
 		r.matchWord(ix, word, variants)
 	}
+	for word, idf := range r.idf {
+		r.totalIDF += idf
+		if q.words[word].isLocation {
+			r.locationIDF += idf
+		}
+	}
 	for _, c := range r.candidates {
 		for _, m := range c.matches {
 			c.file.totalStrength[m.word] += m.strength
+			c.file.bestWorth[m.word] = max(c.file.bestWorth[m.word], r.worth(m))
 		}
 	}
 	return r
@@ -87,30 +102,38 @@ func (r *ranking) matchWord(ix *Index, word int, variants []variant) {
 		share := v.weight / highest
 		frequency += anchors * share * share
 	}
-	r.idf = append(r.idf, wordWeight*inverseFrequency(frequency, ix.entryCount))
+	r.idf = append(r.idf, wordWeight*r.query.lengthFactor()*inverseFrequency(frequency, ix.entryCount))
 }
 
-// inverseFrequency is BM25's inverse document frequency, as if the index had a few more anchors.
-// Without those, in an index of three even a word that only one has would be worth next to nothing.
+// inverseFrequency is BM25's inverse document frequency, with two changes. It counts as if the index had
+// a few more anchors, or in an index of three even a word that only one has would be worth next to nothing.
+// And it is flattened, because a request's rarest word is often one that the change has yet to bring in.
 func inverseFrequency(frequency float64, anchors int) float64 {
-	const extraAnchors = 10.0
-	return math.Log((float64(anchors) + extraAnchors) / (min(frequency, float64(anchors)) + 0.5))
+	const (
+		extraAnchors = 10.0
+		flattening   = 0.6
+	)
+	return math.Pow(math.Log((float64(anchors)+extraAnchors)/(min(frequency, float64(anchors))+0.5)), flattening)
 }
 
-// matchVariant adds a match for each of a variant's postings. It returns how many anchors
-// have the variant, leaving out those that have it only in a caller's name.
-func (r *ranking) matchVariant(word int, v *variant, postings []posting) (anchors float64) {
-	isLocation := r.query.words[word].isLocation
-	var file *fileMatches
-	for i := range postings {
-		p := &postings[i]
-		if i == 0 || p.doc != postings[i-1].doc {
-			file = r.fileFor(p.doc)
+// worth returns the idf of a match's word, lowered if the anchor has only a word like it.
+func (r *ranking) worth(m match) float64 { return r.idf[m.word] * m.variant.weight }
+
+// matchVariant adds a match for each of a variant's postings, and returns how many anchors have the
+// variant. One in a test or a document counts for little, as those repeat the words that tell code apart.
+func (r *ranking) matchVariant(word int, v *variant, files []termInFile) (anchors float64) {
+	const minorShare = 0.1
+	for _, f := range files {
+		file := r.fileFor(f.doc)
+		share := 1.0
+		if len(f.doc.auxiliaryTerms) > 0 || f.doc.content == documentation {
+			share = minorShare
 		}
-		if p.counts != [fieldCount]uint8{} || p.names&^inCaller != 0 {
-			anchors++
+		for p := range f.postings.all(len(f.doc.entries)) {
+			anchors += share
+			c := r.candidateFor(f.doc, file, int(p.entry))
+			c.addMatch(match{word, v, p, v.weight * r.strength(c.entry, p, &r.query.words[word])})
 		}
-		r.candidateFor(file, p).addMatch(match{word, v, p, v.weight * r.strength(p, isLocation)})
 	}
 	return anchors
 }
@@ -119,7 +142,14 @@ func (r *ranking) matchVariant(word int, v *variant, postings []posting) (anchor
 func (r *ranking) fileFor(doc *document) *fileMatches {
 	file := r.files[doc]
 	if file == nil {
-		file = &fileMatches{make([]*candidate, len(doc.entries)), make([]float64, len(r.query.words))}
+		file = &fileMatches{
+			byEntry:       make([]*candidate, len(doc.entries)),
+			totalStrength: make([]float64, len(r.query.words)),
+			bestWorth:     make([]float64, len(r.query.words)),
+		}
+		for i := range doc.entries {
+			file.hasHandler = file.hasHandler || doc.entries[i].nameRoles&handles != 0
+		}
 		r.files[doc] = file
 		for _, t := range doc.auxiliaryTerms {
 			r.auxiliaryFiles[t]++
@@ -128,14 +158,14 @@ func (r *ranking) fileFor(doc *document) *fileMatches {
 	return file
 }
 
-// candidateFor returns the candidate for a posting's anchor, and adds one if there is none.
-func (r *ranking) candidateFor(file *fileMatches, p *posting) *candidate {
-	if file.byEntry[p.entry] == nil {
-		c := &candidate{doc: p.doc, file: file, entry: &p.doc.entries[p.entry], index: int(p.entry)}
-		file.byEntry[p.entry] = c
+// candidateFor returns the candidate for one of a file's entries, and adds one if there is none.
+func (r *ranking) candidateFor(doc *document, file *fileMatches, index int) *candidate {
+	if file.byEntry[index] == nil {
+		c := &candidate{doc: doc, file: file, entry: &doc.entries[index], index: index}
+		file.byEntry[index] = c
 		r.candidates = append(r.candidates, c)
 	}
-	return file.byEntry[p.entry]
+	return file.byEntry[index]
 }
 
 // addMatch keeps m unless its word has a match that is as strong. Matches must come word by word.
@@ -148,18 +178,30 @@ func (c *candidate) addMatch(m match) {
 	}
 }
 
-// scoreAndSort scores the candidates, and returns them best first.
-func (r *ranking) scoreAndSort() []*candidate {
-	for _, c := range r.candidates {
-		c.score = r.score(c, nil)
+// scoreAndSort scores the candidates that keep accepts, and returns them best first. keep may be nil.
+func (r *ranking) scoreAndSort(keep func(string, Anchor) bool) []*candidate {
+	if keep != nil {
+		r.candidates = slices.DeleteFunc(r.candidates, func(c *candidate) bool { return !keep(c.doc.path, c.Anchor) })
 	}
-	slices.SortFunc(r.candidates, func(a, b *candidate) int {
-		if a.score != b.score {
-			return cmp.Compare(b.score, a.score)
-		}
-		return cmp.Or(cmp.Compare(a.doc.path, b.doc.path), cmp.Compare(a.index, b.index))
-	})
+	for _, c := range r.candidates {
+		r.score(c, nil)
+	}
+	slices.SortFunc(r.candidates, byScore)
+	// A bonus only adds points, so the shortlist stays ahead of the rest.
+	shortlist := atMost(shortlistSize, r.candidates)
+	r.rewardCallees(shortlist)
+	r.rewardTextSources(shortlist)
+	slices.SortFunc(shortlist, byScore)
+	r.followIntent()
+	slices.SortFunc(r.candidates, byScore)
 	return r.candidates
+}
+
+func byScore(a, b *candidate) int {
+	if a.score != b.score {
+		return cmp.Compare(b.score, a.score)
+	}
+	return cmp.Or(cmp.Compare(a.doc.path, b.doc.path), cmp.Compare(a.index, b.index))
 }
 
 // suggestions returns a suggestion for each of chosen. It scores them again to get their
@@ -168,7 +210,7 @@ func (r *ranking) suggestions(chosen []*candidate) []Suggestion {
 	suggestions := make([]Suggestion, len(chosen))
 	for i, c := range chosen {
 		suggestions[i] = Suggestion{
-			File: c.doc.path, Anchor: c.Name, Scope: c.Scope, Line: c.Line, EndLine: c.EndLine,
+			File: c.doc.path, Anchor: c.Name, Kind: c.Kind, Scope: c.Scope, Line: c.Line, EndLine: c.EndLine,
 			Score: c.score, Wrapper: c.Wrapper, Markers: append([]string{}, c.Markers...),
 		}
 		r.score(c, &suggestions[i].Rationale)

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/fixpack/fixpack/internal/words"
 )
 
 func TestChoiceFromNamesAlone(t *testing.T) {
@@ -95,6 +97,16 @@ func TestSignals(t *testing.T) {
 	}
 }
 
+func TestAValueGoesToItsDefinitionOnlyIfThatIsTheOneRead(t *testing.T) {
+	const reader = "function setCookie(cookie) { return expire(cookie, maxAge) }\n"
+	for definer, want := range map[string]string{"web/limits.js": "LIMITS", "lang/limits.js": "COOKIE_SET_COOKIE"} {
+		ix := indexOf("web/cookie.js", reader, definer, "const maxAge = 400\n")
+		if got := ix.Suggest("raise the maximum for a cookie's expiry", Options{}).Suggestions[0]; got.Anchor != want {
+			t.Errorf("with %s: got %+v, want %s", definer, got, want)
+		}
+	}
+}
+
 func TestRationaleAddsUpAndNamesTheWrapper(t *testing.T) {
 	wrappers := 0
 	for _, s := range indexOf(shop...).Suggest("show the coupon in Cart.send", Options{}).Suggestions {
@@ -172,7 +184,7 @@ func TestKoreanLexiconListsEachSpellingOnce(t *testing.T) {
 	for line := range dataLines(koreanLexicon) {
 		spellings, _, ok := strings.Cut(line, " =")
 		for spelling := range strings.SplitSeq(spellings, ",") {
-			if !ok || seen[spelling] || !isKorean(spelling) {
+			if !ok || seen[spelling] || !words.IsKorean(spelling) {
 				t.Errorf("malformed or repeated: %s", line)
 			}
 			seen[spelling] = true

@@ -5,14 +5,16 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+
+	"github.com/fixpack/fixpack/internal/words"
 )
 
 // unstemmed maps each term of the lexicons back to a word that people can read: messag to message.
 var unstemmed = sync.OnceValue(func() map[term]string {
 	shortest := map[term]string{}
 	for line := range dataLines(englishLexicon + koreanLexicon) {
-		for _, word := range words(line) {
-			if isKorean(word) {
+		for _, word := range words.Split(line) {
+			if words.IsKorean(word) {
 				continue
 			}
 			if t := termOf(word); shortest[t] == "" || len(word) < len(shortest[t]) {
@@ -24,7 +26,7 @@ var unstemmed = sync.OnceValue(func() map[term]string {
 })
 
 // describeMatch says where a word of the request was found, and in what form.
-func (r *ranking) describeMatch(m match) string {
+func (r *ranking) describeMatch(c *candidate, m match) string {
 	asked, found := r.query.words[m.word].text, m.variant.term
 	word := fmt.Sprintf("%q", asked)
 	if found != termOf(asked) && string(found) != asked {
@@ -37,6 +39,9 @@ func (r *ranking) describeMatch(m match) string {
 		}
 	}
 	for f, description := range fieldDescriptions {
+		if field(f) == inCode && c.doc.content != code {
+			description = "text"
+		}
 		if count := m.posting.counts[f]; count > 0 {
 			where = append(where, fmt.Sprintf("%s ×%d", description, count))
 		}
@@ -53,19 +58,6 @@ var nameDescriptions = []struct {
 	{inParent, "its parent's name"},
 	{inFileName, "the file's name"},
 	{inFolder, "the folder's name"},
-	{inCaller, "a caller's name"},
 }
 
 var fieldDescriptions = [fieldCount]string{inCode: "code", inString: "strings", inComment: "comments"}
-
-func describeVerb(r role) string {
-	switch {
-	case r&creates != 0:
-		return "creates"
-	case r&deletes != 0:
-		return "deletes"
-	case r&shows != 0:
-		return "shows"
-	}
-	return "changes"
-}

@@ -7,62 +7,66 @@ import (
 	"strings"
 )
 
+// The weights were fitted together, as docs/anchors.md tells. Judge any change by `fixpack anchors bench --git`.
+
 // The points for a word of the request, as multiples of its idf.
 const (
-	// These are for a word in one of the names that describe the anchor.
-	nameWeight     = 0.55
-	constantWeight = 0.4
-	parentWeight   = 0.5
-	fileNameWeight = 0.5
-	folderWeight   = 0.3
-	callerWeight   = 0.25
-	// locationFactor multiplies those for a word that says where the change goes.
-	locationFactor = 1.5
-
-	// These are for a word in the file's other anchors, by whether this anchor has it too.
-	onlyElsewhereWeight = 0.4
-	alsoElsewhereWeight = 0.1
-
-	// bigramWeight is for each of two words that stand side by side in both the request and the anchor.
-	bigramWeight = 0.3
-)
-
-// BM25's parameters.
-const (
-	bm25K1 = 0.8
-	bm25B  = 0.5
-	// fileK1 does for matches elsewhere in the file what bm25K1 does for those in the anchor.
-	fileK1 = 1.0
-)
-
-// What one occurrence of a word counts for, where one in code counts 1.
-const (
-	stringCount  = 1.2
-	commentCount = 0.7
-	// overviewCount is for the comments of a class or a file, which touch on all that it holds.
-	overviewCount = 0.3
+	// textWeight multiplies BM25's term frequency in the anchor's own text.
+	textWeight = 1.2
+	// stringWeight is for a word in a string, since a request often quotes a message.
+	stringWeight = 0.58
+	// These are for a word in the name of a value which the anchor defines, and in that of its parent, file or folder.
+	constantWeight = 2.5
+	aroundWeight   = 1.1
+	// locationWeight is added for a word that says where the change goes, if it is in any of those names.
+	locationWeight = 1.2
+	// prefixWeight is added for a word of a prefix such as "net/http:", if it is in the path.
+	prefixWeight = 6.8
+	// fileWeight is for a word that the whole file is about.
+	fileWeight = 2.5
 )
 
 // Points that do not depend on idf.
 const (
-	wrapperPenalty         = 5.0
-	vaguePenalty           = 1.0
-	classPenalty           = 1.5
-	verbPoints             = 1.0
-	wholeNamePoints        = 2.0
-	mentionPoints          = 10.0
-	containerMentionPoints = 5.0
-	sizePoints             = 0.8 // times the logarithm of the size
+	// requestCoveredPoints and nameCoveredPoints are for having all of the request's words, and
+	// for a name that the request has all of. A part earns a part.
+	requestCoveredPoints = 15.4
+	nameCoveredPoints    = 6.5
+	// These are for a name that the request writes as code.
+	namedPoints          = 7.2
+	containerNamedPoints = 5.3
+	usesNamedPoints      = 3.4
+	// These multiply the logarithms of a function's lines and of its branches.
+	linePoints   = 1.5
+	branchPoints = 0.91
+	// askedKindPoints is for a document or configuration when the request asks for one.
+	askedKindPoints = 7.0
+	wrapperPenalty  = 5.0
 )
 
-// The shares of its points so far that an anchor gains or loses. They are shares because a
+// The shares of its relevance that an anchor gains or loses. They are shares because a
 // long request earns many points, among which a fixed number would make no difference.
 const (
-	sizeGain      = 0.03 // times the logarithm of the size
-	classLoss     = 0.15
-	wrongVerbLoss = 0.35
-	auxiliaryLoss = 0.4
+	callerGain    = 0.1
+	validatorGain = 0.59
+	rendererGain  = 0.2
+	wrongVerbLoss = 0.45
+	containerLoss = 0.29
+	auxiliaryLoss = 0.62
+	unaskedLoss   = 0.5
 )
+
+// BM25's usual parameters.
+const (
+	bm25K1 = 1.2
+	bm25B  = 0.75
+)
+
+// strengthUnit is about the strength of a word that is once in an anchor and in its name.
+const strengthUnit = 3.0
+
+// commentCount is what a word in a comment counts for, where one in code counts 1.
+const commentCount = 0.4
 
 // A scorecard adds up the points of one anchor.
 type scorecard struct {
@@ -83,117 +87,89 @@ func (s *scorecard) add(points float64, reason func() string) {
 
 func (s *scorecard) total() float64 { return float64(s.hundredths) / 100 }
 
-// earned returns the points so far, or 0 if they are negative, so that losing a share never adds points.
-func (s *scorecard) earned() float64 { return max(0, s.total()) }
-
 func because(reason string) func() string { return func() string { return reason } }
 
-// score returns c's score, and appends the reasons to rationale unless that is nil.
-// The order matters, as the later steps take shares of the points so far.
-func (r *ranking) score(c *candidate, rationale *[]string) float64 {
+// score sets c's relevance and its score, and appends the reasons to rationale unless that is nil.
+func (r *ranking) score(c *candidate, rationale *[]string) {
 	card := &scorecard{rationale: rationale}
+	r.scoreRelevance(card, c)
+	c.relevance = card.total()
+	r.scoreKind(card, c)
+	for _, b := range c.bonuses {
+		card.add(b.points, because(b.reason))
+	}
+	c.score = card.total()
+}
+
+// scoreRelevance adds the points for what an anchor has in common with the request.
+func (r *ranking) scoreRelevance(card *scorecard, c *candidate) {
 	r.scoreWords(card, c)
-	r.scoreRestOfFile(card, c)
-	r.scoreName(card, c)
+	r.scoreFile(card, c)
+	r.scoreCoverage(card, c)
 	r.scoreMentions(card, c)
-	r.scoreVerb(card, c)
-	r.scoreAuxiliary(card, c)
-	scoreSizeAndKind(card, c)
-	return card.total()
 }
 
 func (r *ranking) scoreWords(card *scorecard, c *candidate) {
 	for _, m := range c.matches {
-		card.add(r.idf[m.word]*m.strength, func() string { return r.describeMatch(m) })
+		card.add(r.idf[m.word]*m.strength, func() string { return r.describeMatch(c, m) })
 	}
-	r.scoreBigrams(card, c)
 }
 
-// strength weighs one posting. It adds BM25's term frequency in the anchor's own text, the
-// best of the anchor's own names that have the term, and the best of the names around it.
-func (r *ranking) strength(p *posting, isLocation bool) float64 {
-	e := &p.doc.entries[p.entry]
-	perComment := commentCount
-	if e.isClass || e.Wrapper {
-		perComment = overviewCount
-	}
-	count := float64(p.counts[inCode]) + stringCount*float64(p.counts[inString]) + perComment*float64(p.counts[inComment])
+// strength weighs one posting of a word: its frequency in the anchor's own text, and the names that have it.
+func (r *ranking) strength(e *entry, p posting, w *queryWord) float64 {
+	count := float64(p.counts[inCode]) + float64(p.counts[inString]) + commentCount*float64(p.counts[inComment])
 	relativeLength := float64(e.length) / r.meanLength
-	inText := count * (bm25K1 + 1) / (count + bm25K1*(1-bm25B+bm25B*relativeLength))
-
-	own := max(p.weightIf(inName, nameWeight), p.weightIf(inConstant, constantWeight), p.weightIf(inCaller, callerWeight))
-	around := max(p.weightIf(inParent, parentWeight), p.weightIf(inFileName, fileNameWeight), p.weightIf(inFolder, folderWeight))
-	if isLocation {
-		return inText + locationFactor*(own+around)
+	strength := textWeight * count * (bm25K1 + 1) / (count + bm25K1*(1-bm25B+bm25B*relativeLength))
+	if p.counts[inString] > 0 {
+		strength += stringWeight
 	}
-	return inText + own + around
+	strength += p.weightIf(inConstant, constantWeight) + p.weightIf(inParent|inPath, aroundWeight)
+	if w.isLocation {
+		strength += p.weightIf(inName|inParent|inPath, locationWeight)
+	}
+	if w.isPrefix {
+		strength += p.weightIf(inPath, prefixWeight)
+	}
+	return strength
 }
 
-// weightIf returns weight if the term is in that kind of name, and otherwise 0.
-func (p *posting) weightIf(kind nameKind, weight float64) float64 {
-	if p.names&kind == 0 {
+// weightIf returns weight if the term is in one of those kinds of name, and otherwise 0.
+func (p posting) weightIf(kinds nameKind, weight float64) float64 {
+	if p.names&kinds == 0 {
 		return 0
 	}
 	return weight
 }
 
-// scoreBigrams rewards words that are neighbours in both the request and the anchor.
-// That also finds quoted messages and whole identifiers.
-func (r *ranking) scoreBigrams(card *scorecard, c *candidate) {
-	for i := 1; i < len(c.matches); i++ {
-		a, b := c.matches[i-1], c.matches[i]
-		if b.word != a.word+1 {
-			continue
-		}
-		if _, found := slices.BinarySearch(c.bigrams, hashBigram(a.variant.term, b.variant.term)); found {
-			points := bigramWeight * 2 * min(r.idf[a.word]*a.variant.weight, r.idf[b.word]*b.variant.weight)
-			card.add(points, func() string {
-				return fmt.Sprintf("%q and %q stand side by side in it", r.query.words[a.word].text, r.query.words[b.word].text)
-			})
-		}
-	}
-}
-
-// scoreRestOfFile rewards the request's words in the file's other anchors. A change tends to
-// go in the file that is about its subject, even where the anchor itself lacks a word.
-func (r *ranking) scoreRestOfFile(card *scorecard, c *candidate) {
+// scoreFile rewards the request's words anywhere in the file. A change tends to go in the file that
+// is about its subject, even where the anchor itself lacks a word. A larger file needs more of them.
+func (r *ranking) scoreFile(card *scorecard, c *candidate) {
+	halfFull := strengthUnit * (1 + float64(len(c.doc.entries))/10)
 	points := 0.0
 	var found []string
-	ownMatches := c.matches
-	for word, elsewhere := range c.file.totalStrength {
-		weight := onlyElsewhereWeight
-		if len(ownMatches) > 0 && ownMatches[0].word == word {
-			weight = alsoElsewhereWeight
-			elsewhere -= ownMatches[0].strength
-			ownMatches = ownMatches[1:]
-		}
-		if elsewhere > 0 {
-			points += weight * r.idf[word] * elsewhere / (elsewhere + fileK1)
-			if card.rationale != nil {
-				found = append(found, fmt.Sprintf("%q", r.query.words[word].text))
-			}
+	for word, strength := range c.file.totalStrength {
+		points += fileWeight * r.idf[word] * strength / (strength + halfFull)
+		if strength > 0 && card.rationale != nil {
+			found = append(found, fmt.Sprintf("%q", r.query.words[word].text))
 		}
 	}
-	card.add(points, func() string { return "elsewhere in its file: " + strings.Join(found, ", ") })
+	card.add(points, func() string { return "its file has " + strings.Join(found, ", ") })
 }
 
-// scoreName rewards a name whose words are all in the request, and penalises one that has
-// only vague words, such as "helper", unless the request has one of them.
-func (r *ranking) scoreName(card *scorecard, c *candidate) {
-	best := r.coverage(c.nameTerms)
-	reason := "the request covers its name"
-	for _, constant := range c.constants {
-		if covered := r.coverage(constant); covered > best && len(constant) > 1 {
-			best = covered
-			reason = "the request covers the name of a value that it defines"
+// scoreCoverage rewards an anchor for the share of the request that it has, and for the share of its name that the request has.
+func (r *ranking) scoreCoverage(card *scorecard, c *candidate) {
+	share := 0.0
+	for _, m := range c.matches {
+		share += r.worth(m) / r.totalIDF
+	}
+	card.add(requestCoveredPoints*share, func() string { return fmt.Sprintf("it has %.0f%% of the request", 100*share) })
+	name, covered := "its name", r.coverage(c.nameTerms)
+	for _, k := range c.constants {
+		if share := r.coverage(k.terms); share > covered {
+			name, covered = k.name+", which it defines", share
 		}
 	}
-	card.add(wholeNamePoints*best*best, because(reason))
-
-	isInformative := func(t term) bool { return r.query.thesaurus.roles[t]&vague == 0 || r.termWeights[t] == sameWord }
-	if !slices.ContainsFunc(c.nameTerms, isInformative) {
-		card.add(-vaguePenalty, because("its name says nothing"))
-	}
+	card.add(nameCoveredPoints*covered, func() string { return "the request has words of " + name })
 }
 
 // coverage returns the share of a name's words that the request has. A name of one word
@@ -206,54 +182,82 @@ func (r *ranking) coverage(name []term) float64 {
 	return sum / float64(max(2, len(name)))
 }
 
-// scoreVerb compares the first verb in the anchor's name with what the request asks for.
-func (r *ranking) scoreVerb(card *scorecard, c *candidate) {
-	const verbs = creates | changes | deletes | shows | handles
-	q := r.query
-	i := slices.IndexFunc(c.nameTerms, func(t term) bool { return q.thesaurus.roles[t]&verbs != 0 })
-	if i < 0 {
-		return
-	}
-	verb := q.thesaurus.roles[c.nameTerms[i]] & verbs
-	aboutLooks := q.roles&(shows|visual) != 0
+// scoreKind adds the points for what sort of anchor c is.
+func (r *ranking) scoreKind(card *scorecard, c *candidate) {
 	switch {
-	case verb == handles && !aboutLooks:
-		card.add(verbPoints, because("its verb fits: it handles, and the request is about behaviour"))
-	case verb == shows && aboutLooks:
-		card.add(verbPoints, because("its verb fits: it shows, and the request is about looks"))
-	case verb&q.verb != 0:
-		card.add(verbPoints, func() string { return "its verb fits: it " + describeVerb(verb) + ", as the request does" })
-	case verb == shows:
-		card.add(-wrongVerbLoss*card.earned(), func() string {
-			return "its verb does not fit: it shows, and the request " + describeVerb(q.verb)
-		})
+	case c.doc.content != code:
+		r.scoreContent(card, c)
+	case c.Kind == Class || c.Kind == File:
+		card.add(-containerLoss*c.relevance, because("most changes go in functions, not in a class or a file"))
+	default:
+		scoreSize(card, c)
+		r.scoreVerb(card, c)
 	}
-}
-
-// scoreAuxiliary penalises generated code, and tests, examples and the like unless the request asks for one.
-func (r *ranking) scoreAuxiliary(card *scorecard, c *candidate) {
-	isAskedFor := func(t term) bool { return r.termWeights[t] >= otherForm || t == "spec" && r.termWeights["test"] > 0 }
-	// A word that marks every matching file says nothing, as when the whole project lies in examples/.
-	setsFileApart := func(t term) bool { return r.auxiliaryFiles[t] < len(r.files) }
-	terms := c.doc.auxiliaryTerms
-	if slices.ContainsFunc(terms, setsFileApart) && !slices.ContainsFunc(terms, isAskedFor) {
-		card.add(-auxiliaryLoss*card.earned(), because("it is a test, an example or the like, and the request asks for none"))
-	} else if c.doc.generated {
-		card.add(-auxiliaryLoss*card.earned(), because("its file is generated"))
-	}
-}
-
-// scoreSizeAndKind adds what holds for any request: a large anchor is changed more often
-// than a small one, and a function more often than a class or a whole file.
-func scoreSizeAndKind(card *scorecard, c *candidate) {
-	// Code with more words than this is likely a table or generated, and gains no more.
-	const maxSize = 400
-	logSize := math.Log1p(float64(min(c.codeLength, maxSize)) / 10)
-	card.add((sizePoints+sizeGain*card.earned())*logSize, because("size: more code is changed more often"))
-	if c.isClass {
-		card.add(-classPenalty-classLoss*card.earned(), because("it is a class or type, and most changes go in functions"))
+	switch {
+	case r.isAuxiliary(c):
+		card.add(-auxiliaryLoss*c.relevance, because("it is a test, an example or the like, and the request asks for none"))
+	case c.doc.generated:
+		card.add(-auxiliaryLoss*c.relevance, because("its file is generated"))
 	}
 	if c.Wrapper {
 		card.add(-wrapperPenalty, because("wrapper: it covers the whole file, so it loses 5 points"))
 	}
 }
+
+// scoreSize rewards a function for its length and its branches, as more logic is changed more often.
+func scoreSize(card *scorecard, c *candidate) {
+	// Code with more lines than this is likely a table or generated, and gains no more.
+	const maxLines = 300
+	lines := min(c.EndLine-c.Line, maxLines)
+	points := linePoints*math.Log1p(float64(lines)) + branchPoints*math.Log1p(float64(c.branches))
+	card.add(points, because("size: more logic is changed more often"))
+}
+
+// scoreVerb compares what a function's name says that it does with what the request asks for.
+func (r *ranking) scoreVerb(card *scorecard, c *candidate) {
+	if r.isWrongRenderer(c) {
+		card.add(-wrongVerbLoss*c.relevance, because("it shows something, and the request is not about looks"))
+	} else if c.isRenderer() {
+		card.add(rendererGain*c.relevance, because("it shows something, and the request is about looks"))
+	}
+	if r.query.intent&statesRule != 0 && r.isValidator(c) {
+		card.add(validatorGain*c.relevance, because("it checks something, and the request states a rule"))
+	}
+}
+
+// scoreContent is for a document or a configuration file. Prose has every word, so it must be asked for.
+func (r *ranking) scoreContent(card *scorecard, c *candidate) {
+	what := "documentation"
+	isAskedFor := r.query.roles&aboutProse != 0
+	if c.doc.content == configuration {
+		what = "configuration"
+		isAskedFor = r.query.roles&aboutSettings != 0
+	}
+	namesFile := func(m match) bool { return m.posting.names&inFileName != 0 && c.doc.content == configuration }
+	if isAskedFor || slices.ContainsFunc(c.matches, namesFile) || r.isFileNamed(c) {
+		card.add(askedKindPoints, func() string { return "it is " + what + ", as the request asks" })
+	} else {
+		card.add(-unaskedLoss*c.relevance, func() string { return "it is " + what + ", and the request asks for none" })
+	}
+}
+
+// isAuxiliary reports whether c is in a test, an example or the like, and the request does not ask for one.
+func (r *ranking) isAuxiliary(c *candidate) bool {
+	isAskedFor := func(t term) bool { return r.query.has(t) || t == "spec" && r.query.has("test") }
+	// A word that marks every matching file says nothing, as when the whole project lies in examples/.
+	setsFileApart := func(t term) bool { return r.auxiliaryFiles[t] < len(r.files) }
+	terms := c.doc.auxiliaryTerms
+	return slices.ContainsFunc(terms, setsFileApart) && !slices.ContainsFunc(terms, isAskedFor)
+}
+
+// isRenderer reports whether c is named as render_form is, in a file that also has handlers.
+// Elsewhere, to render may be the program's whole job.
+func (c *candidate) isRenderer() bool { return c.nameRoles&shows != 0 && c.file.hasHandler }
+
+// isWrongRenderer reports whether c is a renderer, although the request is not about looks.
+func (r *ranking) isWrongRenderer(c *candidate) bool {
+	return c.isRenderer() && r.query.roles&(shows|visual) == 0
+}
+
+// isValidator reports whether c is named as check_password is, or lies in a file such as validators.py.
+func (r *ranking) isValidator(c *candidate) bool { return (c.nameRoles|c.doc.pathRoles)&checks != 0 }

@@ -3,7 +3,7 @@ package anchors
 import (
 	"strings"
 
-	"github.com/kljensen/snowball/english"
+	"github.com/fixpack/fixpack/internal/words"
 )
 
 // A term is a word as the index knows it: in lower case, and stemmed.
@@ -13,10 +13,9 @@ type term string
 const maxTermBytes = 40
 
 // termOf stems an English word that is in lower case.
-func termOf(word string) term {
-	// The stemmer returns a short word as it is, and without a copy that would keep its file's text in memory.
-	return term(strings.Clone(english.Stem(word, true)))
-}
+func termOf(word string) term { return term(words.Stem(word)) }
+
+func isIdentifierRune(r rune) bool { return words.IsRune(r) || r == '_' }
 
 // A tokenizer turns the text of a file into terms.
 type tokenizer struct {
@@ -39,7 +38,7 @@ func (z tokenizer) eachTerm(s string, visit func(offset int, t term)) {
 	// The latest term is held back, as the next word may join it: "log" and "out" make "logout".
 	var pending term
 	pendingAt := 0
-	for at, word := range words(s) {
+	for at, word := range words.Split(s) {
 		if len(word) <= maxSecondPartBytes && pending != "" {
 			if joined, ok := z.thesaurus.joinWords(pending, strings.ToLower(word)); ok {
 				pending = joined
@@ -69,9 +68,9 @@ func (z tokenizer) termsOfWord(word string) []term {
 	if ok {
 		return terms
 	}
-	if isKorean(word) {
+	if words.IsKorean(word) {
 		terms = translate(word)
-	} else if lower := strings.ToLower(word); len(word) <= maxTermBytes && z.thesaurus.stopWords[lower] == 0 {
+	} else if lower := strings.ToLower(word); len(word) <= maxTermBytes && !words.IsStop(lower) {
 		terms = []term{termOf(lower)}
 	}
 	z.cache[word] = terms

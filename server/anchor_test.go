@@ -65,6 +65,36 @@ func TestSuggestionsFollowBuffersAndTheDisk(t *testing.T) {
 	equal(t, "the code for no request", codeOf(err), -32602)
 }
 
+func TestFindAnchorAsksATrustedReranker(t *testing.T) {
+	project := "-- signup.py --\n" + signup + "-- policy.toml --\n[anchors]\nrerank = \"echo 2\"\n"
+	find := func(e *editor) (best, notices string) {
+		var result struct {
+			Suggestions []suggestion
+			Notices     []string
+		}
+		e.call("workspace/executeCommand", lspCommand{Command: "fixpack.suggestAnchors", Arguments: []any{object{"request": "check the e-mail at sign-up"}}}, &result)
+		return result.Suggestions[0].Anchor, strings.Join(result.Notices, "\n")
+	}
+	best, notices := find(startTrusted(t, project))
+	equal(t, "with trust", []string{best, notices}, []string{"SIGNUP_RENDER_SIGNUP_FORM", ""})
+
+	best, notices = find(startTrusted(t, project, setting("restricted", true)))
+	equal(t, "in a restricted folder", best, "SIGNUP_HANDLE_SIGNUP")
+	holds(t, "the notice", notices, "does not trust this folder")
+
+	best, notices = find(start(t, project))
+	equal(t, "without trust", best, "SIGNUP_HANDLE_SIGNUP")
+	holds(t, "the notice", notices, "fixpack trust")
+}
+
+func TestANoteIsNotOfferedToADocument(t *testing.T) {
+	e := start(t, "-- README.md --\n# Coupons\n-- app.py --\ndef main():\n    # TODO: document the coupons\n    run()\n")
+	e.open("app.py")
+	equal(t, "the best anchor", e.bestAnchor("document the coupons"), "README_COUPONS")
+	offered := strings.Join(titles(e.actions("app.py", "TODO", "refactor.rewrite")), "\n")
+	equal(t, "whether an action names the document", strings.Contains(offered, "README"), false)
+}
+
 func TestIndexIsBuiltUnaskedAndShowsProgress(t *testing.T) {
 	e := start(t, "-- signup.py --\n"+signup)
 	e.await("the end of the progress", func() bool { return len(e.sent("$/progress")) == 3 })

@@ -27,6 +27,7 @@ type locatedSuggestion struct {
 type suggestResult struct {
 	Suggestions []locatedSuggestion      `json:"suggestions"`
 	Files       []anchors.FileSuggestion `json:"files"`
+	Reranked    bool                     `json:"reranked,omitempty"`
 	Notices     []string                 `json:"notices,omitempty"`
 }
 
@@ -36,14 +37,14 @@ func (s *server) suggestAnchors(ctx context.Context, snap *session.Snapshot, arg
 		limit = defaultSuggestions
 	}
 	overlay := snap.Overlay(snap.WorkspaceRootFor(args.URI))
-	ranked, err := s.session.SuggestAnchors(ctx, overlay, args.Request, limit, nil)
+	ranked, err := s.session.FindAnchors(ctx, overlay, args.Request, limit)
 	if errors.Is(err, app.ErrEmptyRequest) {
 		return nil, invalidParams("%v", err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	result := &suggestResult{Suggestions: []locatedSuggestion{}, Files: ranked.Files, Notices: ranked.Notices}
+	result := &suggestResult{Suggestions: []locatedSuggestion{}, Files: ranked.Files, Reranked: ranked.Reranked, Notices: ranked.Notices}
 	for _, found := range ranked.Suggestions {
 		result.Suggestions = append(result.Suggestions, locatedSuggestion{Suggestion: found, URI: overlay.URIOf(found.File)})
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
-// maxPlainSize bounds the search for markers in files with no grammar, most of which are data or images.
+// maxPlainSize bounds the search for anchors in files with no grammar, most of which are data or images.
 const maxPlainSize = 1 << 20
 
 // A FileSet is the files on disk that may hold anchors. With markers, a file in any language can.
@@ -74,8 +74,11 @@ func (f File) mayHoldAnchors() bool {
 	case f.Policy.Suppresses(f.Path):
 		return false
 	}
-	return f.stamp.Size() <= maxPlainSize || hasGrammar(f.Path)
+	return !IsTooLarge(f.Path, f.stamp.Size())
 }
+
+// IsTooLarge reports whether a file of that many bytes is left out, unless the user names it.
+func IsTooLarge(rel string, size int64) bool { return size > maxPlainSize && !hasGrammar(rel) }
 
 func hasGrammar(rel string) bool { return syntax.Detect(rel, "").HasScopes() }
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/fixpack/fixpack/anchors"
-	"github.com/fixpack/fixpack/internal/cores"
+	"github.com/fixpack/fixpack/internal/filecache"
 	"github.com/fixpack/fixpack/internal/parallel"
 	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/project/policy"
@@ -21,7 +21,8 @@ type Index struct {
 	paths   []string
 	anchors anchors.Index
 
-	updating sync.Mutex // one update at a time
+	updating   sync.Mutex // one update at a time
+	wasUpdated bool
 
 	mu sync.Mutex
 	// indexed holds the stamp of the text that was last indexed for each file, from the disk or a buffer.
@@ -42,18 +43,18 @@ func CountSources(settings *project.Settings) int {
 	return len(listing.Files)
 }
 
-// Update indexes what has changed on disk, and returns notices of the files that it
-// could not read. progress counts only the changed files, and may be nil.
-func (x *Index) Update(ctx context.Context, settings *project.Settings, progress parallel.Progress) (notices []string, err error) {
-	return x.update(ctx, settings, cores.Count(), progress)
+// UpdateOptions adjust one update.
+type UpdateOptions struct {
+	// NoCache neither reads nor writes the cache.
+	NoCache bool
+	// InBackground leaves a core free for someone who is typing.
+	InBackground bool
+	// Progress, if not nil, counts the changed files.
+	Progress parallel.Progress
 }
 
-// UpdateInBackground is like [Index.Update], but leaves a core free for someone who is typing.
-func (x *Index) UpdateInBackground(ctx context.Context, settings *project.Settings, progress parallel.Progress) (notices []string, err error) {
-	return x.update(ctx, settings, max(1, cores.Count()-1), progress)
-}
-
-func (x *Index) update(ctx context.Context, settings *project.Settings, workers int, progress parallel.Progress) (notices []string, err error) {
+// Update indexes what has changed on disk, and returns notices of the files that it could not read.
+func (x *Index) Update(ctx context.Context, settings *project.Settings, opts UpdateOptions) (notices []string, err error) {
 	x.updating.Lock()
 	defer x.updating.Unlock()
 	set, err := FindFiles(settings, x.paths)
@@ -61,9 +62,20 @@ func (x *Index) update(ctx context.Context, settings *project.Settings, workers 
 		return nil, err
 	}
 	set.Files = x.reconcile(set.Files)
-	set.workers = workers
-	notices, err = set.Read(ctx, progress, func(i int, src string) { x.setFromDisk(set.Files[i], src) })
+	if opts.InBackground {
+		set.workers = max(1, set.workers-1)
+	}
+	// Later updates are of a few files, which take less time than loading the cache does.
+	var cache *filecache.Cache
+	if !opts.NoCache && !x.wasUpdated && len(set.Files) > 0 {
+		cache = openCache(settings.Project())
+	}
+	x.wasUpdated = true
+	notices, err = set.Read(ctx, opts.Progress, func(i int, src string) { x.setFromDisk(set.Files[i], src, cache) })
 	x.forgetUnread(set.Files)
+	if cache != nil {
+		cache.Save(func(rel string) bool { return set.disk.Stamp(rel).Exists() })
+	}
 	return notices, err
 }
 
@@ -89,9 +101,9 @@ func (x *Index) reconcile(files []File) []File {
 	})
 }
 
-func (x *Index) setFromDisk(file File, src string) {
+func (x *Index) setFromDisk(file File, src string, cache *filecache.Cache) {
 	// Indexing is the slow part, so it is done outside the lock.
-	x.anchors.Set(file.Path, src)
+	x.setWithCache(file.Path, src, cache)
 
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -132,9 +144,9 @@ func mergeLexicons(files []File) map[string][]string {
 	return merged
 }
 
-// Suggest returns the best anchors for a request; a limit of 0 means all. The buffers of
-// source stand in for their files, whether or not those are on disk.
-func (x *Index) Suggest(request string, source workspace.Source, limit int) anchors.Result {
+// Suggest returns the best anchors for a request, with their details. It sets the Lexicon and Read
+// of opts. The buffers of source stand in for their files, whether or not those are on disk.
+func (x *Index) Suggest(request string, source workspace.Source, opts anchors.Options) anchors.Result {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.source = source
@@ -148,7 +160,9 @@ func (x *Index) Suggest(request string, source workspace.Source, limit int) anch
 			x.readAgain(rel)
 		}
 	}
-	return x.anchors.Suggest(request, anchors.Options{Limit: limit, Lexicon: x.lexicon})
+	opts.Lexicon = x.lexicon
+	opts.Read = source.Read
+	return x.anchors.Suggest(request, opts)
 }
 
 // readAgain indexes a file as it is now, after its buffer was opened, edited or closed.

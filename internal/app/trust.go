@@ -6,7 +6,7 @@ import (
 	"github.com/fixpack/fixpack/internal/project/trust"
 )
 
-// Programs returns the linters, formatters and checks of every policy that governs a file under
+// Programs returns the programs of every policy that governs a file under
 // paths, which are absolute or relative to the root. The default is the whole project.
 func (a *App) Programs(paths []string) ([]project.Program, error) {
 	listing, err := a.settings.Walk(paths, nil)

@@ -52,7 +52,7 @@ func (c *cli) listAnchors(ctx context.Context, paths []string, asJSON bool) erro
 	case asJSON:
 		err = writeJSON(out, listing)
 	case len(files) == 0:
-		fmt.Fprintln(out, "No anchors: there is no source file here in a language with a grammar, and no marker.")
+		fmt.Fprintln(out, "No anchors: there is no source file here in a language with a grammar, no Markdown, JSON, TOML or YAML, and no marker.")
 	default:
 		for _, file := range files {
 			printAnchors(out, paletteFor(c.stdout), t.show(file.Path), file)
@@ -103,14 +103,15 @@ type anchorListing struct {
 }
 
 type listedAnchor struct {
-	File    string   `json:"file"`
-	Anchor  string   `json:"anchor"`
-	Scope   string   `json:"scope"`
-	Line    int      `json:"line"`
-	EndLine int      `json:"end_line"`
-	Marked  bool     `json:"marked"`
-	Wrapper bool     `json:"wrapper"`
-	Markers []string `json:"markers"`
+	File    string       `json:"file"`
+	Anchor  string       `json:"anchor"`
+	Kind    anchors.Kind `json:"kind"`
+	Scope   string       `json:"scope"`
+	Line    int          `json:"line"`
+	EndLine int          `json:"end_line"`
+	Marked  bool         `json:"marked"`
+	Wrapper bool         `json:"wrapper"`
+	Markers []string     `json:"markers"`
 }
 
 type listedProblem struct {
@@ -125,7 +126,7 @@ func newAnchorListing(files []app.FileAnchors) anchorListing {
 	l := anchorListing{[]listedAnchor{}, []listedProblem{}}
 	for _, file := range files {
 		for _, a := range file.Anchors {
-			l.Anchors = append(l.Anchors, listedAnchor{file.Path, a.Name, a.Scope, a.Line, a.EndLine, a.Marked, a.Wrapper, append([]string{}, a.Markers...)})
+			l.Anchors = append(l.Anchors, listedAnchor{file.Path, a.Name, a.Kind, a.Scope, a.Line, a.EndLine, a.Marked, a.Wrapper, append([]string{}, a.Markers...)})
 		}
 		for _, p := range file.Problems {
 			l.Problems = append(l.Problems, listedProblem{file.Path, p.Name, p.Line, p.Kind, p.Message})

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,8 +17,8 @@ import (
 )
 
 type suggestOptions struct {
-	asJSON bool
-	limit  int
+	asJSON, ai, noCache bool
+	limit               int
 }
 
 func (c *cli) anchorsSuggestCommand() *cobra.Command {
@@ -42,6 +43,9 @@ func (c *cli) anchorsSuggestCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&opts.asJSON, "json", false, "print JSON")
 	cmd.Flags().IntVar(&opts.limit, "limit", 5, "show at most `N` anchors; 0 shows all")
+	cmd.Flags().BoolVar(&opts.ai, "ai", false, "let the policy's [anchors] rerank command choose among the best ten")
+	cmd.Flags().BoolVar(&c.linterFlags.trust, "trust", false, "run that command this once, even if it is not trusted")
+	cmd.Flags().BoolVar(&opts.noCache, "no-cache", false, "neither read nor write the cache")
 	return cmd
 }
 
@@ -51,35 +55,40 @@ func (c *cli) suggestAnchors(ctx context.Context, request string, paths []string
 		return err
 	}
 	update, erase := c.progress("Indexing")
-	query := app.AnchorQuery{Request: request, Limit: opts.limit, Index: anchorindex.New(t.paths), Progress: update}
+	query := app.AnchorQuery{Request: request, Limit: opts.limit, Index: anchorindex.New(t.paths), NoCache: opts.noCache, Progress: update}
+	if opts.ai {
+		query.Rerank = app.RerankOrTell
+		var release func()
+		ctx, release = holdSignals(ctx)
+		defer release()
+	}
 	result, err := t.app.SuggestAnchors(ctx, query)
 	erase()
-	c.warnAll(result.Notices)
 	if err != nil {
 		return err
 	}
+	c.warnAll(result.Notices)
 	if opts.asJSON {
 		return writeJSON(c.stdout, result)
 	}
-	return c.printSuggestions(t, result.Suggestions, result.Files)
+	return c.printSuggestions(t, result)
 }
 
-func (c *cli) printSuggestions(t *target, suggestions []anchors.Suggestion, files []anchors.FileSuggestion) error {
+func (c *cli) printSuggestions(t *target, ranking app.Ranking) error {
+	suggestions, files := ranking.Suggestions, ranking.Files
 	out := bufio.NewWriter(c.stdout)
 	colors := paletteFor(c.stdout)
 	if len(suggestions) == 0 {
 		fmt.Fprintln(out, "No anchor shares a word with the request. Try words that the code uses, or add yours to [anchors.lexicon] in the policy.")
 	}
+	if ranking.Reranked {
+		fmt.Fprint(out, "In the order that the rerank command chose. The scores are fixpack's own.\n\n")
+	}
 	for i, s := range suggestions {
 		if i > 0 {
 			fmt.Fprintln(out)
 		}
-		location := t.show(s.File) + ":" + lineRange(s.Line, s.EndLine)
-		fmt.Fprintf(out, "%s  %s  %s\n", colors.paint(bold, fmt.Sprintf("%6.2f", s.Score)), colors.paint(cyan, text.OneLine(s.Anchor)), location)
-		for _, reason := range s.Rationale {
-			points, why, _ := strings.Cut(reason, " ")
-			fmt.Fprintln(out, colors.paint(dim, fmt.Sprintf("%6s  %s", points, text.OneLine(why))))
-		}
+		printSuggestion(out, colors, t, s)
 	}
 	if len(files) > 1 {
 		names := make([]string, len(files))
@@ -89,4 +98,36 @@ func (c *cli) printSuggestions(t *target, suggestions []anchors.Suggestion, file
 		fmt.Fprintf(out, "\nFiles, best first: %s\n", strings.Join(names, ", "))
 	}
 	return out.Flush()
+}
+
+func printSuggestion(out io.Writer, colors palette, t *target, s anchors.Suggestion) {
+	location := t.show(s.File) + ":" + lineRange(s.Line, s.EndLine)
+	fmt.Fprintf(out, "%s  %s  %s\n", colors.paint(bold, fmt.Sprintf("%6.2f", s.Score)), colors.paint(cyan, text.OneLine(s.Anchor)), location)
+	if s.Signature != "" {
+		fmt.Fprintf(out, "%6s  %s\n", "", text.OneLine(s.Signature))
+	}
+	for _, line := range s.Lines {
+		fmt.Fprintf(out, "%6s  %s %s\n", "", colors.paint(dim, fmt.Sprintf("%d:", line.Line)), text.OneLine(line.Text))
+	}
+	printCalls(out, t, "called by", s.Callers)
+	printCalls(out, t, "tested by", s.Tests)
+	for _, reason := range s.Rationale {
+		points, why, _ := strings.Cut(reason, " ")
+		fmt.Fprintln(out, colors.paint(dim, fmt.Sprintf("%6s  %s", points, text.OneLine(why))))
+	}
+}
+
+// printCalls prints the first calls on one line. The JSON has more of them.
+func printCalls(out io.Writer, t *target, label string, calls []anchors.Call) {
+	const shown = 2
+	var places []string
+	for _, call := range calls[:min(len(calls), shown)] {
+		places = append(places, strings.TrimSpace(fmt.Sprintf("%s (%s:%d)", text.OneLine(call.Scope), t.show(call.File), call.Line)))
+	}
+	if len(calls) > shown {
+		places = append(places, "…")
+	}
+	if len(places) > 0 {
+		fmt.Fprintf(out, "%6s  %s %s\n", "", label, strings.Join(places, ", "))
+	}
 }

@@ -16,7 +16,7 @@ func (c *cli) trustCommand() *cobra.Command {
 	var show, revoke bool
 	cmd := &cobra.Command{
 		Use:        "trust [PATH...]",
-		Short:      "Let the project's linters, formatters and checks run",
+		Short:      "Let the project's linters, checks and other commands run",
 		SuggestFor: []string{"allow", "untrust"},
 		Long: `Show the commands that the project's policies want run, and record that you agree.
 The record is kept outside the project. A command that changes has to be trusted again.
@@ -52,7 +52,7 @@ func (c *cli) trust(t *target, onlyShow bool) error {
 		return err
 	}
 	if len(programs) == 0 {
-		fmt.Fprintln(c.stdout, "No policy here names a linter, a formatter or a check, so there is nothing to trust.")
+		fmt.Fprintln(c.stdout, "No policy here names a command to run, so there is nothing to trust.")
 		return nil
 	}
 	untrusted := 0

@@ -71,9 +71,9 @@ func anchorsTool() *mcp.Tool {
 		Name:        "suggest_anchors",
 		Title:       "Find where a change belongs",
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
-		Description: `Rank the project's functions, classes and marked regions for a change that you describe in plain English or Korean. Use it when you do not yet know where to edit.
+		Description: `Rank the project's functions, classes, Markdown headings, configuration keys and marked regions for a change that you describe in plain English or Korean. Use it when you do not yet know where to edit.
 
-It matches words, so name what the code is likely to name. Read "file" from "line" to "end_line" before you edit, and use "markers" as the @@ lines of your patch. A suggestion with "wrapper" covers a whole file: prefer a narrower one.`,
+It matches words, so name what the code is likely to name. The first suggestion is often not the one: choose among them by "signature", the matching "lines", and the "callers" and "tests", which are found by name. Read "file" from "line" to "end_line" before you edit, and use "markers" as the @@ lines of your patch. A suggestion with "wrapper" covers a whole file: prefer a narrower one.`,
 	}
 }
 
@@ -81,6 +81,7 @@ type anchorsArguments struct {
 	Request string   `json:"request" jsonschema:"the change in a sentence, such as: reject sign-ups from unknown email domains"`
 	Paths   []string `json:"paths,omitempty" jsonschema:"files or folders to search, relative to the root; by default, the whole project"`
 	Limit   int      `json:"limit,omitempty" jsonschema:"the most suggestions to return; by default, 5"`
+	Explain bool     `json:"explain,omitempty" jsonschema:"also give each score's arithmetic, as rationale"`
 }
 
 func suggestAnchors(ctx context.Context, a *app.App, in anchorsArguments) (app.Ranking, error) {
@@ -88,5 +89,11 @@ func suggestAnchors(ctx context.Context, a *app.App, in anchorsArguments) (app.R
 		return app.Ranking{}, errLimit
 	}
 	query := app.AnchorQuery{Request: in.Request, Limit: cmp.Or(in.Limit, defaultSuggestions), Index: anchorindex.New(in.Paths)}
-	return a.SuggestAnchors(ctx, query)
+	ranking, err := a.SuggestAnchors(ctx, query)
+	if !in.Explain {
+		for i := range ranking.Suggestions {
+			ranking.Suggestions[i].Rationale = nil
+		}
+	}
+	return ranking, err
 }

@@ -1,10 +1,11 @@
-// Package anchorbench measures anchor ranking on labelled requests, and compares the
-// result with a stored baseline.
+// Package anchorbench measures anchor ranking: on labelled requests against a stored baseline,
+// and on the commits of a repository against BM25.
 package anchorbench
 
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/fixpack/fixpack/anchors"
+	"github.com/fixpack/fixpack/internal/parallel"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
@@ -83,43 +85,49 @@ func (s *Suite) check() error {
 
 // Run ranks the anchors under dir for each request. dir is read as a project of its own,
 // so that the result does not depend on the names or the policy of the folders above it.
-func (s *Suite) Run(dir string) ([]Outcome, error) {
+// reranked has the outcomes after model's choice, unless that is nil.
+func (s *Suite) Run(ctx context.Context, dir string, model *Model, progress parallel.Progress) (outcomes, reranked []Outcome, err error) {
 	root, err := workspace.Open(dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	listing, err := root.Walk(nil, workspace.WalkOptions{})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var index anchors.Index
 	for _, rel := range listing.Files {
 		src, err := root.Read(rel)
 		if err != nil && !errors.Is(err, workspace.ErrTooLarge) {
-			return nil, err
+			return nil, nil, err
 		}
 		index.Set(rel, src)
 	}
-	outcomes := make([]Outcome, len(s.Scenarios))
 	for i, scenario := range s.Scenarios {
 		for _, file := range scenario.Files {
 			if _, found := slices.BinarySearch(listing.Files, file); !found {
-				return nil, fmt.Errorf("scenario %d names %s, which is not in %s", i+1, file, dir)
+				return nil, nil, fmt.Errorf("scenario %d names %s, which is not in %s", i+1, file, dir)
 			}
 		}
-		outcomes[i] = scenario.run(&index)
+		result := index.Suggest(scenario.Request, anchors.Options{Limit: depth, Read: root.Read})
+		outcomes = append(outcomes, scenario.judge(result))
+		if model != nil {
+			reranked = append(reranked, scenario.judge(model.reorder(ctx, scenario.Request, result)))
+		}
+		if progress != nil {
+			progress(i+1, len(s.Scenarios))
+		}
 	}
-	return outcomes, nil
+	return outcomes, reranked, ctx.Err()
 }
 
-func (s Scenario) run(index *anchors.Index) Outcome {
+func (s Scenario) judge(result anchors.Result) Outcome {
 	var best anchors.Suggestion
-	result := index.Suggest(s.Request, anchors.Options{Limit: 3})
 	if len(result.Suggestions) > 0 {
 		best = result.Suggestions[0]
 	}
 	var bestFiles []string
-	for _, f := range result.Files {
+	for _, f := range result.Files[:min(len(result.Files), 3)] {
 		bestFiles = append(bestFiles, f.File)
 	}
 	o := Outcome{Set: cmp.Or(s.Set, "scenarios"), Request: s.Request, RecallAt3: true}

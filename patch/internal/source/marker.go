@@ -19,6 +19,8 @@ type Region struct {
 
 	scope    int // an index into File.scopes, or noScope
 	isAnchor bool
+	// isSection says that the anchor is that of a heading or a key.
+	isSection bool
 }
 
 const noScope, noBody = -1, -1
@@ -94,10 +96,10 @@ func within(outer []Region, line int) bool {
 }
 
 // matchAnchor returns the regions of the anchors named marker. With marked it looks at those
-// that an ANCHOR: comment declares, and otherwise at those derived from definitions.
+// that an ANCHOR: comment declares, and otherwise at those derived from definitions, headings and keys.
 func (f *File) matchAnchor(marker string, outer []Region, marked bool) (found []Region) {
 	name := strings.TrimSpace(marker)
-	mayBeDerived := name == strings.ToUpper(name) && f.Language.HasScopes()
+	mayBeDerived := name == strings.ToUpper(name) && (f.Language.HasScopes() || anchors.IsOutlined(f.Path))
 	if strings.ContainsAny(name, " \t(") || !marked && !mayBeDerived {
 		return nil
 	}
@@ -127,6 +129,11 @@ func (f *File) anchorRegion(a anchors.Anchor) Region {
 	if a.Marked {
 		return r
 	}
+	if a.Kind == anchors.Heading || a.Kind == anchors.Key {
+		r.isSection = true
+		r.Body = f.bodyOfSection(a)
+		return r
+	}
 	for _, i := range f.enclosing(Range{r.Start, r.Start + 1}) {
 		if f.scopes()[i].Path == a.Scope {
 			return f.scopeRegion(i)
@@ -134,4 +141,21 @@ func (f *File) anchorRegion(a anchors.Anchor) Region {
 	}
 	r.Body = r.Start // the whole file has no header
 	return r
+}
+
+// bodyOfSection returns the first line after a section's heading or key. A key on one line has no body.
+func (f *File) bodyOfSection(a anchors.Anchor) int {
+	switch {
+	case a.Kind == anchors.Key && a.Line == a.EndLine && !strings.HasPrefix(Indentation.Key(f.Line(a.Line-1)), "["):
+		return noBody
+	case a.Kind == anchors.Key || strings.HasPrefix(Indentation.Key(f.Line(a.Line-1)), "#"):
+		return a.Line
+	}
+	// The heading is underlined, and may have several lines.
+	for line := a.Line; line < min(a.EndLine, f.Len()); line++ {
+		if strings.Trim(f.Line(line), "=- \t") == "" {
+			return line + 1
+		}
+	}
+	return a.Line
 }

@@ -140,6 +140,10 @@ func (f *File) LastHunkStart(r Region) int {
 	if r.End >= f.Len() {
 		return f.Len()
 	}
+	if r.isSection {
+		// No diff tool labels a hunk with an anchor's name, so the hunk has to begin in the section.
+		return r.End - 1
+	}
 	last := f.Len()
 	if scopes := f.scopes(); f.Language.HasScopes() {
 		if next := sort.Search(len(scopes), func(i int) bool { return scopes[i].Header >= f.Offset(r.End) }); next < len(scopes) {

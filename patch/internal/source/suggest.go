@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/fixpack/fixpack/anchors"
 )
 
 // SuggestMarkers yields lists of markers that name something around r, simplest first.
@@ -24,7 +26,7 @@ func (f *File) SuggestMarkers(r Range) iter.Seq[[]string] {
 		}
 		for _, a := range slices.Backward(f.listAnchors()) {
 			encloses := a.Line-1 <= r.Start && r.End <= a.EndLine
-			if encloses && (a.Marked || a.Scope != "") && !yield([]string{a.Name}) {
+			if encloses && (a.Marked || a.Kind == anchors.Function || a.Kind == anchors.Class || a.Kind == anchors.Heading) && !yield([]string{a.Name}) {
 				return
 			}
 		}

@@ -31,14 +31,15 @@ func (s *Session) IndexWorkspace() {
 		roots := s.Snapshot().Roots
 		for _, f := range roots.folders {
 			if root := roots.ofFolder(f); anchorindex.CountSources(root.Project.ReadSettings()) <= maxFilesUnasked {
-				<-s.buildIndex(root)
+				// Opening a folder should not write to it.
+				<-s.buildIndex(root, false)
 			}
 		}
 	})
 }
 
 // buildIndex starts on a root's index, unless that has been done. It returns a channel that is closed at the end.
-func (s *Session) buildIndex(root *Root) <-chan struct{} {
+func (s *Session) buildIndex(root *Root, useCache bool) <-chan struct{} {
 	x := root.anchors
 	x.start.Do(func() {
 		if root.Standalone {
@@ -49,7 +50,7 @@ func (s *Session) buildIndex(root *Root) <-chan struct{} {
 			defer close(x.built)
 			progress, end := s.opts.Client.BeginProgress(ctx, "Indexing anchors")
 			defer end()
-			notices, err := x.index.UpdateInBackground(ctx, root.Project.ReadSettings(), progress)
+			notices, err := x.index.Update(ctx, root.Project.ReadSettings(), anchorindex.UpdateOptions{NoCache: !useCache, InBackground: true, Progress: progress})
 			if ctx.Err() == nil && (err != nil || len(notices) > 0) {
 				s.opts.Log.Warn("the anchor index lacks some files", zap.Strings("because", notices), zap.Error(err))
 			}
@@ -61,11 +62,21 @@ func (s *Session) buildIndex(root *Root) <-chan struct{} {
 	return x.built
 }
 
-// SuggestAnchors ranks the anchors of a root as the user sees it, once its index is built.
+// SuggestAnchors ranks the anchors in a root's code, for a menu that cannot wait for a model.
 // The texts in instead, by path, are searched in place of those documents.
 func (s *Session) SuggestAnchors(ctx context.Context, o *Overlay, request string, limit int, instead map[string]string) (app.Ranking, error) {
+	return s.rankAnchors(ctx, o, app.AnchorQuery{Request: request, Limit: limit, OnlyCode: true, NoCache: true}, instead)
+}
+
+// FindAnchors ranks all of a root's anchors for a request that the user has typed, with the policy's reranker if it has one.
+func (s *Session) FindAnchors(ctx context.Context, o *Overlay, request string, limit int) (app.Ranking, error) {
+	return s.rankAnchors(ctx, o, app.AnchorQuery{Request: request, Limit: limit, Rerank: app.RerankIfSet}, nil)
+}
+
+// rankAnchors answers a query about a root as the user sees it, once its index is built.
+func (s *Session) rankAnchors(ctx context.Context, o *Overlay, query app.AnchorQuery, instead map[string]string) (app.Ranking, error) {
 	select {
-	case <-s.buildIndex(o.Root):
+	case <-s.buildIndex(o.Root, !query.NoCache):
 	case <-ctx.Done():
 		return app.Ranking{}, ctx.Err()
 	}
@@ -73,6 +84,7 @@ func (s *Session) SuggestAnchors(ctx context.Context, o *Overlay, request string
 	buffers := o.buffers()
 	maps.DeleteFunc(buffers, func(path, _ string) bool { return !o.snapshot.LocationOf(o.documents[path]).Included })
 	maps.Copy(buffers, instead)
-	query := app.AnchorQuery{Request: request, Limit: limit, Index: o.Root.anchors.index, OnlyBuffers: o.Root.Standalone}
+	query.Index = o.Root.anchors.index
+	query.OnlyBuffers = o.Root.Standalone
 	return app.New(o.Root.Project, buffers).SuggestAnchors(ctx, query)
 }
