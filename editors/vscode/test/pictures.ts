@@ -26,17 +26,14 @@ async function take(path: string, x: number, y: number, width: number, height: n
   execFileSync(findProgram("pngquant"), ["--nofs", "--force", "--output", path, "-"], { input });
 }
 
-async function drag(x: number, y: number, right: number, down: number): Promise<void> {
-  await code.page.mouse.move(x, y);
-  await code.page.mouse.down();
-  await code.page.mouse.move(x + right, y + down, { steps: 2 });
-  await code.page.mouse.up();
-}
-
 scenario("prepares a project with a skipped pack and a run", async () => {
-  await code.page.setViewportSize({ width: 1200, height: 740 });
+  await code.page.setViewportSize({ width: 1200, height: 660 });
   await findings.open();
-  await drag(348, 300, 92, 0); // the edge of the side bar
+  // The side bar is dragged wider.
+  await code.page.mouse.move(348, 300);
+  await code.page.mouse.down();
+  await code.page.mouse.move(440, 300, { steps: 2 });
+  await code.page.mouse.up();
   await findings.press(/PY_HTTP_SAFETY.*both\.py/, "Skip");
   await findings.press(/PY_HTTP_SAFETY.*party\.py/, "Apply");
   await code.decide("Apply");
@@ -52,18 +49,13 @@ for (const theme of ["light", "dark"]) {
     await code.openFile("app/api.py");
     await code.lens("Apply").waitFor();
     await findings.row(/PY_HTTP_SAFETY.*api\.py/).hover();
-    await take(`media/view-${theme}.png`, 0, 35, 440, 620);
+    await take(`media/view-${theme}.png`, 0, 35, 440, 510);
 
     const hover = await code.hoverAt(9, 16);
     await hover.getByText("timeout=10").first().waitFor();
-    // The hover is dragged to its full height. It keeps that for the second theme.
-    const frame = await hover.boundingBox();
-    if (frame && theme === "light") {
-      await drag(frame.x + 100, frame.y + frame.height, 0, 300);
-    }
-    await take(`media/hover-${theme}.png`, 428, 35, 772, 680);
+    await take(`media/hover-${theme}.png`, 428, 35, 772, 480);
     if (theme === "light") {
-      await take("../../docs/screenshot.png", 0, 35, 1200, 705);
+      await take("../../docs/screenshot.png", 0, 35, 1200, 625);
     }
     await code.page.keyboard.press("Escape");
 

@@ -81,6 +81,7 @@ scenario("lists every root, applies rows of both, and keeps a journal for each",
   await becomes("app/api.py", want("api.py"));
   await becomes("../second/app/party.py", want("party.py"));
 
+  await journal.row(/PY_HTTP_SAFETY in app\/party\.py/).waitFor();
   await journal.press(/PY_HTTP_SAFETY in app\/api\.py/, "Revert…");
   await code.decide("Revert");
   await becomes("app/api.py", original("app/api.py"));

@@ -63,7 +63,9 @@ export class View {
   }
 
   async expand(row: string | RegExp): Promise<void> {
-    await this.row(row).locator(".monaco-tl-twistie").click();
+    if ((await this.row(row).getAttribute("aria-expanded")) === "false") {
+      await this.row(row).locator(".monaco-tl-twistie").click();
+    }
   }
 
   async groupBy(grouping: "Pack" | "File" | "Rule"): Promise<void> {

@@ -86,6 +86,7 @@ scenario("applies the selected rows as one edit", async () => {
   await becomes("app/party.py", want("party.py"));
   await becomes("other/build.sh", fixedScript);
   assert.equal(read("app/api.py"), original("app/api.py"));
+  await findings.lists(api, /eval runs/);
   await code.tidy();
 });
 
@@ -145,6 +146,7 @@ scenario("shows new findings only, and applies no old one then", async () => {
   await becomes(added, fixedScript.replace("make", "ls"));
   assert.equal(read("other/build.sh"), original("other/build.sh"));
   await findings.pane.getByRole("button", { name: "Show Old Findings Too" }).last().click();
+  await findings.lists(api, party, ...singles);
 });
 
 scenario("says which linter could not run, and applies a row with checks", async () => {
@@ -159,6 +161,7 @@ scenario("says which linter could not run, and applies a row with checks", async
   await code.notification("Kept 1 of 1").waitFor();
   assert.equal(read("app/party.py"), want("party.py"));
   assert.ok(session.exists("../tests.ran"));
+  await findings.row(party).waitFor({ state: "detached" });
   write("policy.toml", "");
 });
 
@@ -172,6 +175,7 @@ scenario("asks for trust when the list needs a linter, and then lists its packs"
   await findings.press("RUFF_MODERNIZE", "Apply");
   await code.decide("Apply");
   await becomes("shop/orders.py", want("orders.py"));
+  await findings.row("RUFF_MODERNIZE").waitFor({ state: "detached" });
   remove("shop");
 });
 

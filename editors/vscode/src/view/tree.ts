@@ -65,12 +65,13 @@ export abstract class Tree<R extends Row> implements vscode.TreeDataProvider<R>,
     this.subscriptions.dispose();
   }
 
-  /** Returns the rows that a command means: the selection if the clicked row is part of it, or if a key was pressed. */
-  protected chosen(clicked?: R, selection?: readonly R[]): readonly R[] {
+  /** Returns the rows that a command means: the selection if the clicked row is part of it. */
+  protected chosen(clicked?: R, selection?: readonly (R | undefined)[]): R[] {
     if (!clicked) {
-      return this.view.selection;
+      // VS Code cannot tell which row was clicked while it draws the rows again.
+      throw new Error("The list changed just as you clicked. Try again.");
     }
-    return selection?.includes(clicked) ? selection : [clicked];
+    return selection?.includes(clicked) ? selection.flatMap((row) => row ?? []) : [clicked];
   }
 
   /** Returns no rows if the server gives none, and then keeps the view from passing for an empty list. */
