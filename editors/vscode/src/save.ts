@@ -47,7 +47,9 @@ function unsavedDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
 async function save(documents: vscode.TextDocument[]): Promise<void> {
   const withHooks = documents.filter(hasSaveHooks);
   const plain = documents.filter((document) => !withHooks.includes(document));
-  await Promise.all([saveWithoutHooks(withHooks), ...plain.map((document) => document.save())]);
+  await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Saving fixpack's edit" }, () =>
+    Promise.all([saveWithoutHooks(withHooks), ...plain.map((document) => document.save())]),
+  );
   const unsaved = documents.filter(({ isDirty }) => isDirty).map(({ uri }) => vscode.workspace.asRelativePath(uri));
   if (unsaved.length > 0) {
     showWarning(`The edit is still unsaved in ${unsaved.join(", ")}.`);
