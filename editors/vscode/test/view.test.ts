@@ -22,6 +22,7 @@ const party = /^0\.73\s+PY_HTTP_SAFETY.*party\.py/;
 const singles = [/eval runs.*run\.js:1/, /cd fails.*build\.sh:2/];
 const fixedScript = original("other/build.sh").replace('"$1"', '"$1" || exit');
 
+/** Declares a test after which the files, and the view's rows, are as they were at first. */
 function scenario(name: string, run: () => Promise<void>): void {
   session.scenario(name, async () => {
     try {
@@ -31,7 +32,10 @@ function scenario(name: string, run: () => Promise<void>): void {
         write(path, original(path));
       }
     }
-    await findings.says("7 findings");
+    // The next test must not click on rows that are still moving.
+    await findings.row(api).waitFor();
+    await findings.pressInTitle("Collapse All");
+    await findings.lists(api, party, ...singles);
   });
 }
 
@@ -44,7 +48,6 @@ scenario("lists the project with no file open, best first, and opens a row's cod
   await findings.row("exit status").click();
   await code.tab("party.py").waitFor();
   await code.cursorAt(8, 5);
-  await findings.pressInTitle("Collapse All");
 });
 
 scenario("follows files on disk and unsaved text, and says when nothing is left", async () => {
@@ -182,6 +185,7 @@ scenario("asks for trust when the list needs a linter, and then lists its packs"
 scenario("shows a long list a page at a time", async () => {
   write("many.js", Array.from({ length: 203 }, (_, index) => `function run${index}(code) { eval(code); }\n`).join(""));
   await findings.says("210 findings");
+  await findings.row("many.js").waitFor();
   await findings.row(api).click();
   await code.page.keyboard.press("End");
   await findings.row("7 more…").click();
@@ -189,6 +193,7 @@ scenario("shows a long list a page at a time", async () => {
   await code.page.keyboard.press("End");
   await findings.row("build.sh").waitFor();
   remove("many.js");
+  await findings.row("many.js").waitFor({ state: "detached" });
 });
 
 scenario("lists closed files under Problems only while workspaceDiagnostics is on", async () => {
