@@ -228,6 +228,10 @@ func TestWorkspaceDiagnosticsArePulled(t *testing.T) {
 	e.close("api.py")
 	equal(t, "the next", pull(), []string{"notes.md full", "api.py full " + apiCodes, "evil.py unchanged"})
 	equal(t, "a request for a closed file", e.codes("api.py"), apiCodes)
+
+	previous = []object{} // VS Code forgets the result ID of a file that it closes
+	e.write("api.py", fixedAPI)
+	equal(t, "the report once that file is clean", pull(), []string{"api.py full", "evil.py full PY-Q203-EVAL-EXEC"})
 }
 
 func TestWorkspaceDiagnosticsArePushed(t *testing.T) {

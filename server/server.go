@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 	"sync/atomic"
 
 	"go.lsp.dev/jsonrpc2"
@@ -89,6 +90,8 @@ type server struct {
 	clicks        lastClick
 	listWatch     listWatch
 	pushed        pushedFiles
+	// pulledOnClose holds the URIs of the closed files whose diagnostics were pulled singly, since the last pull of the workspace's.
+	pulledOnClose sync.Map
 	// showCompact shows changes as compact blocks, and those blocks as they are instead of expanded.
 	showCompact atomic.Bool
 	// refreshIsDue says that the client is about to be asked to fetch its diagnostics and lenses again.

@@ -76,7 +76,11 @@ func (s *server) closedFileDiagnostics(snap *session.Snapshot, key uri.URI) []pr
 	}
 	root := snap.RootFor(key)
 	rel, _ := workspace.Within(root.Dir(), workspace.RealPath(key.FsPath()))
-	return s.listedDiagnostics(snap, s.overview.SavedFile(root, wantsNewOnly(root), rel))
+	file := s.overview.SavedFile(root, wantsNewOnly(root), rel)
+	if file != nil && s.offersWorkspaceDiagnostics {
+		s.pulledOnClose.Store(key, true)
+	}
+	return s.listedDiagnostics(snap, file)
 }
 
 // resultID changes whenever the diagnostics of a closed file do.
@@ -101,8 +105,15 @@ func (s *server) workspaceDiagnostic(ctx context.Context, snap *session.Snapshot
 	known := map[uri.URI]string{}
 	for _, previous := range params.PreviousResultIds {
 		known[previous.URI] = previous.Value
-		if files[previous.URI] == nil && snap.Documents[previous.URI] == nil && previous.Value != cleanResultID {
-			addFull(previous.URI, nil, new(cleanResultID))
+	}
+	// The client has diagnostics for these too, but no result ID by which to ask whether they still hold.
+	for key := range s.pulledOnClose.Range {
+		s.pulledOnClose.Delete(key)
+		known[key.(uri.URI)] = ""
+	}
+	for _, key := range slices.Sorted(maps.Keys(known)) {
+		if files[key] == nil && snap.Documents[key] == nil && known[key] != cleanResultID {
+			addFull(key, nil, new(cleanResultID))
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(files)) {
