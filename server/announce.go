@@ -40,6 +40,7 @@ func changedFiles(overlay *session.Overlay, changes []patch.Change) []changedFil
 
 // announce does what is due once a proposal's changes are made. journal is the ID of its run, or "".
 func (s *server) announce(p *session.Proposal, journal string) {
+	s.lastEdited.Store(p.Overlay.Root)
 	s.overview.DiskChanged()
 	if p.OpenAfter != "" {
 		s.client.Open(p.Overlay.URIOf(p.OpenAfter))

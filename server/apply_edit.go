@@ -13,10 +13,8 @@ import (
 )
 
 const (
-	// answeredPatience is how long an edit stays in flight once the client says that it has made it. Neovim says so of one that it has refused.
-	answeredPatience = 5 * time.Second
-	// handedPatience is the same for the edit of an action or a save, which has no answer. A client may ask for one only to show it.
-	handedPatience = time.Second
+	// answerPatience is how long the saves count as the editor's own while it has not answered.
+	answerPatience = 10 * time.Minute
 	// savePatience is how long after an edit of several files their saves are taken for the editor's own.
 	savePatience = 5 * time.Second
 )
@@ -58,15 +56,16 @@ func (s *server) sendEdit(ctx context.Context, p *session.Proposal, edit *protoc
 	isRefactoring := len(p.Edit.Changes) > 1 && !s.client.can.review
 	params := &protocol.ApplyWorkspaceEditParams{Label: &p.Title, Edit: *edit, Metadata: &protocol.WorkspaceEditMetadata{IsRefactoring: &isRefactoring}}
 	var result protocol.ApplyWorkspaceEditResult
-	s.session.ExpectSaves(p, time.Hour)
+	s.session.ExpectSaves(p, answerPatience)
 	err := s.client.call(ctx, protocol.MethodWorkspaceApplyEdit, params, &result)
 	if err == nil && !result.Applied {
 		flight.Release()
-		s.session.ExpectSaves(p, 0)
+		s.session.ExpectNoSaves(p)
 		return fmt.Errorf("the editor did not apply the edit: %s", cmp.Or(orZero(result.FailureReason), "a file may have changed meanwhile"))
 	}
 	// A request that was cancelled may still be carried out.
-	s.markSent(p, flight, answeredPatience)
+	flight.Answered()
+	s.expectLateSaves(p)
 	if err != nil {
 		return fmt.Errorf("the editor did not apply the edit: %w", err)
 	}
@@ -74,14 +73,13 @@ func (s *server) sendEdit(ctx context.Context, p *session.Proposal, edit *protoc
 	return nil
 }
 
-// markSent records that the client has an edit.
-func (s *server) markSent(p *session.Proposal, flight *session.Flight, patience time.Duration) {
-	flight.Sent(patience)
+// expectLateSaves says which saves the client may still make by itself, now that it has an edit.
+func (s *server) expectLateSaves(p *session.Proposal) {
 	// Our plugins have done their saving by the time that they answer.
 	if len(p.Edit.Changes) > 1 && !s.client.can.review {
 		s.session.ExpectSaves(p, savePatience)
 	} else {
-		s.session.ExpectSaves(p, 0)
+		s.session.ExpectNoSaves(p)
 	}
 }
 

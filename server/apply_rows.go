@@ -2,6 +2,8 @@ package server
 
 import (
 	"context"
+	"path/filepath"
+	"strings"
 
 	"go.lsp.dev/uri"
 
@@ -42,7 +44,7 @@ func (s *server) applyPlans(ctx context.Context, snap *session.Snapshot, args *a
 	})
 }
 
-// forEachRoot calls do with the rows of each root in turn, until it fails.
+// forEachRoot calls do with the rows of each root in turn, until it fails. The result has a line for each.
 func forEachRoot(snap *session.Snapshot, refs []rowRef, newOnly *bool, do func(action.Rows) commandResult) (result commandResult, _ error) {
 	if len(refs) == 0 {
 		return result, invalidParams(`name at least one row, as {"uri": URI, "id": ID}`)
@@ -57,17 +59,23 @@ func forEachRoot(snap *session.Snapshot, refs []rowRef, newOnly *bool, do func(a
 		rows, isKnown := byRoot[root]
 		if !isKnown {
 			roots = append(roots, root)
-			rows = action.Rows{Overlay: snap.Overlay(root), Scope: overview.Scope(isNewOnly(snap, newOnly))}
+			rows = action.Rows{Overlay: snap.Overlay(root), Scope: overview.Scope(newOnlyIn(snap, newOnly)(root))}
 		}
 		rows.Paths = append(rows.Paths, workspace.RealPath(ref.URI.FsPath()))
 		rows.IDs = append(rows.IDs, ref.ID)
 		byRoot[root] = rows
 	}
+	var done []string
 	for _, root := range roots {
 		result = do(byRoot[root])
+		if len(roots) > 1 {
+			result.Message = filepath.Base(root.Dir()) + ": " + result.Message
+		}
+		done = append(done, result.Message)
 		if !result.Success {
 			break
 		}
 	}
+	result.Message = strings.Join(done, "\n")
 	return result, nil
 }

@@ -2,7 +2,6 @@ package server
 
 import (
 	"reflect"
-	"slices"
 	"sync"
 	"time"
 
@@ -11,7 +10,7 @@ import (
 )
 
 // doubleClickTime is how long after a request the same one counts as an accident. It is well over the
-// time between two clicks, since the second may have had to wait for a linter.
+// time between two clicks, since a busy editor may pass the second on late.
 const doubleClickTime = 3 * time.Second
 
 var errJustMade error = &patch.Error{Code: patch.AlreadyApplied, Message: "this edit has just been made"}
@@ -40,14 +39,13 @@ func (last *lastClick) remember(click any, p *session.Proposal) {
 
 func (last *lastClick) forget() { last.remember(nil, nil) }
 
-// isRepeat reports whether a request has just been carried out. p is what it would do now, or nil if it fails.
-func (last *lastClick) isRepeat(click any, p *session.Proposal) bool {
+// isRepeat reports whether a request had just been carried out when it was asked for again. p is what it would do now, or nil if it fails.
+func (last *lastClick) isRepeat(click any, asked time.Time, p *session.Proposal) bool {
 	last.mu.Lock()
 	defer last.mu.Unlock()
-	if click == nil || !reflect.DeepEqual(click, last.click) || time.Since(last.time) > doubleClickTime {
+	if click == nil || !reflect.DeepEqual(click, last.click) || asked.Sub(last.time) > doubleClickTime {
 		return false
 	}
-	// If it starts from the same texts again, the first edit is still in flight, or was undone.
-	hasSameStart := func(a, b patch.Change) bool { return a.Before == b.Before }
-	return p == nil || !slices.EqualFunc(p.Edit.Changes, last.proposal.Edit.Changes, hasSameStart)
+	// After an undo or more typing, the user means it.
+	return p == nil || p.StartsFromResultOf(last.proposal)
 }

@@ -122,6 +122,47 @@ func TestEditWaitsForTheOneInFlight(t *testing.T) {
 	}
 }
 
+// A client may make an edit in a buffer that it tells the server nothing of.
+func TestNoEditGoesOutOnTopOfOneThatWasNeverSeen(t *testing.T) {
+	t.Parallel()
+	e := start(t, "-- a.txt --\ntimeout = 1\n")
+	e.ignoreEdits = true
+	raise := object{"patch": "*** Update File: a.txt\n@@\n-timeout = 1\n+timeout = 10\n"}
+	e.run("applyPatch", raise)
+	equal(t, "a request that waits", e.run("applyPatch", raise).Error.Code, "busy")
+	equal(t, "a later one", e.run("applyPatch", raise).Error.Code, "busy")
+	equal(t, "edits", len(e.sent(applyEdit)), 1)
+	e.open("a.txt")
+	equal(t, "once the editor has shown its text", e.run("applyPatch", raise).Success, true)
+}
+
+func TestActionIsNotResolvedTwiceForOneText(t *testing.T) {
+	t.Parallel()
+	e := startAPI(t, "")
+	pack := e.actions("api.py", "requests.get")[0]
+	_, first := e.resolve(pack)
+	_, second := e.resolve(pack)
+	equal(t, "the errors", []int{codeOf(first), codeOf(second)}, []int{0, -32803})
+}
+
+func TestFixAllAfterMoreTypingIsNoDoubleClick(t *testing.T) {
+	e := startAPI(t, "", aPlugin)
+	e.run("fixFile", object{"uri": e.uri("api.py")})
+	e.replace("api.py", "import requests\n", "import requests \n")
+	e.run("fixFile", object{"uri": e.uri("api.py")})
+	equal(t, "the text", e.text("api.py"), fixedAPI)
+}
+
+func TestRevertFollowsAnEditIntoAnotherRepository(t *testing.T) {
+	e := startAPI(t, "")
+	e.run("applyPatch", object{"patch": importPatch})
+	tab := fileURI(filepath.Join(project(t, "-- .git/HEAD --\n-- api.py --\n"+api), "api.py"))
+	e.open(tab)
+	e.click(e.lenses(tab)[0].Command)
+	e.run("revert", object{"uri": tab})
+	equal(t, "the texts", []string{e.text(tab), e.text("api.py")}, []string{api, "import os\n" + api})
+}
+
 func TestRefusedEditDoesNotHoldUpTheNext(t *testing.T) {
 	e := startAPI(t, "")
 	e.withhold(applyEdit)
@@ -176,6 +217,16 @@ func TestUndoneFixIsNotMadeAgainOnSave(t *testing.T) {
 
 	e.run("fixFile", object{"uri": e.uri("api.py")})
 	holds(t, "after Fix All", e.text("api.py"), "timeout=10")
+}
+
+// Neovim has added the last line end by the time of the undo.
+func TestUndoIsNoticedWhateverTheLastLineEnd(t *testing.T) {
+	e := start(t, "", setting("fixOnSave", true))
+	e.write("a.py", "x = 1 \ny = 1")
+	e.open("a.py")
+	e.edit("a.py", e.willSave("a.py", manualSave))
+	e.replace("a.py", e.text("a.py"), "x = 1 \ny = 1\n")
+	equal(t, "the edits of the next save", len(e.willSave("a.py", manualSave)), 0)
 }
 
 func TestRevertedSingleFixIsNotMadeAgainOnSave(t *testing.T) {

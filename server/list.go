@@ -78,14 +78,15 @@ func (s *server) list(ctx context.Context, snap *session.Snapshot, args *listArg
 		limit = defaultListLimit
 	}
 	s.listWatch.isWanted.Store(true)
-	newOnly := isNewOnly(snap, args.NewOnly)
-	view, err := s.viewWorkspace(ctx, snap, func(*session.Root) bool { return newOnly }, args.Wait)
+	newOnly := newOnlyIn(snap, args.NewOnly)
+	view, err := s.viewWorkspace(ctx, snap, newOnly, args.Wait)
 	if err != nil {
 		return nil, err
 	}
 	result := &listResult{
 		Items: []listItem{}, Groups: []listGroup{},
-		Findings: view.CountFindings(), NewOnly: newOnly, Scanning: view.Scanning, Notices: listNotices(snap, view),
+		Findings: view.CountFindings(), Scanning: view.Scanning, Notices: listNotices(snap, view),
+		NewOnly: slices.ContainsFunc(snap.Roots.InWorkspace(), newOnly),
 	}
 	if args.GroupBy != "" && args.Group == "" {
 		groups := view.Groups(args.GroupBy)
@@ -113,15 +114,16 @@ func (s *server) viewWorkspace(ctx context.Context, snap *session.Snapshot, newO
 	return s.overview.View(s.session.Snapshot(), newOnly), err
 }
 
-// isNewOnly returns what was asked for, or else whether a root's policy wants only new findings.
-func isNewOnly(snap *session.Snapshot, asked *bool) bool {
-	if asked != nil {
-		return *asked
+// newOnlyIn returns what says of a root whether only its new findings count: what was asked for, or else its policy.
+func newOnlyIn(snap *session.Snapshot, asked *bool) func(*session.Root) bool {
+	return func(root *session.Root) bool {
+		if asked != nil {
+			return *asked
+		}
+		pol, _ := snap.Roots.PolicyOf(root)
+		return pol.NewSince != ""
 	}
-	return slices.ContainsFunc(snap.Roots.OfFolders(), wantsNewOnly)
 }
-
-func wantsNewOnly(root *session.Root) bool { return root.Policy().NewSince != "" }
 
 func listNotices(snap *session.Snapshot, view overview.View) []string {
 	if !snap.Roots.HasFolders() {

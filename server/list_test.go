@@ -154,7 +154,13 @@ func TestRowsWithChecksAreReviewedFirst(t *testing.T) {
 	apply := command("applyPlans", object{"plans": refs(planOf, e.list(nil).Items...), "checks": true, "review": "hidden"})
 	shown, _ := e.reviewing(apply, false)
 	equal(t, "the review", []any{shown.Accept, len(shown.Files), e.disk("a.md")}, []any{"Apply with Checks", 3, "a \n"})
-	e.reviewing(apply, true)
+	wait := e.beginClick(apply)
+	request := e.nth(reviewMethod, 2)
+	e.write("api.py", e.disk("api.py")+"\n\n\n\n# meanwhile\n")
+	e.reply(request, object{"accepted": true})
+	e.reply(e.nth(reviewMethod, 3), object{"accepted": true})
+	wait()
+	holds(t, "a file that changed during the review", e.disk("api.py"), "timeout=10", "# meanwhile")
 	equal(t, "the files", []string{e.disk("a.md"), e.disk("b.md")}, []string{"a\n", "b \n"})
 	equal(t, "the files that the message lists", len(e.lastNote().Files), 2)
 }
@@ -181,6 +187,16 @@ func TestListOfNewFindings(t *testing.T) {
 	e.write("policy.toml", "[scope]\nnew_since = \"HEAD\"\n")
 	e.await("the policy to decide", func() bool { return e.list(nil).NewOnly })
 	equal(t, "the rows by the policy", e.list(nil).rows(), nil)
+
+	// One folder is a part of the repository, with a policy of its own. The other has no git.
+	if err := os.Rename(e.path("policy.toml"), e.path("lib/policy.toml")); err != nil {
+		t.Fatal(err)
+	}
+	e = connect(t, dir)
+	e.initialize(set("workspaceFolders", []object{{"uri": e.uri("lib"), "name": "lib"}, {"uri": fileURI(project(t, "-- notes.md --\na \n")), "name": "other"}}))
+	mixed := e.list(nil)
+	equal(t, "the rows of two folders", []any{mixed.rows(), mixed.NewOnly}, []any{[]string{spaceRow}, true})
+	equal(t, "the row applies", e.run("applyPlans", object{"plans": refs(planOf, mixed.Items...), "newOnly": true}).Success, true)
 }
 
 func TestListSaysWhatItCouldNotCheck(t *testing.T) {
@@ -190,6 +206,14 @@ func TestListSaysWhatItCouldNotCheck(t *testing.T) {
 	holds(t, "the notices", notices, "were not run", "broken.go:3: checked only in part")
 	equal(t, "they advise a flag", strings.Contains(notices, "--trust"), false)
 	holds(t, "the notices in a restricted folder", strings.Join(start(t, linted, setting("restricted", true)).list(nil).Notices, "\n"), "does not trust")
+}
+
+func TestBrokenPolicyIsNoticedAndStopsEditsOfClosedFiles(t *testing.T) {
+	e := start(t, "-- policy.toml --\n[constraints]\ndo_not_touch = [\"notes.md\"]\n[x\n-- notes.md --\na \n", aPlugin)
+	listed := e.list(nil)
+	holds(t, "the notices", strings.Join(listed.Notices, "\n"), "policy.toml:3")
+	equal(t, "the refusal", e.run("applyPlans", object{"plans": refs(planOf, listed.Items...)}).Error.Code, "policy")
+	equal(t, "the file", e.disk("notes.md"), "a \n")
 }
 
 func TestListFollowsALintersConfiguration(t *testing.T) {
@@ -226,6 +250,7 @@ func TestWorkspaceDiagnosticsArePulled(t *testing.T) {
 	equal(t, "the first report, which leaves out the open file", pull(), []string{"evil.py full PY-Q203-EVAL-EXEC", "notes.md full MD-S310-TRAILING-WS"})
 	e.write("notes.md", "a\n")
 	e.close("api.py")
+	e.await("a request to pull again", func() bool { return len(e.sent("workspace/diagnostic/refresh")) > 0 })
 	equal(t, "the next", pull(), []string{"notes.md full", "api.py full " + apiCodes, "evil.py unchanged"})
 	equal(t, "a request for a closed file", e.codes("api.py"), apiCodes)
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"github.com/fixpack/fixpack/server/internal/session"
 )
@@ -33,6 +34,7 @@ func (s *server) makeEdit(ctx context.Context, snap *session.Snapshot, req editR
 // reserveEdit returns an edit of the latest texts that the user has accepted, and keeps other edits out of its files.
 func (s *server) reserveEdit(ctx context.Context, snap *session.Snapshot, req editRequest) (*session.Proposal, *session.Flight, error) {
 	const attempts = 8
+	asked := time.Now()
 	var accepted *session.Proposal
 	for range attempts {
 		p, err := s.session.BuildOnLatest(snap, req.build)
@@ -40,7 +42,7 @@ func (s *server) reserveEdit(ctx context.Context, snap *session.Snapshot, req ed
 		if err != nil && s.session.AwaitSentEdits(ctx) {
 			p, err = s.session.BuildOnLatest(s.session.Snapshot(), req.build)
 		}
-		if s.clicks.isRepeat(req.click, p) {
+		if s.clicks.isRepeat(req.click, asked, p) {
 			return nil, nil, repeatError{cmp.Or(err, errJustMade)}
 		}
 		if err != nil {

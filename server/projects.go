@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"path"
 	"path/filepath"
 	"slices"
 	"time"
@@ -11,7 +10,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/fixpack/fixpack/internal/app"
-	"github.com/fixpack/fixpack/internal/workspace"
 	"github.com/fixpack/fixpack/server/internal/session"
 )
 
@@ -34,15 +32,10 @@ func (s *server) projects(_ context.Context, snap *session.Snapshot, _ *struct{}
 	s.session.Poll(false)
 	result := projectsResult{Projects: []projectInfo{}}
 	for _, root := range snap.Roots.InWorkspace() {
-		pol := root.Policy()
+		pol, file := snap.Roots.PolicyOf(root)
 		info := projectInfo{URI: snap.Roots.URIOf(root.Dir()), Name: filepath.Base(root.Dir()), NewSince: pol.NewSince, HasChecks: len(pol.Checks) > 0}
-		// A broken policy counts too, and so does one in the subfolder that the workspace has.
-		settings := root.Project.Watched()
-		for _, folder := range snap.Roots.FoldersIn(root) {
-			rel, _ := workspace.Within(root.Dir(), folder)
-			if file := settings.PolicyFileOf(path.Join(rel, "file")); file != nil {
-				info.Policy = snap.Roots.URIOf(root.Abs(file.Path))
-			}
+		if file != nil {
+			info.Policy = snap.Roots.URIOf(root.Abs(file.Path))
 		}
 		result.Projects = append(result.Projects, info)
 	}

@@ -46,7 +46,8 @@ func (s *server) resolveEdit(ctx context.Context, snap *session.Snapshot, picked
 		flight.Release()
 		return err
 	}
-	s.markSent(p, flight, handedPatience)
+	flight.Handed()
+	s.expectLateSaves(p)
 	return nil
 }
 

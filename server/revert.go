@@ -24,7 +24,7 @@ type revertArguments struct {
 func (s *server) revert(ctx context.Context, snap *session.Snapshot, args *revertArguments) (commandResult, error) {
 	id := args.Journal
 	build := func(snap *session.Snapshot) (*session.Proposal, error) {
-		overlay := snap.Overlay(snap.WorkspaceRootFor(args.URI))
+		overlay := snap.Overlay(s.rootToRevert(snap, args))
 		edit, err := overlay.App().PrepareRevert(id)
 		if err != nil {
 			return nil, err
@@ -45,6 +45,16 @@ func (s *server) revert(ctx context.Context, snap *session.Snapshot, args *rever
 	}
 	s.session.Poll(false) // the skiplist may have changed
 	return success(app.NewOutcome(p.Edit, nil, false).Message), nil
+}
+
+// rootToRevert returns the workspace's root, as for any command, unless the URI is in another
+// repository in which a run is named, or in which the last edit was made.
+func (s *server) rootToRevert(snap *session.Snapshot, args *revertArguments) *session.Root {
+	own := snap.RootFor(args.URI)
+	if !own.Standalone && (args.Journal != "" || own == s.lastEdited.Load()) {
+		return own
+	}
+	return snap.WorkspaceRootFor(args.URI)
 }
 
 func proposeRevert(overlay *session.Overlay, edit *app.Edit, review reviewMode) *session.Proposal {

@@ -93,6 +93,16 @@ func TestWhatIsAppliedIsWhatWasReviewed(t *testing.T) {
 	equal(t, "the file", e.disk("b.py"), "import requests\n\nrequests.get(22)\n")
 }
 
+func TestEditThatMovesToOtherCodeIsReviewedAgain(t *testing.T) {
+	e := startPlugin(t, "-- b.py --\ndef f():\n    x = 1\n\n\ndef g():\n    pass\n")
+	wait := e.beginRun("applyPatch", object{"patch": "*** Update File: b.py\n@@\n-    x = 1\n+    x = 2\n", "review": "always"})
+	request := e.nth(reviewMethod, 1)
+	e.write("b.py", "def f():\n    pass\n\n\ndef g():\n    x = 1\n")
+	e.reply(request, object{"accepted": true})
+	e.reply(e.nth(reviewMethod, 2), object{"accepted": false})
+	equal(t, "the result", wait().Error.Code, "discarded")
+}
+
 func TestEditOfOtherFilesIsReviewedListedAndUndone(t *testing.T) {
 	const closed = "import requests\n\nrequests.get(1)\n"
 	e := startPlugin(t, "-- b.py --\n"+closed)

@@ -92,6 +92,8 @@ type server struct {
 	pushed        pushedFiles
 	// pulledOnClose holds the URIs of the closed files whose diagnostics were pulled singly, since the last pull of the workspace's.
 	pulledOnClose sync.Map
+	// lastEdited is the root of the latest edit that was made.
+	lastEdited atomic.Pointer[session.Root]
 	// showCompact shows changes as compact blocks, and those blocks as they are instead of expanded.
 	showCompact atomic.Bool
 	// refreshIsDue says that the client is about to be asked to fetch its diagnostics and lenses again.

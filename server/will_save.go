@@ -41,7 +41,7 @@ func (s *server) willSaveWaitUntil(ctx context.Context, snap *session.Snapshot, 
 		if err != nil {
 			return none, nil
 		}
-		flight.Sent(handedPatience)
+		flight.Handed()
 		return s.client.textEdits(doc.Lines, p.Edit.Changes[0].After), nil
 	case <-ctx.Done():
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {

@@ -24,10 +24,10 @@ func (s *server) closedFiles(ctx context.Context, snap *session.Snapshot, wait b
 	if !snap.Settings.WorkspaceDiagnostics {
 		return nil, nil
 	}
-	view := s.overview.View(snap, wantsNewOnly)
+	view := s.overview.View(snap, newOnlyIn(snap, nil))
 	if wait && view.Scanning {
 		var err error
-		view, err = s.viewWorkspace(ctx, snap, wantsNewOnly, true)
+		view, err = s.viewWorkspace(ctx, snap, newOnlyIn(snap, nil), true)
 		if err != nil {
 			return nil, err
 		}
@@ -36,14 +36,18 @@ func (s *server) closedFiles(ctx context.Context, snap *session.Snapshot, wait b
 		s.client.WarnOnce("Some diagnostics of closed files may be missing.\n" + notice)
 	}
 	files := map[uri.URI]*overview.File{}
+	isOpen := map[string]bool{} // by real path, as a document may be open behind a symlink
+	for _, doc := range snap.Documents {
+		isOpen[snap.LocationOf(doc).Abs] = true
+	}
 	count := 0
 	for _, file := range view.BestFiles() {
 		if count >= maxWorkspaceDiagnostics {
 			s.client.WarnOnce("The project has too many findings for the editor, so of the closed files only those with the highest R* have diagnostics.")
 			break
 		}
-		if key := uriOfFile(snap, file); snap.Documents[key] == nil {
-			files[key] = file
+		if !isOpen[file.Root.Abs(file.Path)] {
+			files[uriOfFile(snap, file)] = file
 			count += file.CountFindings()
 		}
 	}
@@ -76,7 +80,7 @@ func (s *server) closedFileDiagnostics(snap *session.Snapshot, key uri.URI) []pr
 	}
 	root := snap.RootFor(key)
 	rel, _ := workspace.Within(root.Dir(), workspace.RealPath(key.FsPath()))
-	file := s.overview.SavedFile(root, wantsNewOnly(root), rel)
+	file := s.overview.SavedFile(root, newOnlyIn(snap, nil)(root), rel)
 	if file != nil && s.offersWorkspaceDiagnostics {
 		s.pulledOnClose.Store(key, true)
 	}
@@ -133,7 +137,7 @@ func (s *server) workspaceDiagnostic(ctx context.Context, snap *session.Snapshot
 // cleanResultID is that of a file whose diagnostics have been cleared.
 const cleanResultID = "clean"
 
-// pushedFiles is what a client that does not pull the workspace's diagnostics has been sent. Only polls touch it.
+// pushedFiles is what the client has been sent of closed files, or has been told to pull. Only polls touch it.
 type pushedFiles struct {
 	snapshot *session.Snapshot
 	// ids holds the result ID of each closed file that has diagnostics.
@@ -141,16 +145,22 @@ type pushedFiles struct {
 }
 
 // pushClosedFiles sends the diagnostics of closed files that have changed, and clears those that no longer hold.
+// A client that pulls them is asked to do so instead.
 func (s *server) pushClosedFiles(snap *session.Snapshot, hasListChanged bool) {
 	last := s.pushed.snapshot
 	s.pushed.snapshot = snap
 	// Typing changes no closed file.
 	isSame := last != nil && reflect.DeepEqual(last.Settings, snap.Settings) &&
 		maps.EqualFunc(last.Documents, snap.Documents, func(_, _ *session.Document) bool { return true })
-	if s.offersWorkspaceDiagnostics || isSame && !hasListChanged {
+	if isSame && !hasListChanged {
 		return
 	}
+	isRefreshDue := false
 	push := func(key uri.URI, file *overview.File) {
+		if s.offersWorkspaceDiagnostics {
+			isRefreshDue = true
+			return
+		}
 		s.client.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: key, Diagnostics: s.listedDiagnostics(snap, file)})
 	}
 	files, _ := s.closedFiles(context.Background(), snap, false) // only a wait can fail
@@ -169,4 +179,7 @@ func (s *server) pushClosedFiles(snap *session.Snapshot, hasListChanged bool) {
 		}
 	}
 	s.pushed.ids = ids
+	if isRefreshDue && s.client.can.refreshDiagnostics {
+		s.client.callInBackground(protocol.MethodWorkspaceDiagnosticRefresh, nil)
+	}
 }

@@ -68,6 +68,14 @@ func (a *App) PrepareChanges(changes ...patch.Change) (*Edit, error) {
 
 // CheckConstraints returns a [*patch.Error] if the policy forbids the changes.
 func (a *App) CheckConstraints(changes []patch.Change) error {
+	// An editor goes on under a broken policy, but only in the documents that the user has open.
+	for _, change := range changes {
+		if _, isOpen := a.source.Buffer(change.Path); !isOpen {
+			if err := a.settings.RequirePolicy(change.Path); err != nil {
+				return err
+			}
+		}
+	}
 	violations, err := a.settings.Violations(changes)
 	if err != nil {
 		return err

@@ -58,6 +58,12 @@ func (p *Project) trustViolations(changes []patch.Change) (violations []constrai
 	return violations
 }
 
+// RequirePolicy returns an error if the policy of the file at rel has never been readable, so that its constraints are unknown.
+func (s *Settings) RequirePolicy(rel string) error {
+	_, err := s.policyWithoutFallback(rel)
+	return err
+}
+
 func (s *Settings) policyWithoutFallback(rel string) (*policy.Policy, error) {
 	if file := s.policies.nearest(rel); file != nil && file.inForce.Hash == DefaultPolicy().Hash {
 		if err := policy.ErrorOf(file.Problems); err != nil {

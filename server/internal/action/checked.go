@@ -87,12 +87,7 @@ func untrustedIn(err error) *scan.UntrustedError {
 
 func (req CheckedRequest) apply(ctx context.Context, s *session.Session) (*app.VerifiedFixes, error) {
 	a := app.New(req.Overlay.Root.Project, nil)
-	req.Progress("Working out the fixes")
-	fixes, err := req.fixes(ctx, a)
-	if err != nil {
-		return nil, err
-	}
-	flight, err := req.reserve(ctx, s, fixes)
+	fixes, flight, err := req.reserve(ctx, s, a)
 	if err != nil {
 		return nil, err
 	}
@@ -109,30 +104,41 @@ func (req CheckedRequest) apply(ctx context.Context, s *session.Session) (*app.V
 	return verified, nil
 }
 
-// reserve has the fixes reviewed, and keeps other edits out of their files while the checks run.
-func (req CheckedRequest) reserve(ctx context.Context, s *session.Session, fixes *fix.Result) (*session.Flight, error) {
-	root := req.Overlay.Root
-	p, err := proposeFixes(s.Snapshot().Overlay(root), fixes)
-	if err != nil {
-		return nil, err
+// reserve works out the fixes, has them reviewed, and keeps other edits out of their files while the checks run.
+func (req CheckedRequest) reserve(ctx context.Context, s *session.Session, a *app.App) (*fix.Result, *session.Flight, error) {
+	const attempts = 4
+	latest := func() *session.Overlay { return s.Snapshot().Overlay(req.Overlay.Root) }
+	for range attempts {
+		req.Progress("Working out the fixes")
+		fixes, err := req.fixes(ctx, a)
+		if err != nil {
+			return nil, nil, err
+		}
+		p, err := proposeFixes(latest(), fixes)
+		if err != nil {
+			return nil, nil, err
+		}
+		if err := req.Review(p); err != nil {
+			return nil, nil, err
+		}
+		flight, err := s.Reserve(ctx, p)
+		if err != nil && !errors.Is(err, session.ErrOutdated) {
+			return nil, nil, err
+		}
+		// The user may have typed during the review, or an edit that was in flight may have landed.
+		unsaved := requireSaved(latest())
+		switch {
+		case flight != nil && unsaved == nil:
+			flight.Hold()
+			return fixes, flight, nil
+		case flight != nil:
+			flight.Release()
+		}
+		if unsaved != nil {
+			return nil, nil, unsaved
+		}
 	}
-	if err := req.Review(p); err != nil {
-		return nil, err
-	}
-	// The user may have opened files to look at them, which changes nothing. The write notices any change on disk.
-	flight, err := s.Reserve(ctx, s.Snapshot().Overlay(root).Propose(p.Edit))
-	if errors.Is(err, session.ErrOutdated) {
-		return nil, cmp.Or(requireSaved(s.Snapshot().Overlay(root)), error(session.ErrKeptChanging))
-	}
-	if err != nil {
-		return nil, err
-	}
-	flight.Hold()
-	if err := requireSaved(s.Snapshot().Overlay(root)); err != nil {
-		flight.Release()
-		return nil, err
-	}
-	return flight, nil
+	return nil, nil, session.ErrKeptChanging
 }
 
 func (req CheckedRequest) fixes(ctx context.Context, a *app.App) (*fix.Result, error) {

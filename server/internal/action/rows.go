@@ -32,7 +32,14 @@ var errStaleRow error = &patch.Error{
 
 func (rows Rows) scan(ctx context.Context, a *app.App) (*scan.Report, error) {
 	// To load the whole cache would take longer than to analyse these files.
-	return a.Scan(ctx, scan.Options{Paths: rows.Paths, Scope: rows.Scope, NoCache: true})
+	opts := scan.Options{Paths: rows.Paths, Scope: rows.Scope, NoCache: true}
+	report, err := a.Scan(ctx, opts)
+	if opts.Scope.AllFindings || err == nil && app.HasAll(report, rows.IDs) {
+		return report, err
+	}
+	// A list of several roots may have only the new findings of one, and all of another.
+	opts.Scope = scan.Scope{AllFindings: true}
+	return a.Scan(ctx, opts)
 }
 
 func (rows Rows) fixes(ctx context.Context, report *scan.Report) (*fix.Result, error) {

@@ -104,6 +104,9 @@ func (l *list) update(ctx context.Context, snap *session.Snapshot, walk bool) (l
 		}
 		return l.update(ctx, snap, true)
 	}
+	if walk {
+		notices = append(notices, l.policyErrors()...)
+	}
 	if !l.isCurrent || !slices.Equal(notices, l.notices) {
 		l.change(func() {
 			l.notices = notices
@@ -111,6 +114,16 @@ func (l *list) update(ctx context.Context, snap *session.Snapshot, walk bool) (l
 		})
 	}
 	return looking
+}
+
+// policyErrors tells of the policies that are broken, since their linters and settings may be missing from the list.
+func (l *list) policyErrors() (notices []string) {
+	for _, file := range l.settings.PolicyFiles() {
+		if err := policy.ErrorOf(file.Problems); err != nil {
+			notices = append(notices, err.Error())
+		}
+	}
+	return notices
 }
 
 // change makes a change that readers can see, and tells of it.

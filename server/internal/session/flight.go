@@ -13,7 +13,22 @@ import (
 // An edit is in flight from when it is sent until its text is seen. A second edit of the same file
 // would be built on the old text, and clients apply such edits: versions do not stop them all.
 
+// A flightState says how far a pending edit has come.
+type flightState int
+
 const (
+	offered  flightState = iota // it came with a menu, and may never be chosen, so it holds up no other
+	reserved                    // it is being sent, or the client has yet to answer
+	held                        // the server writes the files itself, so their new texts say nothing of the editor
+	handed                      // the client has it as the result of a request, and gives no answer
+	answered                    // the client says that it has made it
+)
+
+const (
+	// A client may ask for an action's edit only to show it, and Neovim says that it has made one that it has refused.
+	// So these flights end by the clock.
+	handedPatience   = 2 * time.Second
+	answeredPatience = 5 * time.Second
 	// maxFlightWait is how long an edit waits for those that are in flight in its files.
 	maxFlightWait = 6 * time.Second
 	// Flights end by the clock as well as by messages, so a waiting edit simply looks again this often.
@@ -25,9 +40,10 @@ var (
 	ErrOutdated = errors.New("the files have changed since the edit was built")
 
 	errInFlight = &patch.Error{Code: app.CodeBusy, Message: "an earlier edit of the same file is not finished, so nothing was edited; try again in a moment"}
+	errUnseen   = &patch.Error{Code: app.CodeBusy, Message: "the editor has not shown whether it made an earlier edit of the same file, so nothing was edited; open or save that file, and try again"}
 )
 
-// A Flight keeps other edits out of a proposal's files. Its owner must call [Flight.Sent] or [Flight.Release].
+// A Flight keeps other edits out of a proposal's files. Its owner must call [Flight.Handed], [Flight.Answered] or [Flight.Release].
 type Flight struct {
 	session *Session
 	edit    *pendingEdit
@@ -41,6 +57,7 @@ func (s *Session) Reserve(ctx context.Context, p *Proposal) (*Flight, error) {
 		files[p.Overlay.Root.Abs(change.Path)] = true
 		files[p.Overlay.Root.Abs(OldPath(change))] = true
 	}
+	asked := time.Now()
 	isInTheWay := func(e *pendingEdit) bool { return e.isInFlight() && e.awaitsAny(files) }
 	if err := s.lockWhenClear(ctx, isInTheWay); err != nil {
 		return nil, err
@@ -49,15 +66,39 @@ func (s *Session) Reserve(ctx context.Context, p *Proposal) (*Flight, error) {
 	if p.isOutdated(s.Snapshot()) {
 		return nil, ErrOutdated
 	}
+	if slices.ContainsFunc(s.pending.edits, func(e *pendingEdit) bool { return e.awaitsAny(files) && e.mayHideFrom(p, asked) }) {
+		return nil, errUnseen
+	}
 	e := s.pending.add(p)
-	e.inFlightUntil = time.Now().AddDate(1, 0, 0) // until its owner says otherwise
+	e.state = reserved
 	return &Flight{session: s, edit: e}, nil
+}
+
+// mayHideFrom reports whether an edit whose flight has run out may have been made all
+// the same, in a text that a later proposal knows nothing of. asked is when that one began to wait.
+func (e *pendingEdit) mayHideFrom(later *Proposal, asked time.Time) bool {
+	wasWaitedFor := asked.Before(e.expires)
+	return slices.ContainsFunc(e.unseen, func(change patch.Change) bool {
+		path := OldPath(change)
+		doc := e.proposal.Overlay.Document(path)
+		stamp, isInLater := later.stamps[e.proposal.Overlay.Root.Abs(path)]
+		switch {
+		case doc != later.Overlay.Document(path):
+			return false // the editor has told of the file since
+		case e.state == handed:
+			return wasWaitedFor && e.proposal.HasSameEffect(later)
+		case doc != nil:
+			return e.state == answered && wasWaitedFor
+		}
+		// The edit of a closed file has no version, and may sit in a buffer that the server is not told of.
+		return e.state == answered && isInLater && stamp == e.proposal.stamps[e.proposal.Overlay.Root.Abs(path)]
+	})
 }
 
 // AwaitSentEdits waits for the edits that the editor has been sent, and reports whether there were any.
 func (s *Session) AwaitSentEdits(ctx context.Context) (wereAny bool) {
 	err := s.lockWhenClear(ctx, func(e *pendingEdit) bool {
-		isAwaited := e.isInFlight() && !e.onlyHolds
+		isAwaited := e.isInFlight() && e.state != held
 		wereAny = wereAny || isAwaited
 		return isAwaited
 	})
@@ -94,7 +135,9 @@ func (s *Session) lockWhenClear(ctx context.Context, isInTheWay func(*pendingEdi
 	}
 }
 
-func (e *pendingEdit) isInFlight() bool { return time.Now().Before(e.inFlightUntil) }
+func (e *pendingEdit) isInFlight() bool {
+	return e.state == reserved || e.state == held || time.Now().Before(e.expires)
+}
 
 // awaitsAny reports whether the edit has yet to be seen in one of some files, which are given by absolute path.
 func (e *pendingEdit) awaitsAny(files map[string]bool) bool {
@@ -104,18 +147,20 @@ func (e *pendingEdit) awaitsAny(files map[string]bool) bool {
 	})
 }
 
-// Sent says that the client has the edit. It may never make it, so the flight ends after patience at the latest.
-func (f *Flight) Sent(patience time.Duration) {
-	f.session.pending.mu.Lock()
-	defer f.session.pending.mu.Unlock()
-	f.edit.inFlightUntil = time.Now().Add(patience)
-}
+// Handed says that the client has been given the edit as the result of a request.
+func (f *Flight) Handed() { f.enter(handed, handedPatience) }
 
-// Hold says that the server writes the files itself, so that their new texts are no sign that the editor has made the edit.
-func (f *Flight) Hold() {
+// Answered says that the client claims to have made the edit, or that its answer is no longer waited for.
+func (f *Flight) Answered() { f.enter(answered, answeredPatience) }
+
+// Hold says that the server writes the files itself.
+func (f *Flight) Hold() { f.enter(held, 0) }
+
+func (f *Flight) enter(state flightState, patience time.Duration) {
 	f.session.pending.mu.Lock()
 	defer f.session.pending.mu.Unlock()
-	f.edit.onlyHolds = true
+	f.edit.state = state
+	f.edit.expires = time.Now().Add(patience)
 }
 
 // Release ends the flight of an edit that was refused, or that the server has written itself.
@@ -128,11 +173,11 @@ func (f *Flight) Release() {
 
 // ExpectReload keeps other edits out of some files that the server has written, until the editor has loaded them again.
 func (s *Session) ExpectReload(o *Overlay, changes []patch.Change) {
-	const patience = 2 * time.Second
 	open := slices.DeleteFunc(slices.Clone(changes), func(change patch.Change) bool { return o.Document(change.Path) == nil })
 	s.pending.mu.Lock()
 	e := s.pending.add(o.Propose(&app.Edit{Changes: open}))
-	e.inFlightUntil = time.Now().Add(patience)
+	e.state = handed
+	e.expires = time.Now().Add(handedPatience)
 	s.pending.mu.Unlock()
 	// A trial may have shown the editor these texts already.
 	s.confirm(func(p *Proposal, change patch.Change) bool {

@@ -94,10 +94,19 @@ func (o *Overlay) Source() workspace.Source {
 // RootURI returns the URI of the root's folder, by which a command picks this very root.
 func (o *Overlay) RootURI() uri.URI { return o.snapshot.Roots.URIOf(o.Root.Dir()) }
 
+func (o *Overlay) isEmptyOnDisk(path string) bool {
+	stamp := workspace.StampOf(o.Root.Abs(path))
+	return stamp.Exists() && stamp.Size() == 0
+}
+
 func (o *Overlay) buffers() map[string]string {
 	buffers := make(map[string]string, len(o.documents))
 	for path, doc := range o.documents {
 		buffers[path] = doc.Text()
+		// Neovim reports an empty file as one empty line.
+		if doc.Text() == "\n" && o.isEmptyOnDisk(path) {
+			buffers[path] = ""
+		}
 	}
 	return buffers
 }

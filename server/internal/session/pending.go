@@ -38,10 +38,9 @@ type pendingEdit struct {
 	unseen []patch.Change
 	// superseded says that a later edit, with the same result in some file, gets the credit.
 	superseded bool
-	// inFlightUntil is the time up to which no other edit goes out for the files in unseen.
-	inFlightUntil time.Time
-	// onlyHolds says that the server writes the files itself, so that nothing is looked out for.
-	onlyHolds bool
+	state      flightState
+	// expires ends the flight of an edit that is handed over or answered.
+	expires time.Time
 }
 
 // Expect starts to look out for the text that a proposal gives. When all of it has appeared, the edit is journalled.
@@ -89,13 +88,21 @@ func (s *Session) ObserveDocument(doc *Document) {
 			return false
 		}
 		if edited := p.Overlay.Document(change.Path); edited != nil && change.MovedFrom == "" {
-			return edited.Key == doc.Key && doc.Text() == change.After
+			return edited.Key == doc.Key && showsChange(doc.Text(), change)
 		}
 		// The file was not open under this name, so the editor has loaded it for the edit.
 		isSameFile := s.Snapshot().LocationOf(doc).Abs == p.Overlay.Root.Abs(change.Path)
 		return isSameFile && sameLines(doc.Text(), change.After)
 	})
 }
+
+// showsChange reports whether the text of an open document is the result of a change.
+func showsChange(src string, change patch.Change) bool {
+	return src == change.After || sameButForEnd(src, change.After) && !sameButForEnd(change.Before, change.After)
+}
+
+// sameButForEnd compares two texts without their last line end, which Neovim reports whether or not the file has it.
+func sameButForEnd(a, b string) bool { return text.TrimEOL(a) == text.TrimEOL(b) }
 
 // ObserveDisk confirms the changes that no document will show: those to files
 // that the client creates, moves, deletes, or edits without telling the server.
@@ -124,7 +131,7 @@ func (s *Session) confirm(isMade func(*Proposal, patch.Change) bool) {
 	credited := map[string]bool{}
 	for _, e := range slices.Backward(s.pending.edits) {
 		e.unseen = slices.DeleteFunc(e.unseen, func(change patch.Change) bool {
-			if e.onlyHolds || !isMade(e.proposal, change) {
+			if e.state == held || !isMade(e.proposal, change) {
 				return false
 			}
 			file := e.proposal.Overlay.Root.Abs(change.Path)
@@ -181,7 +188,11 @@ func sameLines(a, b string) bool { return slices.Equal(bareLines(a), bareLines(b
 
 // bareLines returns the lines of a text without a BOM and without their ends.
 func bareLines(src string) []string {
-	lines := text.Lines(strings.TrimPrefix(src, text.BOM))
+	src = strings.TrimPrefix(src, text.BOM)
+	if text.TrimEOL(src) == "" {
+		return nil
+	}
+	lines := text.Lines(src)
 	for i, line := range lines {
 		lines[i] = text.TrimEOL(line)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/uri"
 
@@ -76,26 +77,24 @@ func onlyEditsText(change patch.Change) bool {
 	return !change.Created && !change.Deleted && change.MovedFrom == ""
 }
 
-// HasSameEffect reports whether two proposals remove and add the same lines in the same files, whatever else those hold.
-func (p *Proposal) HasSameEffect(other *Proposal) bool {
-	return slices.EqualFunc(p.Edit.Changes, other.Edit.Changes, func(a, b patch.Change) bool {
-		return app.DescribeChange(a) == app.DescribeChange(b) && slices.Equal(changedLines(a), changedLines(b))
+// StartsFromResultOf reports whether the proposal changes the same files as an earlier one, which are just as that one left them.
+func (p *Proposal) StartsFromResultOf(earlier *Proposal) bool {
+	return slices.EqualFunc(p.Edit.Changes, earlier.Edit.Changes, func(now, then patch.Change) bool {
+		return now.Path == then.Path && sameLines(now.Before, then.After) && now.Before != then.Before
 	})
 }
 
-// changedLines returns the lines that a change removes and adds, marked as in a diff.
-func changedLines(change patch.Change) (lines []string) {
-	before := bareLines(change.Before)
-	after := bareLines(change.After)
-	for _, c := range text.DiffLines(before, after) {
-		for _, line := range before[c.OldStart:c.OldEnd] {
-			lines = append(lines, "-"+line)
-		}
-		for _, line := range after[c.NewStart:c.NewEnd] {
-			lines = append(lines, "+"+line)
-		}
-	}
-	return lines
+// HasSameEffect reports whether the diffs of two proposals are the same but for their line numbers.
+func (p *Proposal) HasSameEffect(other *Proposal) bool {
+	return slices.EqualFunc(p.Edit.Changes, other.Edit.Changes, func(a, b patch.Change) bool {
+		return app.DescribeChange(a) == app.DescribeChange(b) && slices.Equal(diffLines(a), diffLines(b))
+	})
+}
+
+// diffLines returns the lines of a change's diff, with their context and without the headers of its hunks.
+func diffLines(change patch.Change) []string {
+	diff := text.Unified("", "", strings.Join(bareLines(change.Before), "\n"), strings.Join(bareLines(change.After), "\n"))
+	return slices.DeleteFunc(text.Lines(diff), func(line string) bool { return strings.HasPrefix(line, "@@") })
 }
 
 // isOutdated reports whether something that the proposal was built on has changed: a document, a file or the policy.

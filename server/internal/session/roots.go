@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -52,15 +53,6 @@ func (r *Root) Dir() string {
 		return ""
 	}
 	return r.Project.Root().Dir()
-}
-
-// Policy returns the policy in force at the top of the root.
-func (r *Root) Policy() *policy.Policy {
-	pol, err := r.Project.Watched().Policy(".")
-	if err != nil {
-		return project.DefaultPolicy()
-	}
-	return pol
 }
 
 // Abs returns the absolute path of a file that is named from the root, or absolutely.
@@ -153,6 +145,21 @@ func (r *Roots) FoldersIn(root *Root) (paths []string) {
 		}
 	}
 	return paths
+}
+
+// PolicyOf returns the policy in force in the part of a root that the workspace has, and its file, which may be nil.
+func (r *Roots) PolicyOf(root *Root) (*policy.Policy, *project.PolicyFile) {
+	folder := "."
+	if folders := r.FoldersIn(root); len(folders) > 0 {
+		folder, _ = workspace.Within(root.Dir(), folders[0])
+	}
+	settings := root.Project.Watched()
+	anyFile := path.Join(folder, "file")
+	pol, err := settings.Policy(anyFile)
+	if err != nil {
+		pol = project.DefaultPolicy()
+	}
+	return pol, settings.PolicyFileOf(anyFile)
 }
 
 func (r *Roots) ofFolder(f Folder) *Root { return r.at(workspace.FindRoot(f.real), false) }

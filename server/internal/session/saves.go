@@ -22,12 +22,14 @@ func (saves *expectedSaves) forget(file string) { saves.byFile.Delete(file) }
 // A later call for the same files takes the place of this one.
 func (s *Session) ExpectSaves(p *Proposal, within time.Duration) {
 	for _, change := range p.Edit.Changes {
-		file := p.Overlay.Root.Abs(change.Path)
-		if within == 0 {
-			s.saves.forget(file)
-		} else {
-			s.saves.byFile.Store(file, expectedSave{text: change.After, until: time.Now().Add(within)})
-		}
+		s.saves.byFile.Store(p.Overlay.Root.Abs(change.Path), expectedSave{text: change.After, until: time.Now().Add(within)})
+	}
+}
+
+// ExpectNoSaves says that from now on any save of a proposal's files is the user's.
+func (s *Session) ExpectNoSaves(p *Proposal) {
+	for _, change := range p.Edit.Changes {
+		s.saves.forget(p.Overlay.Root.Abs(change.Path))
 	}
 }
 

@@ -38,7 +38,7 @@ func (h *fixHistory) add(fix madeFix) {
 
 // observe is shown each text that the document takes on.
 func (h *fixHistory) observe(src string) {
-	h.markUndone(func(fix madeFix) bool { return fix.before == src })
+	h.markUndone(func(fix madeFix) bool { return sameButForEnd(fix.before, src) })
 }
 
 // revert is told of each run that is reverted, which may have kept later edits. The ID may be empty.

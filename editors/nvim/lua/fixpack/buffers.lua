@@ -9,6 +9,10 @@ function M.save(buffer)
   local fixeol = vim.bo[buffer].fixeol
   vim.bo[buffer].fixeol = false
   local saved, failure = pcall(vim.api.nvim_buf_call, buffer, function()
+    -- A buffer that an edit has emptied still has one line, which would be written.
+    if vim.fn.line("$") == 1 and vim.fn.getline(1) == "" then
+      vim.cmd("silent noautocmd %delete _")
+    end
     vim.cmd("silent noautocmd lockmarks write!")
   end)
   vim.bo[buffer].fixeol = fixeol

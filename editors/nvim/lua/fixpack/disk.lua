@@ -35,7 +35,7 @@ end
 ---@param path string
 ---@param content string
 local function replace(path, content)
-  local descriptor, temporary = assert(vim.uv.fs_mkstemp(path .. ".XXXXXX"))
+  local descriptor, temporary = assert(vim.uv.fs_mkstemp(vim.fs.joinpath(vim.fs.dirname(path), ".fixpack-XXXXXX")))
   local is_written = vim.uv.fs_write(descriptor, content) == #content
   vim.uv.fs_fchmod(descriptor, assert(vim.uv.fs_stat(path)).mode)
   if not (vim.uv.fs_close(descriptor) and is_written and vim.uv.fs_rename(temporary, path)) then
@@ -45,13 +45,23 @@ local function replace(path, content)
 end
 
 ---@param path string
+---@return string? content nil if there is no such file
+function M.read(path)
+  local file = io.open(path, "rb")
+  if not file then
+    return nil
+  end
+  local content = file:read("*a")
+  file:close()
+  return content
+end
+
+---@param path string
 ---@param edits lsp.TextEdit[]
 ---@param encoding "utf-8"|"utf-16"|"utf-32"
 function M.edit(path, edits, encoding)
   path = assert(vim.uv.fs_realpath(path))
-  local file = assert(io.open(path, "rb"))
-  local text = file:read("*a")
-  file:close()
+  local text = assert(M.read(path))
   -- Positions do not count a byte order mark.
   local bom = vim.startswith(text, BOM) and BOM or ""
   replace(path, bom .. edited(text:sub(#bom + 1), edits, encoding))

@@ -2,6 +2,7 @@
 --- file's version, and answers that it applied an edit which it has refused.
 local buffers = require("fixpack.buffers")
 local disk = require("fixpack.disk")
+local rollback = require("fixpack.rollback")
 local screen = require("fixpack.screen")
 
 local M = {}
@@ -34,6 +35,19 @@ local function is_stale(client, buffer, change)
   return vim.bo[buffer].modified and not (change.kind and client.attached_buffers[buffer])
 end
 
+--- Reports whether a buffer's encoding has every character that a change adds. Saving would replace the others.
+---@param buffer integer
+---@param change fixpack.Change
+---@return boolean
+local function can_encode(buffer, change)
+  local encoding = vim.bo[buffer].fileencoding
+  return encoding == ""
+    or vim.startswith(encoding, "utf-")
+    or vim.iter(change.edits or {}):all(function(edit)
+      return vim.fn.iconv(vim.fn.iconv(edit.newText, "utf-8", encoding), encoding, "utf-8") == edit.newText
+    end)
+end
+
 --- Raises an error if a change cannot be made as the server meant it.
 ---@param client vim.lsp.Client
 ---@param change fixpack.Change
@@ -47,6 +61,10 @@ local function check(client, change, saves)
     problem = "has changed meanwhile: try again"
   elseif buffer and not vim.bo[buffer].modifiable then
     problem = "is not 'modifiable'"
+  elseif buffer and not can_encode(buffer, change) then
+    problem = ("is in %s, which lacks a character of the new text"):format(vim.bo[buffer].fileencoding)
+  elseif saves and buffer and vim.bo[buffer].readonly then
+    problem = "is opened read-only"
   elseif saves and change.textDocument and vim.uv.fs_stat(path) and vim.fn.filewritable(path) == 0 then
     problem = "is read-only"
   elseif target and vim.bo[target].modified then
@@ -112,6 +130,26 @@ local function show_new_file(changes, windows)
   end
 end
 
+--- Makes all of some changes or, if one fails, none. It then raises that one's error.
+---@param client vim.lsp.Client
+---@param changes fixpack.Change[]
+---@param saves boolean
+local function make_all(client, changes, saves)
+  local states = {}
+  for _, change in ipairs(changes) do
+    table.insert(states, rollback.remember(subject(change)))
+    table.insert(states, change.newUri and rollback.remember(change.newUri) or nil)
+  end
+  for _, change in ipairs(changes) do
+    local is_made, failure = pcall(make, client, change, saves)
+    if not is_made then
+      local cause = tostring(failure):gsub("^.-%.lua:%d+: ", "")
+      local failed = rollback.restore(states)
+      error(#failed == 0 and cause or ("%s; %s could not be put back"):format(cause, table.concat(failed, ", ")), 0)
+    end
+  end
+end
+
 --- Makes an edit, once all its files are known to be as the server saw them.
 ---@param client vim.lsp.Client
 ---@param params lsp.ApplyWorkspaceEditParams
@@ -128,9 +166,7 @@ function M.apply(client, params)
       check(client, change, saves)
     end
     local windows = windows_of_deleted_files(changes)
-    for _, change in ipairs(changes) do
-      make(client, change, saves)
-    end
+    make_all(client, changes, saves)
     show_new_file(changes, windows)
   end)
   return { applied = applied, failureReason = failure }

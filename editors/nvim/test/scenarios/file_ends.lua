@@ -8,6 +8,8 @@ local cases = {
   ["open_unended.py"] = { "a = 1\nb = 2", "@@ -1,1 +1,1 @@\n-a = 1\n+a = 3\n", "a = 3\nb = 2" },
   ["open_windows.py"] = { "a = 1\r\n", "@@ -1,1 +1,2 @@\n a = 1\n+b = 2\n", "a = 1\r\nb = 2\r\n" },
   ["open_bom.py"] = { "\239\187\191a = 1\n", "@@ -1,1 +1,1 @@\n-a = 1\n+a = 2\n", "\239\187\191a = 2\n" },
+  ["open_empty.py"] = { "", "@@ -0,0 +1,1 @@\n+a = 1\n", "a = 1\n" },
+  ["open_emptied.py"] = { "a = 1\n", "@@ -1,1 +0,0 @@\n-a = 1\n", "" },
   ["longer.txt"] = { "a\r\n", "@@ -1,1 +1,2 @@\n a\n+b\n", "a\r\nb\r\n" },
   ["shorter.txt"] = { "a\nb\n", "@@ -1,2 +1,1 @@\n a\n-b\n", "a\n" },
   ["ended.txt"] = { "a", "@@ -1,1 +1,1 @@\n-a\n" .. UNENDED .. "+b\n", "b\n" },
@@ -29,7 +31,7 @@ for name, case in pairs(cases) do
 end
 
 e.apply(patch)
-e.message("8 files")
+e.message("10 files")
 for name, case in pairs(cases) do
   e.equal(e.read(name), case[3])
 end

@@ -21,6 +21,8 @@ vim.cmd.edit("other/list.txt")
 vim.api.nvim_buf_set_lines(0, 0, 0, true, { "bread" })
 vim.cmd.wincmd("j")
 e.press("<CR>")
+e.review("bread") -- the line is in the diff now, so that is shown again
+e.press("<CR>")
 e.message("Patched other/list.txt")
 vim.cmd("silent wall")
 e.equal(e.read("other/list.txt"), e.want("list.txt"))
