@@ -68,5 +68,5 @@ func undoButton(overlay *session.Overlay, journal string) []protocol.Command {
 	if journal == "" {
 		return nil
 	}
-	return []protocol.Command{newCommand("Undo", commandRevert, revertArguments{URI: overlay.RootURI(), Journal: journal, Review: reviewAlways})}
+	return []protocol.Command{newCommand("Undo", commandRevert, revertArguments{URI: overlay.RootURI(), Journal: journal, Review: reviewAlways, SkipNothing: true})}
 }

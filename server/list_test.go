@@ -145,7 +145,7 @@ func TestRowsOfSeveralRootsAreAppliedSkippedAndTakenBack(t *testing.T) {
 		runs = append(runs, fmt.Sprint(path.Base(run.Root), " ", run.Title, " ", run.CanRevert))
 	}
 	slices.Sort(runs)
-	equal(t, "the journal", runs, []string{"one 3 fixes in 2 files true", "two PY_HTTP_SAFETY in api.py::fetch (reverted) false", "two revert of run 1 in api.py false"})
+	equal(t, "the journal", runs, []string{"one 3 plans in 2 files true", "two PY_HTTP_SAFETY in api.py::fetch (reverted) false", "two revert of run 1 in api.py false"})
 }
 
 func TestRowsWithChecksAreReviewedFirst(t *testing.T) {

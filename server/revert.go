@@ -18,6 +18,8 @@ type revertArguments struct {
 	URI     uri.URI    `json:"uri"`
 	Journal string     `json:"journal"`
 	Review  reviewMode `json:"review,omitzero"`
+	// SkipNothing is for an Undo button, from which nobody expects a change of the team's skiplist.
+	SkipNothing bool `json:"skipNothing,omitzero"`
 }
 
 // revert undoes a run in the open documents or, if it touched none of them, on disk.
@@ -30,6 +32,9 @@ func (s *server) revert(ctx context.Context, snap *session.Snapshot, args *rever
 			return nil, err
 		}
 		id = edit.Reverts() // "the latest" must not come to mean another run while this one waits
+		if args.SkipNothing {
+			edit.SkipNothing()
+		}
 		return proposeRevert(overlay, edit, args.Review), nil
 	}
 	// The latest run is not in the journal until the editor has been seen to make it.
@@ -93,7 +98,7 @@ func describeRun(run *state.Entry) string {
 	case len(run.Plans) == 1 && !strings.Contains(run.Command, "patch"):
 		return "a fix in " + where
 	case len(run.Plans) > 1:
-		return fmt.Sprintf("%d fixes in %s", len(run.Plans), where)
+		return fmt.Sprintf("%d plans in %s", len(run.Plans), where)
 	}
 	return text.OneLine(strings.TrimPrefix(run.Command, action.JournalCommand+" ") + " in " + where)
 }

@@ -115,6 +115,7 @@ func TestEditOfOtherFilesIsReviewedListedAndUndone(t *testing.T) {
 	shown, _ = e.reviewing(done.Actions[0], true)
 	equal(t, "the review of the revert", []string{shown.Title, shown.Accept}, []string{"Revert run 1: EVERY_PY-S101-UNSAFE-HTTP in 2 files", "Revert"})
 	equal(t, "the files", []string{e.text("api.py"), e.disk("b.py")}, []string{api, closed})
+	equal(t, "the skiplist", e.disk(".fixpack/skiplist.json"), "(missing)")
 }
 
 func TestClosedFilesAreWrittenByTheServer(t *testing.T) {

@@ -85,6 +85,9 @@ func (e *Edit) RevertedRun() *state.Entry {
 	return e.undo.Reverts()
 }
 
+// SkipNothing keeps a revert from putting its packs on the skiplist.
+func (e *Edit) SkipNothing() { e.undo.SkipsNothing = true }
+
 // SkippedPacks counts the packs that a revert puts on the skiplist.
 func (e *Edit) SkippedPacks() int { return len(e.undo.Skips()) }
 

@@ -86,10 +86,10 @@ func (r Run) Reverts() *Entry { return r.reverts }
 // Skips returns the packs that a run from [Store.Undo] puts on the skiplist.
 func (r Run) Skips() Skiplist { return revertedPacks(r.undonePlans()) }
 
-// undonePlans returns the plans that a revert takes back. One that changes no file takes back none: the
+// undonePlans returns the plans whose packs a revert skips. One that changes no file has none: the
 // run was undone some other way, which is no reason to skip its packs for the whole team.
 func (r Run) undonePlans() []Plan {
-	if len(r.Changes) == 0 {
+	if len(r.Changes) == 0 || r.SkipsNothing {
 		return nil
 	}
 	return r.reverts.Plans

@@ -23,6 +23,9 @@ type Run struct {
 	// CreatedFolders is for changes that another program has made already. It has the folders that came with them, parents first.
 	CreatedFolders []string
 
+	// SkipsNothing keeps a revert from putting its packs on the skiplist.
+	SkipsNothing bool
+
 	reverts *Entry // the run that this one undoes, if it comes from Store.Undo
 }
 
