@@ -27,6 +27,20 @@ func newNamer(s *source, markers []marker) *namer {
 	return n
 }
 
+// avoidWordsOf keeps the namer from giving a name that is a word of text, such as the variable
+// APP_NAME in app.yaml. In a patch, that marker would mean the line that has the word.
+func (n *namer) avoidWordsOf(text string) {
+	prefix := n.fileName + "_"
+	if !strings.Contains(text, prefix) {
+		return
+	}
+	for _, word := range identifiers(text) {
+		if strings.HasPrefix(word, prefix) {
+			n.uses[word] = max(n.uses[word], 1)
+		}
+	}
+}
+
 // fileStem returns a file's name without its folder and its extension.
 func fileStem(file string) string {
 	return strings.TrimSuffix(path.Base(file), path.Ext(file))

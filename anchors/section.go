@@ -111,6 +111,7 @@ func (o *outline) addSections() {
 	for _, r := range o.regions {
 		isMarked[r.Name] = r.Marked
 	}
+	o.namer.avoidWordsOf(o.text)
 	for _, s := range o.sections() {
 		base := o.namer.qualify(s.title)
 		if isMarked[base] {

@@ -65,7 +65,7 @@ func (f *File) MatchMarkers(markers []string) MarkerMatch {
 
 // matchMarker returns the regions that marker names within outer, or in the whole file if outer is empty.
 // In order, it tries an anchor that a comment marks, a definition that the marker clearly names, a whole
-// line, a definition that it may name, a derived anchor, and part of a line.
+// line, a definition that it may name, a derived anchor, part of a line, and the anchor of a heading or a key.
 func (f *File) matchMarker(marker string, outer []Region) []Region {
 	m := parseMarker(marker)
 	marked := strings.Contains(f.Body, anchorKeyword)
@@ -83,6 +83,9 @@ func (f *File) matchMarker(marker string, outer []Region) []Region {
 	}
 	if len(scopes) > 0 {
 		return scopes
+	}
+	if !f.Language.HasScopes() {
+		return f.matchTextOrSection(marker, m, outer)
 	}
 	if found := f.matchAnchor(marker, outer, false); len(found) > 0 {
 		return found
@@ -105,7 +108,9 @@ func (f *File) matchAnchor(marker string, outer []Region, marked bool) (found []
 	}
 	f.listAnchors()
 	for _, a := range f.anchorsByName[name] {
-		if a.Marked == marked && within(outer, a.Line-1) {
+		// A whole document is no place to aim at: lines added at its top would come before its title or front matter.
+		isWholeDocument := a.Kind == anchors.File && !a.Marked && !f.Language.HasScopes()
+		if a.Marked == marked && !isWholeDocument && within(outer, a.Line-1) {
 			found = append(found, f.anchorRegion(a))
 		}
 	}
@@ -129,7 +134,7 @@ func (f *File) anchorRegion(a anchors.Anchor) Region {
 	if a.Marked {
 		return r
 	}
-	if a.Kind == anchors.Heading || a.Kind == anchors.Key {
+	if isSection(a) {
 		r.isSection = true
 		r.Body = f.bodyOfSection(a)
 		return r
@@ -141,21 +146,4 @@ func (f *File) anchorRegion(a anchors.Anchor) Region {
 	}
 	r.Body = r.Start // the whole file has no header
 	return r
-}
-
-// bodyOfSection returns the first line after a section's heading or key. A key on one line has no body.
-func (f *File) bodyOfSection(a anchors.Anchor) int {
-	switch {
-	case a.Kind == anchors.Key && a.Line == a.EndLine && !strings.HasPrefix(Indentation.Key(f.Line(a.Line-1)), "["):
-		return noBody
-	case a.Kind == anchors.Key || strings.HasPrefix(Indentation.Key(f.Line(a.Line-1)), "#"):
-		return a.Line
-	}
-	// The heading is underlined, and may have several lines.
-	for line := a.Line; line < min(a.EndLine, f.Len()); line++ {
-		if strings.Trim(f.Line(line), "=- \t") == "" {
-			return line + 1
-		}
-	}
-	return a.Line
 }
