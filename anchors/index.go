@@ -69,7 +69,7 @@ type Suggestion struct {
 	// Tests are up to five places in tests that call it.
 	Tests []Call `json:"tests,omitempty"`
 	// Rationale has a line for each part of the score, which begins with its points.
-	Rationale []string `json:"rationale,omitempty"`
+	Rationale []string `json:"rationale"`
 }
 
 // Set adds a file, or replaces what the index knew of it. Paths use "/". A file that

@@ -241,8 +241,8 @@ func TestSuggestAnchors(t *testing.T) {
 	if len(got) != 1 || got[0].File != "app/shipping.py" || !slices.Equal(got[0].Markers, []string{"def postage"}) {
 		t.Errorf("got %s", text)
 	}
-	if !strings.Contains(text, `"signature":"def postage(`) || strings.Contains(text, "rationale") {
-		t.Errorf("got %s, want a signature and no rationale", text)
+	if !strings.Contains(text, `"signature":"def postage(`) || !strings.Contains(text, `"rationale":[]`) {
+		t.Errorf("got %s, want a signature and an empty rationale", text)
 	}
 	if text, _ := a.call("suggest_anchors", arguments{"request": "postage", "explain": true}); !strings.Contains(text, `"rationale":["+`) {
 		t.Errorf("with explain, got %s", text)

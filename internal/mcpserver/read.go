@@ -92,7 +92,8 @@ func suggestAnchors(ctx context.Context, a *app.App, in anchorsArguments) (app.R
 	ranking, err := a.SuggestAnchors(ctx, query)
 	if !in.Explain {
 		for i := range ranking.Suggestions {
-			ranking.Suggestions[i].Rationale = nil
+			// The list stays, empty, for the programs that read it.
+			ranking.Suggestions[i].Rationale = []string{}
 		}
 	}
 	return ranking, err
