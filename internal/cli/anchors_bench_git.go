@@ -31,6 +31,9 @@ func (c *cli) benchHistory(ctx context.Context, root string, opts benchOptions, 
 	if err != nil {
 		return fmt.Errorf("--git needs a repository with a history: %w", err)
 	}
+	if _, err := repo.Resolve(ctx, "HEAD"); err != nil {
+		return errors.New("--git needs a repository with a history, and this one has no commits yet")
+	}
 	cases, err := anchorbench.FindCases(ctx, repo, opts.commits)
 	if err != nil {
 		return err
