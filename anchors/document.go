@@ -54,6 +54,8 @@ type entry struct {
 	nameTerms []term
 	// nameRoles are the roles of those terms.
 	nameRoles role
+	// hasRoute says that a decorator or an annotation gives the function a URL, as @app.route("/login") does.
+	hasRoute bool
 	// constants are the names that it assigns outside any function.
 	constants []constant
 	// length counts the terms in its own text, and branches its conditions and loops.

@@ -60,6 +60,7 @@ func (e *entry) encode(out *codec.Encoder) {
 	}
 	out.Bool(e.Marked)
 	out.Bool(e.Wrapper)
+	out.Bool(e.hasRoute)
 	codec.WriteTexts(out, e.Markers)
 	codec.WriteTexts(out, e.nameTerms)
 	out.Int(int(e.nameRoles))
@@ -80,6 +81,7 @@ func (e *entry) decode(d *codec.Decoder) {
 	}
 	e.Marked = d.Bool()
 	e.Wrapper = d.Bool()
+	e.hasRoute = d.Bool()
 	e.Markers = codec.ReadTexts[string](d)
 	e.nameTerms = codec.ReadTexts[term](d)
 	e.nameRoles = role(d.Int())

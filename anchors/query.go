@@ -252,6 +252,9 @@ func (q *query) has(t term) bool {
 	return slices.ContainsFunc(q.words, func(w queryWord) bool { return w.term() == t })
 }
 
+// isAboutLooks reports whether the request has a word such as "show" or "button".
+func (q *query) isAboutLooks() bool { return q.roles&(shows|visual) != 0 }
+
 // lengthFactor makes each word of a long request count for less, as its words are not independent evidence.
 func (q *query) lengthFactor() float64 {
 	const damping = 0.4

@@ -20,9 +20,10 @@ func hashQualifiedCall(qualifier, name string) hash {
 	return hashCall(strings.ToLower(strings.Join(words.List(qualifier), "")) + "." + name)
 }
 
-// calls reports whether e calls a function with the name of other.
+// calls reports whether e calls a function with the name of other. A function with a route is
+// called by its framework, so such a call is of a namesake, as crud.create_user is of the route create_user.
 func (e *entry) calls(other *entry) bool {
-	return e != other && other.identifier != "" && e.references.has(hashCall(other.identifier))
+	return e != other && !other.hasRoute && other.identifier != "" && e.references.has(hashCall(other.identifier))
 }
 
 // uses reports whether e has a compound name in its own text.

@@ -140,9 +140,9 @@ func (r *ranking) evidence(c *candidate) (sum float64) {
 	return sum
 }
 
-// isHandler reports whether c is named as handle_login is, or lies in a file such as routes.py.
+// isHandler reports whether c is named as handle_login is, lies in a file such as routes.py, or has a route.
 func (c *candidate) isHandler() bool {
-	return c.Kind == Function && (c.nameRoles&handles != 0 || c.doc.pathRoles&holdsHandlers != 0)
+	return c.Kind == Function && (c.nameRoles&handles != 0 || c.doc.pathRoles&holdsHandlers != 0 || c.hasRoute)
 }
 
 // preferDefinition puts the anchor that defines the value which the request means before the leader.
@@ -187,7 +187,7 @@ func (r *ranking) constantFit(k constant, definer, leader *candidate) float64 {
 }
 
 // findPlace returns the function that the request names as the place of the change, or nil.
-// It is the best of those whose names have nearly the most of the words that say where.
+// It is the best of those whose names have nearly the most of the words that say where. One with a route comes first.
 func (r *ranking) findPlace() *candidate {
 	const nearly = 0.7
 	places := slices.DeleteFunc(slices.Clone(atMost(shortlistSize, r.candidates)), func(c *candidate) bool {
@@ -197,13 +197,19 @@ func (r *ranking) findPlace() *candidate {
 	for _, c := range places {
 		most = max(most, r.placeShare(c))
 	}
-	for _, c := range places {
-		if r.placeShare(c) >= nearly*most {
-			return c
-		}
+	places = slices.DeleteFunc(places, func(c *candidate) bool { return r.placeShare(c) < nearly*most })
+	if len(places) == 0 {
+		return nil
 	}
-	return nil
+	if i := slices.IndexFunc(places, r.isSurePlace); i >= 0 {
+		return places[i]
+	}
+	return places[0]
 }
+
+// isSurePlace reports whether a place has a route, and the request is not about looks. A page, a template
+// and a model's method may all be named for the sign-up, but the function with the route is where it happens.
+func (r *ranking) isSurePlace(c *candidate) bool { return c.hasRoute && !r.query.isAboutLooks() }
 
 // minPlaceShare is how much of the words that say where must be in the name of a place.
 const minPlaceShare = 0.5
@@ -219,7 +225,12 @@ func (r *ranking) placeShare(c *candidate) (share float64) {
 }
 
 // preferPlace puts the place before a helper that is named for the new step, unless it calls that already.
+// A sure place goes before any leader that it does not call.
 func (r *ranking) preferPlace(place *candidate) {
+	if leader := r.candidates[0]; r.isSurePlace(place) && !place.calls(leader.entry) {
+		r.promote(place, leader, "the request adds a step, and this is the route that it names")
+		return
+	}
 	namesStep := func(m match) bool {
 		return !r.query.words[m.word].isLocation && m.posting.names&(inName|inConstant) != 0
 	}

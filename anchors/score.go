@@ -256,7 +256,7 @@ func (c *candidate) isRenderer() bool { return c.nameRoles&shows != 0 && c.file.
 
 // isWrongRenderer reports whether c is a renderer, although the request is not about looks.
 func (r *ranking) isWrongRenderer(c *candidate) bool {
-	return c.isRenderer() && r.query.roles&(shows|visual) == 0
+	return c.isRenderer() && !r.query.isAboutLooks()
 }
 
 // isValidator reports whether c is named as check_password is, or lies in a file such as validators.py.
