@@ -3,6 +3,7 @@ package anchorbench
 import (
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -40,6 +41,12 @@ func treeOf(tb testing.TB, root, name string) *tree {
 	return t
 }
 
+// The figure in docs/anchors.md, and the Python that it is for. Other versions have other code, and so give other figures.
+const (
+	publishedHits   = 65
+	publishedPython = "Python 3.11.7"
+)
+
 // The tests have no real history to replay, so this guards the ranking's lead on real code.
 // Its requests are model-labelled. Run with -v for the figures.
 func TestStandardLibraryAgainstBM25(t *testing.T) {
@@ -60,17 +67,24 @@ func TestStandardLibraryAgainstBM25(t *testing.T) {
 		if packages[name] == nil {
 			packages[name] = treeOf(t, root, name)
 		}
-		ranks := packages[name].rank(t.Context(), c, isFunctionOutsideTests, nil)
 		asked++
-		if ranks.Fixpack == 1 {
+		// The ranking searches all anchors, as it does for a user. BM25 is told that the answer is a function.
+		if packages[name].rank(t.Context(), c, isAnyAnchor, nil).Fixpack == 1 {
 			ours++
 		}
-		if ranks.BM25 == 1 {
+		if packages[name].rank(t.Context(), c, isFunctionOutsideTests, nil).BM25 == 1 {
 			baseline++
 		}
 	}
 	t.Logf("the first suggestion is right for %d of %d requests, and BM25's for %d", ours, asked, baseline)
 	if ours <= baseline {
 		t.Error("the ranking does not lead BM25")
+	}
+	version, err := exec.Command(testenv.Tool(t, "python3"), "--version").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if strings.TrimSpace(string(version)) == publishedPython && ours < publishedHits {
+		t.Errorf("the first suggestion is right for %d requests, want at least the published %d", ours, publishedHits)
 	}
 }
