@@ -6,42 +6,81 @@ import {
   TextDocumentEdit,
   type WorkspaceEdit,
 } from "vscode-languageclient/node";
+import { whyDamaged, whyNewFileDamaged } from "./encoding";
 import { showWarning } from "./messages";
-import { isOnScreen, sameUri, tabsOf } from "./tabs";
+import { isOnScreen, openDocument, tabsOf } from "./tabs";
+
+/** A file that is saved once an edit has changed its text. */
+interface FileToSave {
+  /** Its name before the edit. */
+  oldUri: vscode.Uri;
+  /** Its name after the edit. */
+  uri: vscode.Uri;
+  /** Whether the edit creates it. */
+  isNew: boolean;
+  /** All the text that the edit puts into it. */
+  inserted: string;
+}
 
 /**
  * Applies an edit of the server's, and saves its files so that the disk never holds half of it. Two things stay
  * unsaved: a file that had the user's own unsaved changes, and an edit within one file on the screen, which is like typing.
+ * The whole edit is refused if a save would damage a file.
  */
 export async function applyAndSave(
   edit: WorkspaceEdit,
   apply: () => Promise<ApplyWorkspaceEditResult>,
 ): Promise<ApplyWorkspaceEditResult> {
-  const toSave = filesToSave(edit);
+  const files = filesToSave(edit);
+  const failureReason = (await Promise.all(files.map(whyRefused))).find(Boolean);
+  if (failureReason) {
+    return { applied: false, failureReason };
+  }
   const result = await apply();
   if (result.applied) {
-    await save(toSave.flatMap((uri) => unsavedDocument(uri) ?? []));
+    await restoreLineEnds(files.filter(({ isNew }) => isNew));
+    await save(files.flatMap(({ uri }) => openDocument(uri) ?? []).filter(({ isDirty }) => isDirty));
   }
   return result;
 }
 
-/** Returns the files to save after the edit, by the names that they will then have. */
-function filesToSave({ documentChanges: steps = [] }: WorkspaceEdit): vscode.Uri[] {
+function filesToSave({ documentChanges: steps = [] }: WorkspaceEdit): FileToSave[] {
   const [first] = steps;
   if (steps.length === 1 && TextDocumentEdit.is(first) && isOnScreen(vscode.Uri.parse(first.textDocument.uri))) {
     return [];
   }
   const newNames = new Map(steps.filter(RenameFile.is).map(({ oldUri, newUri }) => [oldUri, newUri]));
   const created = new Set(steps.filter(CreateFile.is).map(({ uri }) => uri));
-  const edited = new Set(steps.filter(TextDocumentEdit.is).map(({ textDocument }) => textDocument.uri));
-  return [...edited]
-    .filter((uri) => created.has(uri) || !unsavedDocument(vscode.Uri.parse(uri)))
-    .map((uri) => vscode.Uri.parse(newNames.get(uri) ?? uri))
-    .filter(({ scheme }) => scheme === "file");
+  return steps
+    .filter(TextDocumentEdit.is)
+    .map(({ textDocument: { uri }, edits }) => ({
+      oldUri: vscode.Uri.parse(uri),
+      uri: vscode.Uri.parse(newNames.get(uri) ?? uri),
+      isNew: created.has(uri),
+      inserted: edits.map((edit) => ("newText" in edit ? edit.newText : "")).join(""),
+    }))
+    .filter(({ oldUri, isNew }) => oldUri.scheme === "file" && (isNew || !openDocument(oldUri)?.isDirty));
 }
 
-function unsavedDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
-  return vscode.workspace.textDocuments.find((document) => document.isDirty && sameUri(document.uri, uri));
+/** Returns the cause and the remedy, if VS Code cannot be trusted to save the file. */
+async function whyRefused({ oldUri, isNew, inserted }: FileToSave): Promise<string | undefined> {
+  const cause = isNew ? whyNewFileDamaged(oldUri, inserted) : await whyDamaged(oldUri, inserted);
+  const path = vscode.workspace.asRelativePath(oldUri);
+  return cause && `${path} ${cause}; close the edit's files, so that fixpack can write them itself`;
+}
+
+/** Gives new files the line ends that the edit has. VS Code has converted them to those of its settings. */
+async function restoreLineEnds(files: FileToSave[]): Promise<void> {
+  const edit = new vscode.WorkspaceEdit();
+  for (const { uri, inserted } of files) {
+    const lineEnd = inserted.includes("\r\n") ? vscode.EndOfLine.CRLF : vscode.EndOfLine.LF;
+    if (openDocument(uri)?.eol !== lineEnd) {
+      edit.set(uri, [vscode.TextEdit.setEndOfLine(lineEnd)]);
+    }
+  }
+  if (edit.size > 0) {
+    await vscode.workspace.applyEdit(edit);
+  }
 }
 
 async function save(documents: vscode.TextDocument[]): Promise<void> {
@@ -50,7 +89,9 @@ async function save(documents: vscode.TextDocument[]): Promise<void> {
   await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Saving fixpack's edit" }, () =>
     Promise.all([saveWithoutHooks(withHooks), ...plain.map((document) => document.save())]),
   );
-  const unsaved = documents.filter(({ isDirty }) => isDirty).map(({ uri }) => vscode.workspace.asRelativePath(uri));
+  const unsaved = documents
+    .filter(({ uri }) => openDocument(uri)?.isDirty)
+    .map(({ uri }) => vscode.workspace.asRelativePath(uri));
   if (unsaved.length > 0) {
     showWarning(`The edit is still unsaved in ${unsaved.join(", ")}.`);
   }
@@ -75,17 +116,38 @@ async function saveWithoutHooks(documents: vscode.TextDocument[]): Promise<void>
     return;
   }
   const active = vscode.window.activeTextEditor;
-  const withoutTab = documents.filter(({ uri }) => tabsOf(uri).length === 0);
-  for (const document of documents) {
-    const viewColumn = tabsOf(document.uri)[0]?.group.viewColumn;
-    await vscode.window.showTextDocument(document, { viewColumn, preview: false });
+  const withoutTab = documents.map(({ uri }) => uri).filter((uri) => tabsOf(uri).length === 0);
+  // The active one goes first, or auto-save would run the hooks on it as it loses the focus.
+  const ordered = documents.toSorted((a, b) => Number(b === active?.document) - Number(a === active?.document));
+  const turns = ordered.map((document) => ({ uri: document.uri, reviewed: document.getText() }));
+  for (const { uri, reviewed } of turns) {
+    const viewColumn = tabsOf(uri)[0]?.group.viewColumn;
+    const { document } = await vscode.window.showTextDocument(uri, { viewColumn, preview: false });
+    await undoTrimming(document, reviewed);
     // The user may have clicked another tab meanwhile.
     if (vscode.window.activeTextEditor?.document === document) {
       await vscode.commands.executeCommand("workbench.action.files.saveWithoutFormatting");
     }
   }
-  await vscode.window.tabGroups.close(withoutTab.flatMap(({ uri, isDirty }) => (isDirty ? [] : tabsOf(uri))));
+  await vscode.window.tabGroups.close(withoutTab.filter((uri) => !openDocument(uri)?.isDirty).flatMap(tabsOf));
   if (active && tabsOf(active.document.uri).length > 0) {
     await vscode.window.showTextDocument(active.document, active.viewColumn);
+  }
+}
+
+/** Puts back the reviewed text, if a timed auto-save has trimmed its white space while it waited for its turn. */
+async function undoTrimming(document: vscode.TextDocument, reviewed: string): Promise<void> {
+  const trimmed = (text: string) =>
+    text
+      .split("\n")
+      .map((line) => line.trimEnd())
+      .join("\n")
+      .trimEnd();
+  const text = document.getText();
+  // Any other difference is the user's typing.
+  if (text !== reviewed && trimmed(text) === trimmed(reviewed)) {
+    const edit = new vscode.WorkspaceEdit();
+    edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), reviewed);
+    await vscode.workspace.applyEdit(edit);
   }
 }

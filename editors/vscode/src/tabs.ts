@@ -15,6 +15,11 @@ export function isOnScreen(uri: vscode.Uri): boolean {
   return vscode.window.visibleTextEditors.some(({ document }) => sameUri(document.uri, uri));
 }
 
+/** Returns the document that VS Code holds of a file, with or without a tab. */
+export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find((document) => sameUri(document.uri, uri));
+}
+
 /** Opens a file with the cursor at the start of a line, counted from 0. */
 export async function openAt(uri: string, line: number): Promise<void> {
   await vscode.window.showTextDocument(vscode.Uri.parse(uri), { selection: new vscode.Range(line, 0, line, 0) });

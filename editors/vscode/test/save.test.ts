@@ -1,6 +1,6 @@
 // Saving: fixes on save, and what is saved after an edit to several files.
 import assert from "node:assert/strict";
-import { original, packFindings, Session, want } from "./session";
+import { original, packFindings, replace, Session, v4a, want } from "./session";
 
 const session = new Session("save");
 const { code, scenario, read, write, becomes } = session;
@@ -34,6 +34,7 @@ scenario("does not make a fix again on save once it has been undone", async () =
 
 for (const [hooks, settings] of Object.entries({
   "fix on save": { "fixpack.fixOnSave": true },
+  "auto-save": { "files.autoSave": "onFocusChange", "files.trimTrailingWhitespace": true },
   "other save hooks": {
     "files.trimTrailingWhitespace": true,
     "editor.codeActionsOnSave": { "source.fixAll.fixpack": "explicit" },
@@ -44,8 +45,8 @@ for (const [hooks, settings] of Object.entries({
     const before = original("app/party.py").replace("import requests", "import requests  ");
     const open = await session.openNew(`open${hooks.length}.py`, before);
     const closed = write(`app/closed${hooks.length}.py`, before);
-    const hunks = [open, closed].map((path) => `*** Update File: ${path}\n-def celebrate(url):\n+def party(url):\n`);
-    await code.pastePatch(`*** Begin Patch\n${hunks.join("")}*** End Patch\n`);
+    const hunks = [closed, open].map((path) => replace(path, "def celebrate(url):", "def party(url):"));
+    await code.pastePatch(v4a(...hunks));
     await code.decide("Apply");
     await code.notification("2 files").waitFor();
     await code.showing(open);
@@ -60,6 +61,84 @@ for (const [hooks, settings] of Object.entries({
     }
   });
 }
+
+scenario("saves only what a review showed, although auto-save reaches some files first", async () => {
+  await session.configureAndWait({ "files.autoSave": "afterDelay", "files.trimTrailingWhitespace": true });
+  const paths = Array.from({ length: 15 }, (_, index) => write(`many/${index}.txt`, "first\nkept  \none\n"));
+  await code.openFile("many/0.txt");
+  await code.pastePatch(v4a(...paths.map((path) => replace(path, "one", "two"))));
+  await code.decide("Apply");
+  await code.notification("Patched 15 files").waitFor();
+  for (const path of paths) {
+    assert.equal(read(path), "first\nkept  \ntwo\n", path);
+  }
+  await code.tab("14.txt").waitFor({ state: "detached" });
+});
+
+scenario("keeps the BOM and line ends of the files that it saves, adds and restores", async () => {
+  await session.configureAndWait({});
+  const open = write("bytes/open.txt", "one\n");
+  const closed = write("bytes/closed #%?.txt", "\ufeffé one\r\n");
+  const deleted = write("bytes/deleted.txt", "\ufeffone\r\n");
+  await code.openFile(open);
+  await code.pastePatch(
+    v4a(replace(open, "one", "two"), replace(closed, "é one", "é two"), `*** Delete File: ${deleted}\n`),
+  );
+  await code.decide("Apply");
+  await becomes(closed, "\ufeffé two\r\n");
+  await code.answer("3 files", "Undo");
+  await code.decide("Revert");
+  await becomes(closed, "\ufeffé one\r\n");
+  await becomes(deleted, "\ufeffone\r\n");
+  await code.notification("Reverted").waitFor();
+  await code.tidy();
+
+  await session.configureAndWait({ "files.eol": "\r\n" });
+  await code.openFile(open);
+  await code.pastePatch(v4a(replace(open, "one", "two"), "*** Add File: bytes/added.sh\n+ls\n"));
+  await code.decide("Apply");
+  await code.notification("2 files").waitFor();
+  assert.equal(read("bytes/added.sh"), "ls\n");
+});
+
+// A save by VS Code would damage each of these files. `text` has "one" where the patch is to put "two".
+const fragile = [
+  { name: "mixed-closed", text: "a\r\nb\none\r\n" },
+  { name: "mixed-open", text: "a\r\nb\none\r\n", isOpen: true },
+  { name: "latin1-open", text: "café\none\n", encoding: "latin1" as const, isOpen: true },
+  { name: "misread", text: "ééé = one\n", line: "ééé = one", settings: { "files.encoding": "windows1252" } },
+];
+for (const { name, text, line = "one", encoding, isOpen, settings = {} } of fragile) {
+  scenario(`refuses to save a ${name} file, and patches it once the files are closed`, async () => {
+    await session.configureAndWait(settings);
+    const path = write(`bytes/${name}.txt`, Buffer.from(text, encoding));
+    const other = write(`bytes/beside-${name}.md`, "one\n");
+    await code.openFile(isOpen ? path : other);
+    const patch = v4a(replace(other, "one", "two"), replace(path, line, line.replace("one", "two")));
+    await code.pastePatch(patch);
+    await code.decide("Apply");
+    await code.notification(`${name}.txt`).waitFor();
+    assert.deepEqual(session.readBytes(path), Buffer.from(text, encoding));
+    assert.equal(read(other), "one\n");
+
+    await code.tidy();
+    await code.pastePatch(patch);
+    await code.decide("Apply");
+    await code.notification("Patched 2 files").waitFor();
+    assert.deepEqual(session.readBytes(path), Buffer.from(text.replace("one", "two"), encoding));
+  });
+}
+
+scenario("refuses to add a file in an encoding that may lack its characters", async () => {
+  await session.configureAndWait({ "files.encoding": "windows1252" });
+  const open = write("bytes/ascii.txt", "one\n");
+  await code.openFile(open);
+  await code.pastePatch(v4a(replace(open, "one", "two"), "*** Add File: bytes/korean.txt\n+한글\n"));
+  await code.decide("Apply");
+  await code.notification("korean.txt").waitFor();
+  assert.equal(session.exists("bytes/korean.txt"), false);
+  assert.equal(read(open), "one\n");
+});
 
 scenario("makes only the safe fixes for the generic source.fixAll, also beside its own kind", async () => {
   await session.configureAndWait({

@@ -12,6 +12,11 @@ export const original = (path: string) => readFileSync(join("../testdata/project
 /** Returns what a file of that project must become. */
 export const want = (name: string) => readFileSync(join("../testdata/want", name), "utf8");
 
+/** Returns a V4A patch with these sections. */
+export const v4a = (...sections: string[]) => `*** Begin Patch\n${sections.join("")}*** End Patch\n`;
+/** Returns the section of a V4A patch that replaces one line. */
+export const replace = (path: string, from: string, to: string) => `*** Update File: ${path}\n-${from}\n+${to}\n`;
+
 /** The problems of app/api.py and app/party.py. */
 export const packFindings = ["PY-S101-UNSAFE-HTTP", "PY-S201-SUBPROCESS-CHECK"];
 /** The problems of shop/orders.py. */
@@ -58,10 +63,11 @@ export class Session {
   };
 
   readonly read = (path: string): string => readFileSync(resolve(this.project, path), "utf8");
+  readonly readBytes = (path: string): Buffer => readFileSync(resolve(this.project, path));
   readonly exists = (path: string): boolean => existsSync(resolve(this.project, path));
 
   /** Writes a file, with any folders that it needs, and returns its path. */
-  readonly write = (path: string, content: string): string => {
+  readonly write = (path: string, content: string | Buffer): string => {
     mkdirSync(dirname(resolve(this.project, path)), { recursive: true });
     writeFileSync(resolve(this.project, path), content);
     return path;
