@@ -15,6 +15,7 @@ import {
 } from "vscode-languageclient/node";
 import { messageNotification, type ServerMessage } from "./protocol";
 import { applyAndSave } from "./save";
+import { withoutLinks } from "./words";
 
 // The settings that the server is sent. A workspace can put any other key under `fixpack`, also in Restricted Mode.
 const serverSettings = [
@@ -57,6 +58,11 @@ export class Client extends LanguageClient {
         documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],
         initializationOptions: () => ({ ...settings(), restricted }),
         middleware: {
+          handleWorkDoneProgress: (token, progress, next) => {
+            // The message can name a check or a file. It is changed in place, since the library ignores a copy.
+            progress.message &&= withoutLinks(progress.message);
+            next(token, progress);
+          },
           workspace: {
             configuration: ({ items }) => items.map(settings),
             handleApplyEdit: (params, next) => this.queueEdit(params, next),

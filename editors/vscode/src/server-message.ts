@@ -3,7 +3,7 @@ import { MessageType } from "vscode-languageclient/node";
 import type { Documents } from "./documents";
 import { type Buttons, showError, showInfo, showWarning } from "./messages";
 import type { ChangedFile, ServerMessage } from "./protocol";
-import { openAt } from "./tabs";
+import { openAt, sameUri } from "./tabs";
 import { withoutIcons } from "./words";
 
 /** Shows the server's sentence, with a button for each thing that came with it. */
@@ -55,8 +55,9 @@ function describeAction({ action, movedFrom = "" }: ChangedFile): string {
 
 /** Once the patch is open as a document, each refused hunk gets a diagnostic, and some a quick fix. */
 async function editPatch(patch: string, root: string | undefined): Promise<void> {
-  // The server aims an unsaved patch at the first project, unless its path is in another.
-  const needsPath = root && (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
+  // The server aims an unsaved patch at the first folder, unless its path is in another folder or repository.
+  const firstFolder = vscode.workspace.workspaceFolders?.[0];
+  const needsPath = root && !(firstFolder && sameUri(firstFolder.uri, vscode.Uri.parse(root)));
   const path = needsPath && vscode.Uri.joinPath(vscode.Uri.parse(root), `refused-patch-${Date.now()}`);
   const document = await (path
     ? vscode.workspace.openTextDocument(path.with({ scheme: "untitled" }))

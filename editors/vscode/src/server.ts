@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
+  ErrorCodes,
   ExecuteCommandRequest,
+  ResponseError,
   ShowMessageRequest,
 } from "vscode-languageclient/node";
 import { Client, settings } from "./client";
@@ -92,10 +94,14 @@ export class Server {
     if (!this.client?.isRunning()) {
       throw new Error("The fixpack server is not running. Run “fixpack: Restart Server”.");
     }
-    return this.client.sendRequest<Commands[Name]["result"]>(ExecuteCommandRequest.method, {
-      command,
-      arguments: [argument],
-    });
+    try {
+      return await this.client.sendRequest(ExecuteCommandRequest.method, { command, arguments: [argument] });
+    } catch (cause) {
+      if (cause instanceof ResponseError && cause.code === ErrorCodes.PendingResponseRejected) {
+        throw new Error("The fixpack server stopped before it had finished. Run the command again.", { cause });
+      }
+      throw cause;
+    }
   }
 
   private async start(): Promise<void> {

@@ -132,7 +132,10 @@ scenario("ignores a rule in a file, and turns a rule off after a review", async 
 });
 
 scenario("applies a pack with checks, which can be cancelled and can leave it out", async () => {
-  const path = session.writeFolder("checked", '[[checks]]\nname = "tests"\ncommand = "sh tests.sh"\n');
+  const path = session.writeFolder(
+    "checked",
+    '[[checks]]\nname = "[tests](command:fixpack.showLog)"\ncommand = "sh tests.sh"\n',
+  );
   const failWith = (steps: string) => {
     write("checked/tests.sh", `if grep -q timeout checked.py; then ${steps}; fi`);
   };
@@ -142,6 +145,9 @@ scenario("applies a pack with checks, which can be cancelled and can leave it ou
   await code.reviewCommands();
   await code.row("Trust and run").click();
   await code.page.locator('[id="status.progress"]', { hasText: "Run 2" }).click();
+  const progress = code.page.locator(".notification-list-item-message", { hasText: "Run 2" });
+  await progress.waitFor();
+  assert.equal(await progress.locator("a").count(), 0, "the check's name has become a link");
   await code.page.getByRole("button", { name: "Cancel" }).click();
   await code.page.getByText("the checks were cancelled").first().waitFor();
   assert.equal(read(path), original("app/party.py"));
