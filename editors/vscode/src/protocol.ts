@@ -1,4 +1,4 @@
-// What the extension and the server say to each other beyond LSP, as docs/server.md describes it.
+// What the extension and the server say to each other beyond LSP, as docs/server-commands.md describes it.
 import { type DiagnosticSeverity, NotificationType, NotificationType0, RequestType } from "vscode-languageclient/node";
 import type { Command, MessageType, Range } from "vscode-languageclient/node";
 
@@ -86,6 +86,8 @@ export interface Review {
   warnings?: string[];
   /** Each file with its whole text before and after. */
   files?: (ChangedFile & { before?: string; after?: string })[];
+  /** The same as a unified diff. */
+  diff?: string;
 }
 
 /** A file that an edit changes. */

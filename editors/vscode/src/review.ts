@@ -4,6 +4,7 @@ import { setContext } from "./context";
 import { Documents } from "./documents";
 import type { Review } from "./protocol";
 import { allTabs, isOnScreen } from "./tabs";
+import { markWhiteSpace, respacedLines } from "./white-space";
 
 const scheme = "fixpack-review";
 
@@ -73,28 +74,43 @@ export class Reviews implements vscode.Disposable {
     await this.open(title, review);
 
     let watcher: vscode.Disposable | undefined;
+    let timer: NodeJS.Timeout | undefined;
     const tabClosed = new Promise<false>((resolve) => {
       const update = () => {
         this.showButtons(tabs().some((tab) => tab.isActive) ? review : undefined);
+        setContext(
+          "reviewIsActive",
+          tabs().some((tab) => tab.isActive && tab.group.isActive),
+        );
         if (tabs().length === 0) {
           resolve(false);
         }
       };
       // A tab that is dragged to another group is closed before it is opened.
-      watcher = vscode.window.tabGroups.onDidChangeTabs(() => setTimeout(update, 50));
+      const updateSoon = () => {
+        clearTimeout(timer);
+        timer = setTimeout(update, 50);
+      };
+      const { onDidChangeTabs, onDidChangeTabGroups } = vscode.window.tabGroups;
+      watcher = vscode.Disposable.from(onDidChangeTabs(updateSoon), onDidChangeTabGroups(updateSoon));
       update();
     });
     const accepted = await Promise.race([decision, tabClosed]);
     watcher?.dispose();
+    clearTimeout(timer);
     await vscode.window.tabGroups.close(tabs());
     this.showButtons(undefined);
+    setContext("reviewIsActive", false);
     this.documents.clear();
     return accepted;
   }
 
   /** Opens one changed file as a diff. Anything more needs the editor for several, which also labels each file. */
-  private async open(title: string, { files = [], warnings = [] }: Review): Promise<void> {
-    const side = (path: string, text = "") => this.documents.add(posix.join("/", path), text);
+  private async open(title: string, { files = [], warnings = [], diff = "" }: Review): Promise<void> {
+    const respaced = respacedLines(diff);
+    const side = (path: string, text = "") => {
+      return this.documents.add(posix.join("/", path), markWhiteSpace(text, respaced));
+    };
     const diffs = files.map(({ uri, path, action, movedFrom, before, after }) => [
       vscode.Uri.parse(uri),
       action === "add" ? undefined : side(movedFrom ?? path, before),

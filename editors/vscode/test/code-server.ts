@@ -36,11 +36,18 @@ const quietSettings = {
   "workbench.welcomePage.walkthroughs.openOnInstall": false,
 };
 
+const draft = { scheme: "untitled", path: "draft" };
 // Keys for what the tests do too often, or too quickly, for the palette.
 const keybindings = [
   { key: "f6", command: "notifications.clearAll" },
   { key: "f7", command: "workbench.action.revertAndCloseActiveEditor" },
   { key: "f8", command: "fixpack.fixAll" },
+  // This opens a tab of several diffs, as other extensions do.
+  {
+    key: "f9",
+    command: "runCommands",
+    args: { commands: [{ command: "_workbench.changes", args: ["Other", [[draft, null, draft]]] }] },
+  },
 ];
 
 export interface CodeServer {

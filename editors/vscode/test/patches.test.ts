@@ -1,12 +1,9 @@
 // Patches, and the review that they go through.
 import assert from "node:assert/strict";
-import { original, Session, want } from "./session";
+import { original, replace, Session, v4a, want } from "./session";
 
 const session = new Session("patches");
 const { code, scenario, read, write, exists, becomes } = session;
-
-const v4a = (body: string) => `*** Begin Patch\n${body}*** End Patch\n`;
-const replace = (path: string, from: string, to: string) => `*** Update File: ${path}\n-${from}\n+${to}\n`;
 
 scenario("applies a patch of several files once it is accepted, lists them, and undoes it", async () => {
   await code.pastePatch("Here is the change:\n\n```\n" + read("patches/greetings.v4a") + "```\n");
@@ -59,7 +56,7 @@ scenario("is decided by keys, the status bar or the palette, and discarded by cl
   await becomes(path, "four\n");
 });
 
-scenario("keeps what was typed while a review was open", async () => {
+scenario("shows a review again if text was typed beside its change, and keeps that text", async () => {
   const path = write("other/typed.txt", "one\n");
   await code.pastePatch(v4a(replace(path, "one", "two")));
   await code.reviewShows("two");
@@ -67,10 +64,48 @@ scenario("keeps what was typed while a review was open", async () => {
   await code.titleButton("Discard").waitFor({ state: "detached" });
   await code.page.keyboard.insertText("zero\n");
   await code.tab("Review:").click();
+  await code.titleButton("Apply").click();
+  await code.reviewShows("zero");
   await code.decide("Apply");
   await code.shows("zero\ntwo\n");
   await code.saveEdit();
   assert.equal(read(path), "zero\ntwo\n");
+});
+
+scenario("leaves the review's keys to another tab of several diffs", async () => {
+  const path = write("other/beside.txt", "one\n");
+  await code.pastePatch(v4a(replace(path, "one", "two")));
+  await code.reviewShows("two");
+  await code.command("View: New Editor Group to the Right");
+  await code.page.keyboard.press("F9");
+  await code.page.locator(".editor-group-container.active .multiDiffEntry .modified .view-line").first().click();
+  await code.titleButton("Discard").waitFor({ state: "detached" });
+  await code.page.keyboard.press("Control+Enter");
+  await code.page.keyboard.press("F7");
+  await code.tab(/^Other/).waitFor({ state: "detached" });
+  await code.tab("Review:").click();
+  assert.equal(read(path), "one\n");
+  await code.decide("Apply");
+  await becomes(path, "two\n");
+});
+
+scenario("marks a line whose indentation alone changes", async () => {
+  const path = write("other/indented.mk", "clean:\n\trm out\n");
+  await code.pastePatch(v4a(replace(path, "\trm out", "  rm out")));
+  await code.page.locator(".monaco-diff-editor .line-insert:visible").first().waitFor();
+  await code.reviewShows("→rm", "··rm");
+  await code.decide("Apply");
+  await becomes(path, "clean:\n  rm out\n");
+});
+
+scenario("closes a review when the server restarts, and says so", async () => {
+  const path = write("other/restarted.txt", "one\n");
+  await code.pastePatch(v4a(replace(path, "one", "two")));
+  await code.reviewShows("two");
+  await code.command("fixpack: Restart Server");
+  await code.notification("server stopped before").waitFor();
+  await code.tab("Review:").waitFor({ state: "detached" });
+  assert.equal(read(path), "one\n");
 });
 
 scenario("shows a warning above the change, before the decision", async () => {
@@ -140,6 +175,7 @@ const ambiguous: Record<string, (path: string) => string> = {
   V4A: (path) => original("patches/ambiguous.v4a").replace("app/models.py", path),
   "SEARCH/REPLACE": (path) =>
     `${path}\n<<<<<<< SEARCH\n        return True\n=======\n        return self.total > 0\n>>>>>>> REPLACE\n`,
+  compact: (path) => `${path}\n\n["        return True", 1, "        return True", "        return self.total > 0"]\n`,
 };
 for (const [format, patchOf] of Object.entries(ambiguous)) {
   scenario(
