@@ -8,6 +8,7 @@ import {
 } from "vscode-languageclient/node";
 import { whyDamaged, whyNewFileDamaged } from "./encoding";
 import { showWarning } from "./messages";
+import { isReadOnly } from "./read-only";
 import { isOnScreen, openDocument, tabsOf } from "./tabs";
 
 /** A file that is saved once an edit has changed its text. */
@@ -25,14 +26,14 @@ interface FileToSave {
 /**
  * Applies an edit of the server's, and saves its files so that the disk never holds half of it. Two things stay
  * unsaved: a file that had the user's own unsaved changes, and an edit within one file on the screen, which is like typing.
- * The whole edit is refused if a save would damage a file.
+ * The whole edit is refused if a file is read-only, or a save would damage it.
  */
 export async function applyAndSave(
   edit: WorkspaceEdit,
   apply: () => Promise<ApplyWorkspaceEditResult>,
 ): Promise<ApplyWorkspaceEditResult> {
   const files = filesToSave(edit);
-  const failureReason = (await Promise.all(files.map(whyRefused))).find(Boolean);
+  const failureReason = whyReadOnly(edit) ?? (await Promise.all(files.map(whyRefused))).find(Boolean);
   if (failureReason) {
     return { applied: false, failureReason };
   }
@@ -60,6 +61,15 @@ function filesToSave({ documentChanges: steps = [] }: WorkspaceEdit): FileToSave
       inserted: edits.map((edit) => ("newText" in edit ? edit.newText : "")).join(""),
     }))
     .filter(({ oldUri, isNew }) => oldUri.scheme === "file" && (isNew || !openDocument(oldUri)?.isDirty));
+}
+
+/** Returns the cause and the remedy, if the edit changes the text of a read-only file. */
+function whyReadOnly({ documentChanges: steps = [] }: WorkspaceEdit): string | undefined {
+  const edited = steps.filter(TextDocumentEdit.is).map(({ textDocument }) => vscode.Uri.parse(textDocument.uri));
+  const uri = edited.filter(({ scheme }) => scheme === "file").find(isReadOnly);
+  return (
+    uri && `${vscode.workspace.asRelativePath(uri)} is read-only; take it out of the setting files.readonlyInclude`
+  );
 }
 
 /** Returns the cause and the remedy, if VS Code cannot be trusted to save the file. */

@@ -140,6 +140,20 @@ scenario("refuses to add a file in an encoding that may lack its characters", as
   assert.equal(read(open), "one\n");
 });
 
+scenario("refuses the whole edit if the settings make one of its files read-only", async () => {
+  await session.configureAndWait({
+    "files.readonlyInclude": { "locked/**": true },
+    "files.readonlyExclude": { "**/free.txt": true },
+  });
+  const free = write("locked/free.txt", "one\n");
+  const locked = write("locked/locked.txt", "one\n");
+  await code.openFile(free);
+  await code.pastePatch(v4a(replace(free, "one", "two"), replace(locked, "one", "two")));
+  await code.decide("Apply");
+  await code.notification("locked.txt is read-only").waitFor();
+  assert.deepEqual([free, locked].map(read), ["one\n", "one\n"]);
+});
+
 scenario("makes only the safe fixes for the generic source.fixAll, also beside its own kind", async () => {
   await session.configureAndWait({
     "fixpack.fixOnSave": false,
