@@ -50,10 +50,7 @@ func (s *server) applyPatch(ctx context.Context, snap *session.Snapshot, args *a
 	p, err := s.makeEdit(ctx, snap, req)
 	if err != nil {
 		if args.Review != "" && !s.client.isSilent(err) {
-			refusal := newMessage(protocol.MessageTypeError, err.Error())
-			refusal.Patch = *args.Patch
-			refusal.Root = snap.Overlay(snap.WorkspaceRootFor(args.URI)).RootURI()
-			s.client.send(refusal)
+			s.showRefusedPatch(snap, args, err)
 		}
 		return app.NewOutcome(nil, err, false), ctx.Err()
 	}
@@ -61,6 +58,24 @@ func (s *server) applyPatch(ctx context.Context, snap *session.Snapshot, args *a
 	outcome.Warnings = append(outcome.Warnings, s.permissionWarnings(p)...)
 	outcome.Diff, _ = p.Edit.Diff() // the edit is made, whether or not it can be shown
 	return outcome, ctx.Err()
+}
+
+// showRefusedPatch tells the user of a refusal, and hands the patch back for editing.
+func (s *server) showRefusedPatch(snap *session.Snapshot, args *applyPatchArguments, err error) {
+	target, file := patchTarget(snap, args.URI, *args.Patch)
+	refusal := newMessage(protocol.MessageTypeError, err.Error())
+	refusal.Patch = *args.Patch
+	refusal.Root = target.RootURI()
+	// As a document of its own, a patch that was aimed by the active tab must name its file.
+	if rel, inRoot := workspace.Within(target.Root.Dir(), target.Root.Abs(file)); inRoot && file != "" && !namesFile(*args.Patch) {
+		for _, header := range []string{rel, "*** Update File: " + rel} {
+			if named := header + "\n" + *args.Patch; namesFile(named) {
+				refusal.Patch = named
+				break
+			}
+		}
+	}
+	s.client.send(refusal)
 }
 
 // patchTarget returns the files for a patch that comes with a URI, and the file for its hunks that name none.

@@ -264,12 +264,16 @@ func TestCommandsMeanTheWorkspaceWhateverTabIsActive(t *testing.T) {
 }
 
 func TestUntitledPatchIsForTheRootThatItsPathNames(t *testing.T) {
-	e := connect(t, project(t, "-- one/a.txt --\na\n-- two/a.txt --\na\n"))
+	e := connect(t, project(t, "-- one/a.txt --\na\n-- two/a.txt --\na\n-- two/inner/.git/HEAD --\n-- two/inner/a.txt --\na\n"))
 	e.initialize(set("workspaceFolders", []object{{"uri": e.uri("one"), "name": "one"}, {"uri": e.uri("two"), "name": "two"}}))
-	untitled := "untitled:" + e.path("two/refused.v4a")
-	e.openText(untitled, "v4a", "*** Update File: a.txt\n@@\n-a\n+b\n")
-	e.click(e.lenses(untitled)[0].Command)
-	equal(t, "the files", []string{e.disk("one/a.txt"), e.disk("two/a.txt")}, []string{"a\n", "b\n"})
+	applyIn := func(folder string) string {
+		untitled := "untitled:" + e.path(folder+"/refused.v4a")
+		e.openText(untitled, "v4a", "*** Update File: a.txt\n@@\n-a\n+b\n")
+		e.click(e.lenses(untitled)[0].Command)
+		return e.disk("one/a.txt") + e.disk("two/a.txt") + e.disk("two/inner/a.txt")
+	}
+	equal(t, "the files after one for a repository inside a folder", applyIn("two/inner"), "a\na\nb\n")
+	equal(t, "and after one for that folder", applyIn("two"), "a\nb\nb\n")
 }
 
 func TestRevertTakesBackTheLastEditOfAnyKind(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/fixpack/fixpack/server/internal/session"
@@ -49,6 +50,9 @@ func (s *server) reserveEdit(ctx context.Context, snap *session.Snapshot, req ed
 			return nil, nil, err
 		}
 		if accepted == nil || !accepted.HasSameEffect(p) {
+			if accepted != nil {
+				p.Caveat = strings.TrimSpace("The files changed during the review, so this is the edit as it is now. " + p.Caveat)
+			}
 			if err := s.client.review(ctx, p, req.review, acceptLabel(p)); err != nil {
 				return nil, nil, err
 			}

@@ -99,7 +99,9 @@ func TestEditThatMovesToOtherCodeIsReviewedAgain(t *testing.T) {
 	request := e.nth(reviewMethod, 1)
 	e.write("b.py", "def f():\n    pass\n\n\ndef g():\n    x = 1\n")
 	e.reply(request, object{"accepted": true})
-	e.reply(e.nth(reviewMethod, 2), object{"accepted": false})
+	request = e.nth(reviewMethod, 2)
+	holds(t, "the warning", parse[review](t, request.Params).Warnings[0], "changed during the review")
+	e.reply(request, object{"accepted": false})
 	equal(t, "the result", wait().Error.Code, "discarded")
 }
 
@@ -154,6 +156,22 @@ func TestRefusalIsOneSentenceWithNoFlag(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestRefusedPatchComesBackWithTheNameOfItsFile(t *testing.T) {
+	e := startPlugin(t, "-- b.py --\nx = 1\nx = 1\n")
+	for format, unnamed := range map[string]string{"v4a": "@@\n-x = 1\n+x = 2\n", "search": "<<<<<<< SEARCH\nx = 1\n=======\nx = 2\n>>>>>>> REPLACE\n"} {
+		e.run("applyPatch", object{"patch": unnamed, "uri": e.uri("b.py"), "review": "always"})
+		e.openText("untitled:"+format, "v4a", e.lastNote().Patch)
+		equal(t, "its diagnostic as a document", e.codes("untitled:"+format), "ambiguous")
+	}
+}
+
+func TestClosedFileKeepsItsMixedLineEnds(t *testing.T) {
+	e := start(t, "")
+	e.write("a.txt", "a\r\nb\none\r\n")
+	e.run("applyPatch", object{"patch": "*** Update File: a.txt\n@@\n-one\n+two\n"})
+	equal(t, "the file, and the edits for the editor", []any{e.disk("a.txt"), len(e.sent(applyEdit))}, []any{"a\r\nb\ntwo\r\n", 0})
 }
 
 func TestFixAllSaysWhatElseCanBeFixed(t *testing.T) {

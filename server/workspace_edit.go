@@ -77,8 +77,15 @@ func (c *client) checkChange(p *session.Proposal, change patch.Change) error {
 		return fmt.Errorf("%w: %s is not UTF-8, and is not open", errEditorCannot, path)
 	case strings.Count(change.Before, "\r") != strings.Count(change.Before, "\r\n"):
 		return fmt.Errorf("%w: editors differ on whether the lone CR in %s ends a line", errEditorCannot, path)
+	case hasMixedLineEnds(change.Before) && !c.can.review: // our plugins keep them, or refuse
+		return fmt.Errorf("%w: %s has both kinds of line end, which an editor makes uniform", errEditorCannot, path)
 	}
 	return nil
+}
+
+func hasMixedLineEnds(src string) bool {
+	windows := strings.Count(src, "\r\n")
+	return 0 < windows && windows < strings.Count(src, "\n")
 }
 
 // isObstructed reports whether a folder, a symlink or a file above it is in the way of a new file.

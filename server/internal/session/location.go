@@ -95,8 +95,10 @@ func (r *Roots) locateFile(doc *Document, usualExtension string) *Location {
 	case doc.Key.Scheme() == "untitled":
 		l.Root = r.First()
 		// VS Code can give an untitled buffer the path at which it would be saved.
-		if f, ok := r.folderOf(workspace.RealPath(filepath.FromSlash(name))); ok && path.IsAbs(name) {
-			l.Root = r.ofFolder(f)
+		if path.IsAbs(name) {
+			if root := r.of(workspace.RealPath(filepath.FromSlash(name))); !root.Standalone {
+				l.Root = root
+			}
 		}
 		l.Path = strings.TrimSuffix("untitled-"+path.Base(name), usualExtension) + usualExtension
 	case name == "/":
