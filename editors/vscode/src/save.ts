@@ -1,3 +1,4 @@
+import { setTimeout as pause } from "node:timers/promises";
 import * as vscode from "vscode";
 import {
   type ApplyWorkspaceEditResult,
@@ -10,6 +11,10 @@ import { whyDamaged, whyNewFileDamaged } from "./encoding";
 import { showWarning } from "./messages";
 import { isReadOnly } from "./read-only";
 import { isOnScreen, openDocument, tabsOf } from "./tabs";
+
+// How often a save is tried while an auto-save is in its way, and the pause between the tries.
+const saveAttempts = 10;
+const saveRetryMs = 200;
 
 /** A file that is saved once an edit has changed its text. */
 interface FileToSave {
@@ -133,11 +138,7 @@ async function saveWithoutHooks(documents: vscode.TextDocument[]): Promise<void>
   for (const { uri, reviewed } of turns) {
     const viewColumn = tabsOf(uri)[0]?.group.viewColumn;
     const { document } = await vscode.window.showTextDocument(uri, { viewColumn, preview: false });
-    await undoTrimming(document, reviewed);
-    // The user may have clicked another tab meanwhile.
-    if (vscode.window.activeTextEditor?.document === document) {
-      await vscode.commands.executeCommand("workbench.action.files.saveWithoutFormatting");
-    }
+    await saveAsReviewed(document, reviewed);
   }
   await vscode.window.tabGroups.close(withoutTab.filter((uri) => !openDocument(uri)?.isDirty).flatMap(tabsOf));
   if (active && tabsOf(active.document.uri).length > 0) {
@@ -145,19 +146,33 @@ async function saveWithoutHooks(documents: vscode.TextDocument[]): Promise<void>
   }
 }
 
-/** Puts back the reviewed text, if a timed auto-save has trimmed its white space while it waited for its turn. */
-async function undoTrimming(document: vscode.TextDocument, reviewed: string): Promise<void> {
-  const trimmed = (text: string) =>
-    text
+/**
+ * Saves the active document without hooks. A timed auto-save may have trimmed it while it waited for its turn, which
+ * is put right. VS Code also ignores a save while the hooks of an auto-save run, so this can take several attempts.
+ */
+async function saveAsReviewed(document: vscode.TextDocument, reviewed: string): Promise<void> {
+  // The user may click another tab meanwhile.
+  for (let attempt = 0; attempt < saveAttempts && vscode.window.activeTextEditor?.document === document; attempt++) {
+    await vscode.commands.executeCommand("workbench.action.files.saveWithoutFormatting");
+    if (document.isDirty) {
+      await pause(saveRetryMs);
+    } else if (isTrimmed(document.getText(), reviewed)) {
+      const edit = new vscode.WorkspaceEdit();
+      edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), reviewed);
+      await vscode.workspace.applyEdit(edit);
+    } else {
+      return;
+    }
+  }
+}
+
+/** Reports whether a text differs from the reviewed one only in trailing white space. Any other difference is typing. */
+function isTrimmed(text: string, reviewed: string): boolean {
+  const trim = (whole: string) =>
+    whole
       .split("\n")
       .map((line) => line.trimEnd())
       .join("\n")
       .trimEnd();
-  const text = document.getText();
-  // Any other difference is the user's typing.
-  if (text !== reviewed && trimmed(text) === trimmed(reviewed)) {
-    const edit = new vscode.WorkspaceEdit();
-    edit.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), reviewed);
-    await vscode.workspace.applyEdit(edit);
-  }
+  return text !== reviewed && trim(text) === trim(reviewed);
 }
