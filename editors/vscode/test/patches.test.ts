@@ -65,7 +65,7 @@ scenario("shows a review again if text was typed beside its change, and keeps th
   await code.page.keyboard.insertText("zero\n");
   await code.tab("Review:").click();
   await code.titleButton("Apply").click();
-  await code.reviewShows("zero");
+  await code.reviewShows("⚠", "zero");
   await code.decide("Apply");
   await code.shows("zero\ntwo\n");
   await code.saveEdit();
@@ -197,6 +197,36 @@ for (const [format, patchOf] of Object.entries(ambiguous)) {
     },
   );
 }
+
+scenario("aims a refused patch at the inner repository that it was meant for", async () => {
+  const inner = write("inner/app/models.py", original("app/models.py"));
+  session.commit("inner");
+  await code.openFile(inner);
+  await code.pastePatch(original("patches/ambiguous.v4a"));
+  await code.answer("models.py", "Edit Patch");
+  await code.lens("Apply patch").waitFor();
+  await code.problems("ambiguous");
+  await code.goTo(3, 4);
+  await code.pick(await code.quickFixMenu(), "Order");
+  await code.problems();
+  await code.lens("Apply").click();
+  await code.decide("Apply");
+  await code.notification("Patched").waitFor();
+  assert.equal(read("app/models.py"), original("app/models.py"));
+  await becomes(inner, want("models.py"));
+});
+
+scenario("keeps a refused patch that names no file aimed at the file that was active", async () => {
+  const path = write("app/unnamed.py", original("app/models.py"));
+  await code.openFile(path);
+  await code.pastePatch(
+    "<<<<<<< SEARCH\n        return True\n=======\n        return self.total > 0\n>>>>>>> REPLACE\n",
+  );
+  await code.answer(path, "Edit Patch");
+  await code.problems("ambiguous");
+  await code.editor.locator(".view-line", { hasText: path }).waitFor();
+  assert.equal(read(path), original("app/models.py"));
+});
 
 scenario("offers each place of a V4A hunk that fits twice in one function", async () => {
   const source = (last: string) => `def run():\n    first()\n    step()\n    second()\n    ${last}()\n`;
