@@ -201,6 +201,7 @@ func BenchmarkLargeWorkspace(b *testing.B) {
 	isScanning := func() bool { return lister.list(object{"wait": false}).Scanning }
 	began := time.Now()
 	isScanning()
+	time.Sleep(5 * time.Second) // so that the scan is at full speed when the typing begins
 	b.Run("keystroke during the scan", r.keystrokes)
 	if !isScanning() {
 		b.Fatal("the scan was over before the keystrokes were; take fewer")

@@ -37,6 +37,8 @@ type Options struct {
 	Since Past
 	// Progress, if not nil, counts the files.
 	Progress parallel.Progress
+	// GiveWay, if not nil, is called by [Stream] before each file, and may wait for more urgent work.
+	GiveWay func()
 }
 
 // Run analyses the source files under opts.Paths, on all cores, and has their linters check them.

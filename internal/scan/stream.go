@@ -35,7 +35,7 @@ func Sources(settings *project.Settings, paths []string) (project.Listing, error
 }
 
 // Stream analyses and lints some of the [Sources], and hands them to use a batch at a time. Unlike [Run] it keeps none, so
-// any number fit in memory, and it leaves a core free. Of opts it takes Scope, NoCache and Progress.
+// any number fit in memory, and it leaves a core free. Of opts it takes Scope, NoCache, Progress and GiveWay.
 func Stream(ctx context.Context, settings *project.Settings, source workspace.Source, files []string, opts Options, use func([]Checked)) error {
 	opts.ReportOnly = true
 	s := scanner{settings: settings, source: source, opts: opts}
@@ -74,6 +74,9 @@ func firstBatch(files []string, source workspace.Source) []string {
 func (s *scanner) checkBatch(ctx context.Context, paths []string) ([]Checked, error) {
 	results := make([]fileResult, len(paths))
 	err := parallel.ForEachOn(ctx, max(1, cores.Count()-1), len(paths), nil, func(i int) error {
+		if s.opts.GiveWay != nil {
+			s.opts.GiveWay()
+		}
 		results[i] = s.scanFile(ctx, paths[i])
 		return results[i].fatal
 	})

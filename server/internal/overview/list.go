@@ -131,6 +131,7 @@ func (l *list) analyze(ctx context.Context, source workspace.Source, changed map
 		progress, end := l.opts.Session.Client().BeginProgress(ctx, "Checking the project")
 		defer end()
 		opts.Progress = progress
+		opts.GiveWay = l.waitForPauseInTyping
 		defer collectSooner()()
 	}
 	ctx, stop := context.WithCancel(ctx)
@@ -161,6 +162,20 @@ func (l *list) analyze(ctx context.Context, source workspace.Source, changed map
 		})
 	}
 	return true
+}
+
+// waitForPauseInTyping leaves the machine to the open document while the user types. It waits
+// only so long, or a program that edits all the time would keep the scan from ending.
+func (l *list) waitForPauseInTyping() {
+	const longest = 2 * pause
+	for waited := time.Duration(0); waited < longest; {
+		left := pause - time.Since(l.opts.Session.Snapshot().Made)
+		if left <= 0 {
+			return
+		}
+		time.Sleep(left)
+		waited += left
+	}
 }
 
 func (l *list) newEntry(checked scan.Checked, now stamps) *entry {

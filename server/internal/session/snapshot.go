@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"time"
 
 	"go.lsp.dev/uri"
 	"go.uber.org/zap/zapcore"
@@ -19,6 +20,8 @@ type Snapshot struct {
 	Roots *Roots
 	// Documents holds the open ones by [Document.Key].
 	Documents map[uri.URI]*Document
+	// Made is when the notification came that made it.
+	Made time.Time
 }
 
 // Settings are the user's choices in the editor. The team's are in the policy.
@@ -55,6 +58,7 @@ func (s *Session) update(change func(*Snapshot)) {
 	s.updating.Lock()
 	defer s.updating.Unlock()
 	next := *s.Snapshot()
+	next.Made = time.Now()
 	change(&next)
 	s.current.Store(&next)
 }
