@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/fix"
@@ -52,36 +51,41 @@ func Lookup(report *scan.Report, id string) (Subject, error) {
 
 // lookupAll is like [Lookup] for many IDs, but goes through the report only once.
 func lookupAll(report *scan.Report, ids []string) ([]Subject, error) {
-	found := make(map[string]Subject, len(ids))
-	for _, id := range ids {
-		found[id] = Subject{}
-	}
-	for id, subject := range subjectsOf(report) {
-		if earlier, isWanted := found[id]; isWanted && earlier == (Subject{}) {
-			found[id] = subject
-		}
-	}
+	found, missing := findSubjects(report, ids)
 	subjects := make([]Subject, len(ids))
 	for i, id := range ids {
-		subjects[i] = found[id]
-		if subjects[i] == (Subject{}) {
+		if missing[id] {
 			_, err := Lookup(report, id) // its error names an ID that is like this one
 			return nil, err
 		}
+		subjects[i] = found[id]
 	}
 	return subjects, nil
 }
 
 // HasAll reports whether each of the IDs names something in a report.
 func HasAll(report *scan.Report, ids []string) bool {
-	missing := slices.Clone(ids)
-	for id := range subjectsOf(report) {
+	_, missing := findSubjects(report, ids)
+	return len(missing) == 0
+}
+
+// findSubjects returns what some IDs name in a report, and those of them that name nothing.
+func findSubjects(report *scan.Report, ids []string) (found map[string]Subject, missing map[string]bool) {
+	found = make(map[string]Subject, len(ids))
+	missing = make(map[string]bool, len(ids))
+	for _, id := range ids {
+		missing[id] = true
+	}
+	for id, subject := range subjectsOf(report) {
 		if len(missing) == 0 {
 			break
 		}
-		missing = slices.DeleteFunc(missing, func(other string) bool { return other == id })
+		if missing[id] {
+			found[id] = subject
+			delete(missing, id)
+		}
 	}
-	return len(missing) == 0
+	return found, missing
 }
 
 // subjectsOf yields each pack and then each finding of a report, under its own ID and under that of its plan.

@@ -17,14 +17,20 @@ func Decided(least packs.Decision) Chooser {
 
 // Safe chooses the plans that are decided AUTO and change no behaviour. Of a pack
 // that has other fixes too, it takes the safe ones that would be AUTO without the pack.
-func Safe(s *packs.Set) (plans []*packs.Plan) {
-	for _, plan := range s.Plans(packs.Auto) {
-		if plan.Safety() == analysis.Safe {
+func Safe(s *packs.Set) []*packs.Plan {
+	return without(s.Plans(packs.Auto), func(e *packs.Entry) bool { return e.Fix.Safety != analysis.Safe })
+}
+
+// without returns plans less the fixes of some findings. A pack that has one comes
+// apart, and of its other fixes those stay that are AUTO by themselves.
+func without(chosen []*packs.Plan, isLeftOut func(*packs.Entry) bool) (plans []*packs.Plan) {
+	for _, plan := range chosen {
+		if !slices.ContainsFunc(plan.Members, isLeftOut) {
 			plans = append(plans, plan)
 			continue
 		}
 		for _, e := range plan.Members {
-			if e.Fix.Safety == analysis.Safe && e.Alone.Decision == packs.Auto {
+			if !isLeftOut(e) && e.Alone.Decision == packs.Auto {
 				plans = append(plans, e.Plan())
 			}
 		}
@@ -52,19 +58,7 @@ func Offered(s *packs.Set) []*packs.Plan {
 // Except returns a chooser that leaves out the fixes of the findings with some IDs. Of a
 // pack that has such a finding, it takes the other fixes that would be AUTO without the pack.
 func (choose Chooser) Except(ids map[string]bool) Chooser {
-	isLeftOut := func(e *packs.Entry) bool { return ids[e.ID] }
-	return func(s *packs.Set) (plans []*packs.Plan) {
-		for _, plan := range choose(s) {
-			if !slices.ContainsFunc(plan.Members, isLeftOut) {
-				plans = append(plans, plan)
-				continue
-			}
-			for _, e := range plan.Members {
-				if !isLeftOut(e) && e.Alone.Decision == packs.Auto {
-					plans = append(plans, e.Plan())
-				}
-			}
-		}
-		return plans
+	return func(s *packs.Set) []*packs.Plan {
+		return without(choose(s), func(e *packs.Entry) bool { return ids[e.ID] })
 	}
 }

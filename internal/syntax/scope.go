@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"sort"
 	"strconv"
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/lazy"
 )
 
 // A ScopeKind tells functions from what holds them.
@@ -156,4 +159,15 @@ func findScopes(p *Piece, read scopeReader) []Scope {
 		}
 	}
 	return scopes
+}
+
+var repeatNumber = lazy.Regexp(`#\d+`)
+
+// WithoutRepeatNumbers turns the path "A#2.f#3" into "A.f". Those numbers tell a second
+// definition of a name from the first, and shift when another is added above.
+func WithoutRepeatNumbers(path string) string {
+	if !strings.Contains(path, "#") {
+		return path
+	}
+	return repeatNumber().ReplaceAllString(path, "")
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/project/catalog"
+	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -33,7 +34,7 @@ func (r *record) line() int     { return r.text.mapper.Line(r.Start) }
 func (r *record) lastLine() int { return r.text.mapper.Line(max(r.Start, r.End-1)) }
 
 // scope returns the path of the function or class around the finding, or "".
-func (r *record) scope() string { return scopeName(cmp.Or(r.Function, r.Class)) }
+func (r *record) scope() string { return syntax.WithoutRepeatNumbers(cmp.Or(r.Function, r.Class)) }
 
 // message returns the finding's message without what may change while the finding stays the same:
 // numbers, as in "redefined from line 12", and the names in renamed.

@@ -7,7 +7,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -54,7 +53,7 @@ func (t *Text) scopeOfLine(line int) string {
 	if i < 0 {
 		return ""
 	}
-	return scopeName(t.scopes()[i].Path)
+	return syntax.WithoutRepeatNumbers(t.scopes()[i].Path)
 }
 
 func (t *Text) groupLines() map[string]lineCounts {
@@ -72,7 +71,7 @@ func (t *Text) groupLines() map[string]lineCounts {
 func (t *Text) collectScopeNames() wordSet {
 	names := wordSet{}
 	for _, scope := range t.scopes() {
-		names[lastName(scopeName(scope.Path))] = true
+		names[lastName(syntax.WithoutRepeatNumbers(scope.Path))] = true
 	}
 	return names
 }
@@ -113,16 +112,6 @@ func (t *Text) neighbour(line, step int, renamed wordSet) string {
 		}
 	}
 	return ""
-}
-
-// repeatNumber matches the "#2" of a second definition of a name. It shifts when another is added above.
-var repeatNumber = lazy.Regexp(`#\d+`)
-
-func scopeName(path string) string {
-	if !strings.Contains(path, "#") {
-		return path
-	}
-	return repeatNumber().ReplaceAllString(path, "")
 }
 
 // lastName returns "fetch" for "Client.fetch".

@@ -122,20 +122,20 @@ func (req CheckedRequest) reserve(ctx context.Context, s *session.Session, a *ap
 			return nil, nil, err
 		}
 		flight, err := s.Reserve(ctx, p)
-		if err != nil && !errors.Is(err, session.ErrOutdated) {
+		isOutdated := errors.Is(err, session.ErrOutdated)
+		if err != nil && !isOutdated {
 			return nil, nil, err
 		}
 		// The user may have typed during the review, or an edit that was in flight may have landed.
-		unsaved := requireSaved(latest())
-		switch {
-		case flight != nil && unsaved == nil:
+		if err := requireSaved(latest()); err != nil {
+			if !isOutdated {
+				flight.Release()
+			}
+			return nil, nil, err
+		}
+		if !isOutdated {
 			flight.Hold()
 			return fixes, flight, nil
-		case flight != nil:
-			flight.Release()
-		}
-		if unsaved != nil {
-			return nil, nil, unsaved
 		}
 	}
 	return nil, nil, session.ErrKeptChanging
@@ -143,11 +143,7 @@ func (req CheckedRequest) reserve(ctx context.Context, s *session.Session, a *ap
 
 func (req CheckedRequest) fixes(ctx context.Context, a *app.App) (*fix.Result, error) {
 	if req.Rows != nil {
-		report, err := req.Rows.scan(ctx, a)
-		if err != nil {
-			return nil, err
-		}
-		return req.Rows.fixes(ctx, report)
+		return req.Rows.fixes(ctx, a)
 	}
 	// A plan that the user has picked is made even if its findings are old.
 	opts := scan.Options{Paths: []string{cmp.Or(req.Path, ".")}, Scope: scan.Scope{AllFindings: req.Plan != ""}}

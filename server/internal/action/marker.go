@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/fixpack/fixpack/anchors"
-	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/state"
+	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/server/internal/session"
 )
@@ -45,16 +45,13 @@ func (ref *AnchorRef) find(src string) (anchors.Anchor, error) {
 	return anchors.Anchor{}, ErrStale
 }
 
-// ordinal matches what tells a scope from its namesakes, as in "fetch#2". In a title the line does that.
-var ordinal = lazy.Regexp(`#\d+`)
-
 // anchorLabel names a place in a title, as in "Client.fetch — app/api.py:12". name may be empty.
 func anchorLabel(name, file string, line int) string {
 	label := fmt.Sprintf("%s:%d", text.ShowPath(file), line)
 	if name == "" {
 		return label
 	}
-	return text.OneLine(ordinal().ReplaceAllString(name, "")) + " — " + label
+	return text.OneLine(syntax.WithoutRepeatNumbers(name)) + " — " + label
 }
 
 // markerOffers offers to put markers around the function or class at the cursor. They would fit nearly every

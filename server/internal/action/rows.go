@@ -42,7 +42,11 @@ func (rows Rows) scan(ctx context.Context, a *app.App) (*scan.Report, error) {
 	return a.Scan(ctx, opts)
 }
 
-func (rows Rows) fixes(ctx context.Context, report *scan.Report) (*fix.Result, error) {
+func (rows Rows) fixes(ctx context.Context, a *app.App) (*fix.Result, error) {
+	report, err := rows.scan(ctx, a)
+	if err != nil {
+		return nil, err
+	}
 	fixes, err := app.FixCompatible(ctx, report, rows.IDs...)
 	if errors.Is(err, app.ErrUnknownID) {
 		// A linter that has failed makes its findings look gone.
@@ -53,11 +57,7 @@ func (rows Rows) fixes(ctx context.Context, report *scan.Report) (*fix.Result, e
 
 // Build proposes to apply the rows' plans as one edit.
 func (rows Rows) Build(ctx context.Context) (*session.Proposal, error) {
-	report, err := rows.scan(ctx, rows.Overlay.App())
-	if err != nil {
-		return nil, err
-	}
-	fixes, err := rows.fixes(ctx, report)
+	fixes, err := rows.fixes(ctx, rows.Overlay.App())
 	if err != nil {
 		return nil, err
 	}

@@ -8,9 +8,9 @@ import (
 	"unique"
 
 	"github.com/fixpack/fixpack/analysis"
-	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/scan"
+	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/packs"
 	"github.com/fixpack/fixpack/server/internal/action"
@@ -123,7 +123,7 @@ func newFile(root *session.Root, analysed *scan.File, encoding text.Encoding) *F
 			ID:     strings.Clone(e.ID), // it may be a part of the whole cache
 			Start:  positionOf(e.Start),
 			End:    positionOf(e.End),
-			scope:  unique.Make(withoutOrdinal(cmp.Or(e.Function, e.Class))),
+			scope:  unique.Make(syntax.WithoutRepeatNumbers(cmp.Or(e.Function, e.Class))),
 			traits: unique.Make(traitsOf(e, canEdit)),
 		}
 		file.best = max(file.best, e.Outcome().RStar)
@@ -153,16 +153,6 @@ func positionsIn(src string, encoding text.Encoding) func(offset int) Position {
 	}
 }
 
-// withoutOrdinal takes off the "#2" that tells the second function of a name from the first. A row has its line for that.
-func withoutOrdinal(scope string) string {
-	if !strings.Contains(scope, "#") {
-		return scope
-	}
-	return ordinal().ReplaceAllString(scope, "")
-}
-
-var ordinal = lazy.Regexp(`#\d+\b`)
-
 func traitsOf(e *packs.Entry, canEdit bool) Traits {
 	return Traits{
 		Rule: e.Rule, Message: e.Message, Source: e.Source, URL: e.URL, Severity: e.Severity,
@@ -174,7 +164,7 @@ func traitsOf(e *packs.Entry, canEdit bool) Traits {
 
 func newPack(pack *packs.Pack, path string, canEdit bool) *Pack {
 	scope := strings.TrimPrefix(strings.TrimPrefix(pack.Context, path), "::")
-	kept := &Pack{ID: pack.ID, Recipe: pack.Recipe.ID, Scope: strings.Clone(withoutOrdinal(scope)), Verdict: pack.Verdict}
+	kept := &Pack{ID: pack.ID, Recipe: pack.Recipe.ID, Scope: strings.Clone(syntax.WithoutRepeatNumbers(scope)), Verdict: pack.Verdict}
 	if pack.Plan != nil && canEdit {
 		kept.Plan = pack.Plan.ID
 	}

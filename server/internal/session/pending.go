@@ -170,7 +170,7 @@ func (s *Session) complete(p *Proposal) {
 
 // record journals a proposal that the editor has made, and returns the ID of its run, or "".
 func (s *Session) record(p *Proposal) string {
-	if !p.IsJournalled() {
+	if !p.isJournalled() {
 		return ""
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(s.opts.Background.Context()), recordTimeout)

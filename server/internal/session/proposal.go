@@ -128,9 +128,9 @@ func (p *Proposal) haveDocumentsChanged(now *Snapshot) bool {
 	})
 }
 
-// IsJournalled is false for an edit of an untitled buffer, and where a journal would
+// isJournalled is false for an edit of an untitled buffer, and where a journal would
 // litter a folder that is no project. A revert has its journal already.
-func (p *Proposal) IsJournalled() bool {
+func (p *Proposal) isJournalled() bool {
 	if p.Edit.Reverts() != "" {
 		return true
 	}

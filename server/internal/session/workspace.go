@@ -11,8 +11,8 @@ import (
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
-// OfFolders returns the roots of the workspace's folders, each once.
-func (r *Roots) OfFolders() (roots []*Root) {
+// ofFolders returns the roots of the workspace's folders, each once.
+func (r *Roots) ofFolders() (roots []*Root) {
 	for _, f := range r.folders {
 		if root := r.ofFolder(f); root.Dir() != "" && !slices.Contains(roots, root) {
 			roots = append(roots, root)
@@ -21,9 +21,9 @@ func (r *Roots) OfFolders() (roots []*Root) {
 	return roots
 }
 
-// InWorkspace is like [Roots.OfFolders], with the repositories inside those folders of which a file has been opened.
+// InWorkspace is like ofFolders, with the repositories inside those folders of which a file has been opened.
 func (r *Roots) InWorkspace() []*Root {
-	roots := r.OfFolders()
+	roots := r.ofFolders()
 	for _, root := range r.Opened() {
 		if _, isInside := r.folderOf(root.Dir()); isInside && root.Dir() != "" && !slices.Contains(roots, root) {
 			roots = append(roots, root)
@@ -64,7 +64,7 @@ func (r *Roots) PolicyOf(root *Root) (*policy.Policy, *project.PolicyFile) {
 // tab is active. A file outside the workspace, such as a library or a preview, then stands for the first folder.
 func (snap *Snapshot) WorkspaceRootFor(key uri.URI) *Root {
 	root := snap.RootFor(key)
-	if !key.IsFile() || !snap.Roots.HasFolders() || slices.Contains(snap.Roots.OfFolders(), root) {
+	if !key.IsFile() || !snap.Roots.HasFolders() || slices.Contains(snap.Roots.ofFolders(), root) {
 		return root
 	}
 	path := workspace.RealPath(key.FsPath())
