@@ -24,7 +24,7 @@ func (r *Result) Ignore(f Finding) (Edit, bool) {
 		}
 		return edit, ok
 	}
-	start, end := lineStart(src, f.Start), text.LineEnd(src, f.Start)
+	start, end := text.LineStartAfterBOM(src, f.Start), text.LineEnd(src, f.Start)
 	switch line := src[start:end]; {
 	case strings.HasPrefix(line, "#!") && lang.ReportsOnShebang:
 		// A finding on the shebang is about the whole script, and nothing can go above that line.
@@ -62,7 +62,7 @@ func (r *Result) IgnoreInFile(ruleID string) Edit {
 	}
 	eol := text.EOL(src)
 	comment := lang.BlockComment.Open + " " + words + " " + lang.BlockComment.Close + eol
-	if lineStart(src, start) != start {
+	if text.LineStartAfterBOM(src, start) != start {
 		comment = eol + comment // the front matter ends the file, with no line end
 	}
 	if text.LineEnd(src, start) > start {
@@ -78,9 +78,9 @@ func (r *Result) startOfCommand(start int) int {
 	for {
 		above := len(text.TrimEOL(src[:start]))
 		if redirect := r.hereDocument(above); above < start && redirect.Exists() {
-			start = lineStart(src, redirect.Start())
+			start = text.LineStartAfterBOM(src, redirect.Start())
 		} else if strings.HasSuffix(src[:above], `\`) {
-			start = lineStart(src, above)
+			start = text.LineStartAfterBOM(src, above)
 		} else {
 			return start
 		}
@@ -101,11 +101,11 @@ func (r *Result) skipDirectivesAbove(start int) (int, bool) {
 		if end == start {
 			return start, true
 		}
-		above := lineStart(src, end)
+		above := text.LineStartAfterBOM(src, end)
 		// A block comment may begin further up.
 		part := r.file.Parts[r.file.PartAt(above)]
 		if n := part.Root().At(above - part.Offset); n.IsComment() {
-			above = lineStart(src, part.Offset+n.Start())
+			above = text.LineStartAfterBOM(src, part.Offset+n.Start())
 		}
 		match := nextLineDirective.FindStringIndex(src[above:end])
 		if match == nil {
@@ -172,14 +172,6 @@ func (r *Result) isJSXText(offset int) bool {
 		n = n.Parent()
 	}
 	return n.Kind() == "jsx_text" || n.Kind() == "jsx_element"
-}
-
-// lineStart returns the start of the line that holds offset, past any byte order mark.
-func lineStart(src string, offset int) int {
-	if start := text.LineStart(src, offset); start > 0 || !strings.HasPrefix(src, text.BOM) {
-		return start
-	}
-	return len(text.BOM)
 }
 
 // shortID shortens the ID of a built-in rule to its first two parts, as in "PY-S101". It leaves a team's own ID whole.

@@ -58,7 +58,7 @@ func describeBiomeRule(ctx context.Context, j *job, code string) (string, error)
 // ignoreForBiome writes "biome-ignore" above the finding's line. Biome refuses one with no reason.
 func ignoreForBiome(_ string, f analysis.Finding, language *syntax.Language, src string) (analysis.Edit, bool) {
 	category := biomeCategoryInMessage().FindStringSubmatch(f.Message)
-	start := lineStart(src, f.Start)
+	start := text.LineStartAfterBOM(src, f.Start)
 	if category == nil || strings.HasPrefix(src[start:], "#!") {
 		return analysis.Edit{}, false
 	}

@@ -12,18 +12,9 @@ func insertion(offset int, words string) analysis.Edit {
 	return analysis.Edit{Start: offset, End: offset, New: words}
 }
 
-// lineStart returns the start of the line that holds offset. The first line starts after any byte order mark.
-func lineStart(src string, offset int) int {
-	start := text.LineStart(src, offset)
-	if start == 0 && strings.HasPrefix(src, text.BOM) {
-		return len(text.BOM)
-	}
-	return start
-}
-
 // insertAbove returns the edit that puts lines above the one that holds offset, and indents them like it.
 func insertAbove(src string, offset int, lines ...string) analysis.Edit {
-	edit := insertion(lineStart(src, offset), "")
+	edit := insertion(text.LineStartAfterBOM(src, offset), "")
 	for _, line := range lines {
 		edit.New += text.Indent(src[edit.Start:]) + line + text.EOL(src)
 	}

@@ -32,7 +32,7 @@ func ignoreForESLint(code string, f analysis.Finding, language *syntax.Language,
 	if !isScript(language) || isESLintItself(code) || !eslintRuleName().MatchString(code) {
 		return analysis.Edit{}, false
 	}
-	start := lineStart(src, f.Start)
+	start := text.LineStartAfterBOM(src, f.Start)
 	if strings.HasPrefix(src[start:], "#!") {
 		return analysis.Edit{}, false
 	}

@@ -23,11 +23,11 @@ func ignoreForGolangci(linter string, f analysis.Finding, _ *syntax.Language, sr
 	file := syntax.Parse(syntax.Named("go"), src)
 	comments := file.Comments()
 	tokens := slices.Concat(comments, file.Strings())
-	start, end := lineStart(src, f.Start), text.LineEnd(src, f.Start)
+	start, end := text.LineStartAfterBOM(src, f.Start), text.LineEnd(src, f.Start)
 
 	if within, ok := tokenAround(tokens, end); ok && !strings.HasPrefix(src[within.Start:], "//") {
 		for ok {
-			start = lineStart(src, within.Start)
+			start = text.LineStartAfterBOM(src, within.Start)
 			within, ok = tokenAround(tokens, start)
 		}
 		return nolintAbove(src, start, linter), true

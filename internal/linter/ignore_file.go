@@ -67,7 +67,7 @@ func ignoreInFileForBiome(_ string, f analysis.Finding, language *syntax.Languag
 	switch strings.ToLower(path.Ext(f.Path)) {
 	case ".css":
 		// Nothing may stand before @charset, and Biome reads no such comment after it.
-		return text.FileComment(src, "/* "+directive+" */"), !strings.HasPrefix(src[lineStart(src, 0):], "@charset")
+		return text.FileComment(src, "/* "+directive+" */"), !strings.HasPrefix(src[text.LineStartAfterBOM(src, 0):], "@charset")
 	case ".graphql", ".gql":
 		return text.FileComment(src, "# "+directive), true
 	case ".jsonc":
@@ -90,7 +90,7 @@ func ignoreInFileForGolangci(linter string, _ analysis.Finding, _ *syntax.Langua
 
 // packageClause returns the start of the line that names a Go file's package.
 func packageClause(src string) (start int, ok bool) {
-	start = lineStart(src, 0)
+	start = text.LineStartAfterBOM(src, 0)
 	comments := syntax.Parse(syntax.Named("go"), src).Comments()
 	for line := range text.EachLine(src[start:]) {
 		if strings.HasPrefix(line, "package ") && !syntax.Covers(comments, start) {

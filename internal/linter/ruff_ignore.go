@@ -67,7 +67,7 @@ func noqaLineEnd(file *syntax.File, offset int) (int, bool) {
 
 // appendPythonComment returns the edit that puts a comment after the code of the line that ends at lineEnd.
 func appendPythonComment(src string, lineEnd int, comment string) analysis.Edit {
-	start := lineStart(src, lineEnd)
+	start := text.LineStartAfterBOM(src, lineEnd)
 	code := strings.TrimRight(src[start:lineEnd], " \t")
 	switch {
 	case code != "":

@@ -43,7 +43,7 @@ func ignoreForShellCheck(code string, f analysis.Finding, _ *syntax.Language, sr
 		return insertAbove(src, start, "true # keeps the next directive from covering the whole file", directive), true
 	case !startsShellLine(src, start):
 		// As in "a; b" or "pattern) b ;;". The command moves to a line of its own.
-		newLine := text.EOL(src) + text.Indent(src[lineStart(src, start):])
+		newLine := text.EOL(src) + text.Indent(src[text.LineStartAfterBOM(src, start):])
 		return analysis.Edit{Start: len(strings.TrimRight(src[:start], " \t")), End: start, New: newLine + directive + newLine}, true
 	}
 	above, aboveStart := lineAbove(src, start)
@@ -59,7 +59,7 @@ func isIgnorableByShellCheck(code string) bool {
 
 // firstShellCode returns the offset of the first thing in a script that is neither space nor a comment.
 func firstShellCode(src string) int {
-	start := nextCodeLine(src, lineStart(src, 0))
+	start := nextCodeLine(src, text.LineStartAfterBOM(src, 0))
 	return start + len(text.Indent(src[start:]))
 }
 

@@ -16,7 +16,7 @@ type leadingComment struct {
 // leadingComments returns the comments above a file's first code, a shebang among them. With
 // usesHash they begin with "#", and otherwise with "//" or "/*".
 func leadingComments(src string, usesHash bool) (comments []leadingComment) {
-	for at := bodyStart(src); at < len(src); {
+	for at := LineStartAfterBOM(src, 0); at < len(src); {
 		line := strings.TrimSpace(src[at:LineEnd(src, at)])
 		end := NextLine(src, at)
 		switch {
@@ -41,8 +41,6 @@ func leadingComments(src string, usesHash bool) (comments []leadingComment) {
 	return comments
 }
 
-func bodyStart(src string) int { return len(src) - len(strings.TrimPrefix(src, BOM)) }
-
 // staysOnTop matches the comments that work only at the very top of a file: a shebang, a line such as
 // "#cloud-config", an encoding, an editor's mode line, and the docblock that JavaScript's tools read.
 var staysOnTop = lazy.Regexp(`^#[!\w]|coding[:=]|-\*-|\bvim?:|@(?:jest-|vitest-|flow|noflow|jsx|format|prettier|license)`)
@@ -52,7 +50,7 @@ var staysOnTop = lazy.Regexp(`^#[!\w]|coding[:=]|-\*-|\bvim?:|@(?:jest-|vitest-|
 func FileComment(src, comment string) Edit {
 	usesHash := strings.HasPrefix(comment, "#")
 	eol := EOL(src)
-	at := bodyStart(src)
+	at := LineStartAfterBOM(src, 0)
 	comments := leadingComments(src, usesHash)
 	for i, c := range comments {
 		isSetApart := strings.TrimSpace(src[c.end:LineEnd(src, c.end)]) == ""
@@ -66,11 +64,11 @@ func FileComment(src, comment string) Edit {
 		}
 	}
 	before, after := "", eol
-	if at > bodyStart(src) && at == len(TrimEOL(src)) {
+	if at > LineStartAfterBOM(src, 0) && at == len(TrimEOL(src)) {
 		before = eol // the last line has no end
 	}
 	// In the languages of C's family, a comment that touches another, or a definition, becomes a part of its documentation.
-	if !usesHash && at > bodyStart(src) && !strings.HasPrefix(src[comments[0].start:], "#!") {
+	if !usesHash && at > LineStartAfterBOM(src, 0) && !strings.HasPrefix(src[comments[0].start:], "#!") {
 		before += eol
 	}
 	if !usesHash && strings.TrimSpace(src[at:LineEnd(src, at)]) != "" {

@@ -65,6 +65,15 @@ func appendLineStarts(starts []int, s string, base int) []int {
 	return starts
 }
 
+// LineStartAfterBOM is like [LineStart], except that the first line begins after any byte order mark.
+func LineStartAfterBOM(s string, offset int) int {
+	start := LineStart(s, offset)
+	if start == 0 && strings.HasPrefix(s, BOM) {
+		return len(BOM)
+	}
+	return start
+}
+
 // LineStart returns the offset at which the line that holds offset begins.
 func LineStart(s string, offset int) int {
 	for offset > 0 && s[offset-1] != '\n' && s[offset-1] != '\r' {

@@ -121,7 +121,7 @@ func (t modesTable) editsToTurnOff(rule string, pol *Policy) (edits []text.Edit)
 	case len(entries) > 0:
 		last := entries[len(entries)-1].location
 		// What stands before the last key is its indent, and the start of a dotted key.
-		lead := strings.TrimPrefix(t.src[text.LineStart(t.src, last.key.start):last.key.start], text.BOM)
+		lead := t.src[text.LineStartAfterBOM(t.src, last.key.start):last.key.start]
 		insert(text.LineEnd(t.src, last.value.end), eol+lead+setting)
 		insert(last.value.end, ", "+setting)
 		insert(last.value.end, ", modes."+setting)

@@ -76,7 +76,7 @@ func nestsTooDeep(src string) bool {
 
 // BodyStart returns the offset past any byte order mark and front matter.
 func BodyStart(src string) int {
-	start := len(src) - len(strings.TrimPrefix(src, text.BOM))
+	start := text.LineStartAfterBOM(src, 0)
 	fence := strings.TrimRight(src[start:text.LineEnd(src, start)], " \t")
 	if fence != "---" && fence != "+++" {
 		return start
