@@ -82,7 +82,6 @@ func (b *builder) indexReferences(o *outline, fieldAt func(offset int) field) {
 	}
 	regions := regionCursor{regions: o.regions}
 	for at, name := range identifiers(o.text) {
-		qualifier := qualifierBefore(o.text, at)
 		i := regions.at(at)
 		if i < 0 {
 			continue
@@ -94,8 +93,11 @@ func (b *builder) indexReferences(o *outline, fieldAt func(offset int) field) {
 		if f != inComment && isCompound(name) {
 			b.references[i] = append(b.references[i], hashOf(name))
 		}
-		isDefinition := name == b.doc.entries[i].identifier && qualifier == ""
-		if f == inComment || isDefinition || !strings.HasPrefix(o.text[at+len(name):], "(") {
+		if f == inComment || !strings.HasPrefix(o.text[at+len(name):], "(") {
+			continue
+		}
+		qualifier := qualifierBefore(o.text, at)
+		if isDefinition := name == b.doc.entries[i].identifier && qualifier == ""; isDefinition {
 			continue
 		}
 		b.references[i] = append(b.references[i], hashCall(name))

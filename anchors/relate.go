@@ -40,10 +40,13 @@ func (r *ranking) promote(c, other *candidate, reason string) {
 // names the public function when the fault lies in its helper.
 func (r *ranking) rewardCallees(shortlist []*candidate) {
 	for _, c := range shortlist {
+		if c.Kind != Function || r.isWrongRenderer(c) {
+			continue
+		}
 		var best *candidate
 		for _, caller := range shortlist {
 			isBetter := best == nil || caller.relevance > best.relevance
-			if isBetter && c.Kind == Function && !r.isWrongRenderer(c) && r.isProductCode(caller) && caller.calls(c.entry) {
+			if isBetter && r.isProductCode(caller) && caller.calls(c.entry) {
 				best = caller
 			}
 		}
