@@ -239,6 +239,7 @@ func (o *Options) describeFormula(label string, inputs scoreInputs, v Verdict) s
 }
 
 // details returns the list items below the pack's decision: its formula, its counts and its members.
+// counts continues the item that says where the pack is, so it begins with its own punctuation.
 func (p *Pack) details(counts string) []sentence {
 	opts := &p.Members[0].set.opts
 	where := sentence{prose(" in "), code(p.Context)}

@@ -52,7 +52,7 @@ func (s *server) initialize(params *protocol.InitializeParams) (*protocol.Initia
 	s.configuration.initial = readSettings(s.client, defaults, params.InitializationOptions)
 	s.logLevel.SetLevel(s.configuration.initial.LogLevel)
 	s.startSession(initialFolders(params))
-	// A client that is offered them asks every few seconds, so they are not offered in case the setting changes.
+	// A client that is offered them asks every few seconds, so they are offered only if the setting is on from the start.
 	s.offersWorkspaceDiagnostics = s.client.can.pullDiagnostics && s.configuration.initial.WorkspaceDiagnostics
 	s.phase = serving
 

@@ -104,7 +104,7 @@ func (s *server) list(ctx context.Context, snap *session.Snapshot, args *listArg
 	return result, nil
 }
 
-// viewWorkspace returns the workspace's findings as they are known now or, with wait, as they are.
+// viewWorkspace returns the workspace's findings as far as they are known. With wait, it first takes in every change so far.
 func (s *server) viewWorkspace(ctx context.Context, snap *session.Snapshot, newOnly func(*session.Root) bool, wait bool) (overview.View, error) {
 	view := s.overview.View(snap, newOnly)
 	if !wait {
@@ -114,7 +114,7 @@ func (s *server) viewWorkspace(ctx context.Context, snap *session.Snapshot, newO
 	return s.overview.View(s.session.Snapshot(), newOnly), err
 }
 
-// newOnlyIn returns what says of a root whether only its new findings count: what was asked for, or else its policy.
+// newOnlyIn returns a function that reports whether only new findings count in a root. If the client did not say, the root's policy decides.
 func newOnlyIn(snap *session.Snapshot, asked *bool) func(*session.Root) bool {
 	return func(root *session.Root) bool {
 		if asked != nil {

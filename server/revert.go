@@ -82,7 +82,7 @@ func proposeRevert(overlay *session.Overlay, edit *app.Edit, review reviewMode) 
 	return p
 }
 
-// describeRun says in a few words what a run did, as in "PY_HARDEN in app/api.py::fetch" or "patch of 3 files".
+// describeRun says in a few words what a run did, as in "PY_HARDEN in app/api.py::fetch" or "patch in 3 files".
 func describeRun(run *state.Entry) string {
 	where := text.Count(len(run.Files), "file")
 	if len(run.Files) == 1 {

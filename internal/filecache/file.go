@@ -2,17 +2,16 @@ package filecache
 
 import (
 	"bufio"
-	"maps"
-	"slices"
-
-	"github.com/cespare/xxhash/v2"
-
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/fixpack/fixpack/internal/codec"
 )

@@ -102,7 +102,7 @@ func (item Item) RStar() float64 {
 	return item.Findings[0].Traits().RStar
 }
 
-// isSkipped reports whether the item is on the skiplist. The members of a pack that is are single findings here.
+// isSkipped reports whether the item is on the skiplist. A skipped pack is not proposed, so each of its members is an item.
 func (item Item) isSkipped() bool { return item.Pack == nil && item.Findings[0].Traits().Skipped }
 
 var lastVersion atomic.Uint64

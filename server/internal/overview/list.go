@@ -188,14 +188,14 @@ func (l *list) newEntry(checked scan.Checked, now stamps) *entry {
 	for _, wanted := range pol.Linters {
 		if wanted.Covers(checked.Path, syntax.Detect(checked.Path, "")) {
 			e.hasPackageLinter = e.hasPackageLinter || linter.ChecksPackages(wanted)
-			l.meetLinter(wanted, pol, path.Dir(checked.Path))
+			l.watchLinter(wanted, pol, path.Dir(checked.Path))
 		}
 	}
 	return e
 }
 
-// meetLinter takes the stamps of the files that configure a linter in a folder, and asks for trust if it needs that.
-func (l *list) meetLinter(wanted *policy.Linter, pol *policy.Policy, folder string) {
+// watchLinter takes the stamps of the files that configure a linter in a folder, and asks for trust if it needs that.
+func (l *list) watchLinter(wanted *policy.Linter, pol *policy.Policy, folder string) {
 	key := linterInFolder{wanted.Name, folder}
 	if l.linted[key] {
 		return

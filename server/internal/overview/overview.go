@@ -99,7 +99,7 @@ func (o *Overview) listOf(key listKey) *list {
 func (o *Overview) DiskChanged() {
 	select {
 	case o.wake <- struct{}{}:
-	default: // it will already
+	default: // a wake-up is waiting already
 	}
 }
 

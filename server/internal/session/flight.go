@@ -66,7 +66,7 @@ func (s *Session) Reserve(ctx context.Context, p *Proposal) (*Flight, error) {
 	if p.isOutdated(s.Snapshot()) {
 		return nil, ErrOutdated
 	}
-	if slices.ContainsFunc(s.pending.edits, func(e *pendingEdit) bool { return e.awaitsAny(files) && e.mayHideFrom(p, asked) }) {
+	if slices.ContainsFunc(s.pending.edits, func(e *pendingEdit) bool { return e.awaitsAny(files) && e.mayBeMadeUnknownTo(p, asked) }) {
 		return nil, errUnseen
 	}
 	e := s.pending.add(p)
@@ -74,9 +74,9 @@ func (s *Session) Reserve(ctx context.Context, p *Proposal) (*Flight, error) {
 	return &Flight{session: s, edit: e}, nil
 }
 
-// mayHideFrom reports whether an edit whose flight has run out may have been made all
+// mayBeMadeUnknownTo reports whether an edit whose flight has run out may have been made all
 // the same, in a text that a later proposal knows nothing of. asked is when that one began to wait.
-func (e *pendingEdit) mayHideFrom(later *Proposal, asked time.Time) bool {
+func (e *pendingEdit) mayBeMadeUnknownTo(later *Proposal, asked time.Time) bool {
 	wasWaitedFor := asked.Before(e.expires)
 	return slices.ContainsFunc(e.unseen, func(change patch.Change) bool {
 		path := OldPath(change)

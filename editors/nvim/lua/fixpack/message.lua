@@ -40,7 +40,7 @@ local function list_files(message)
   vim.cmd("botright copen " .. math.min(#message.files, MAX_HEIGHT))
 end
 
---- Lists the files by itself, if the user could not see them all change. It
+--- Lists the files unasked, if several changed or one is not on the screen. It
 --- leaves the list of findings on the screen, since the user is working through that.
 ---@param message fixpack.Message
 local function list_unseen_files(message)
