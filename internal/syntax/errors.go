@@ -3,7 +3,7 @@ package syntax
 import (
 	"strings"
 
-	"github.com/fixpack/fixpack/internal/syntax/treesitter"
+	"github.com/fixpack/fixpack/internal/syntax/flat"
 )
 
 // An Error is a place where the text does not parse.
@@ -52,10 +52,10 @@ func treeErrors(p *Piece) []Error {
 	var found []Error
 	for i := int32(0); int(i) < len(p.nodes); i++ {
 		switch n := &p.nodes[i]; {
-		case int(n.Symbol) >= len(p.grammar.Kinds):
+		case int(n.Symbol) >= len(p.names.Kinds):
 			found = append(found, Error{int(n.Start), skippedText})
 			i = n.After - 1
-		case n.Flags&treesitter.Missing != 0:
+		case n.Flags&flat.Missing != 0:
 			found = append(found, Error{int(n.Start), missingToken + Node{p, i}.Kind() + `"`})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/syntax/flat"
 	"github.com/fixpack/fixpack/internal/syntax/treesitter"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -66,6 +67,8 @@ type Language struct {
 
 	// grammar is nil for a language with no syntax tree. Then the fields below are not used.
 	grammar func() *treesitter.Grammar
+	// names is set where a parser in Go makes the tree. The grammar then serves only for query rules.
+	names *flat.Names
 	// parse gives a piece its tree, errors, comments and strings.
 	parse func(*Piece)
 	// nextCut finds where the next piece begins. If it is nil, a file is one piece.
@@ -153,6 +156,14 @@ func findLanguage(match func(*Language) bool) *Language {
 
 // HasScopes reports whether l has a grammar, and so trees and scopes.
 func (l *Language) HasScopes() bool { return l != nil && l.grammar != nil }
+
+// treeNames returns the names of the kinds and fields in l's trees.
+func (l *Language) treeNames() *flat.Names {
+	if l.names != nil {
+		return l.names
+	}
+	return &l.grammar().Names
+}
 
 // ExtensionForEditorID returns the extension that a file would have whose editor gives
 // it that language ID: ".tsx" for "typescriptreact". It returns "" for an unknown ID.

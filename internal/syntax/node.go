@@ -5,7 +5,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/fixpack/fixpack/internal/syntax/treesitter"
+	"github.com/fixpack/fixpack/internal/syntax/flat"
 )
 
 // A Node is a node of a piece's tree. The zero Node is absent: it has no kind, text
@@ -15,9 +15,9 @@ type Node struct {
 	index int32
 }
 
-var absent = treesitter.Node{Parent: -1}
+var absent = flat.Node{Parent: -1}
 
-func (n Node) data() *treesitter.Node {
+func (n Node) data() *flat.Node {
 	if n.piece == nil {
 		return &absent
 	}
@@ -32,20 +32,20 @@ func (n Node) Kind() string {
 	if n.piece == nil {
 		return ""
 	}
-	if kinds, symbol := n.piece.grammar.Kinds, int(n.data().Symbol); symbol < len(kinds) {
+	if kinds, symbol := n.piece.names.Kinds, int(n.data().Symbol); symbol < len(kinds) {
 		return kinds[symbol]
 	}
 	return "ERROR"
 }
 
 // Named reports whether n stands for a grammar rule rather than a keyword or punctuation.
-func (n Node) Named() bool { return n.data().Flags&treesitter.Named != 0 }
+func (n Node) Named() bool { return n.data().Flags&flat.Named != 0 }
 
 // isMissing reports whether n is a token that the parser made up to recover from an error.
-func (n Node) isMissing() bool { return n.data().Flags&treesitter.Missing != 0 }
+func (n Node) isMissing() bool { return n.data().Flags&flat.Missing != 0 }
 
 // isExtra reports whether n may stand anywhere, as a comment may.
-func (n Node) isExtra() bool { return n.data().Flags&treesitter.Extra != 0 }
+func (n Node) isExtra() bool { return n.data().Flags&flat.Extra != 0 }
 
 // IsComment reports whether n is a comment of any kind.
 func (n Node) IsComment() bool { return strings.HasSuffix(n.Kind(), "comment") }
@@ -72,7 +72,7 @@ func (n Node) Role() string {
 	if n.piece == nil {
 		return ""
 	}
-	return n.piece.grammar.Fields[n.data().Field]
+	return n.piece.names.Fields[n.data().Field]
 }
 
 // Parent returns the node that holds n.
@@ -128,7 +128,7 @@ func (n Node) Tokens() iter.Seq[Node] {
 func (n Node) Children() iter.Seq[Node] {
 	return func(yield func(Node) bool) {
 		for child := range n.Tokens() {
-			if child.data().Flags&(treesitter.Named|treesitter.Extra) == treesitter.Named && !yield(child) {
+			if child.data().Flags&(flat.Named|flat.Extra) == flat.Named && !yield(child) {
 				return
 			}
 		}
@@ -213,7 +213,7 @@ func NewTable[T any](lang *Language, byKind map[string]T) Table[T] {
 	if lang.grammar == nil {
 		return Table[T]{}
 	}
-	kinds := lang.grammar().Kinds
+	kinds := lang.treeNames().Kinds
 	table := Table[T]{make([]T, len(kinds))}
 	for symbol, kind := range kinds {
 		table.bySymbol[symbol] = byKind[kind]
@@ -223,7 +223,7 @@ func NewTable[T any](lang *Language, byKind map[string]T) Table[T] {
 
 // At returns the value for n's kind, or the zero value.
 func (t Table[T]) At(n Node) (value T) {
-	if data := n.data(); data.Flags&treesitter.Named != 0 && int(data.Symbol) < len(t.bySymbol) {
+	if data := n.data(); data.Flags&flat.Named != 0 && int(data.Symbol) < len(t.bySymbol) {
 		return t.bySymbol[data.Symbol]
 	}
 	return value

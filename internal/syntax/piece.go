@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fixpack/fixpack/internal/cores"
-	"github.com/fixpack/fixpack/internal/syntax/treesitter"
+	"github.com/fixpack/fixpack/internal/syntax/flat"
 )
 
 // A Piece is a run of whole lines and its syntax tree. It is immutable and knows
@@ -30,8 +30,8 @@ type Piece struct {
 	OpenString bool
 
 	language *Language
-	grammar  *treesitter.Grammar // nil if the language has none
-	nodes    []treesitter.Node
+	names    *flat.Names // nil if the language has no tree
+	nodes    []flat.Node
 	scopes   []Scope
 }
 
@@ -44,7 +44,7 @@ func (p *Piece) Root() Node {
 }
 
 // GaveUp reports whether the parser reached its limit, and so left the piece with no tree.
-func (p *Piece) GaveUp() bool { return p.grammar != nil && len(p.nodes) == 0 }
+func (p *Piece) GaveUp() bool { return p.names != nil && len(p.nodes) == 0 }
 
 // parsers counts the goroutines that are parsing. During a scan each core has a file already,
 // and more goroutines would not help.
@@ -88,7 +88,7 @@ func sharedPiece(lang *Language, src string, member bool) *Piece {
 	// Without the copy, each edited piece would keep another version of the whole file alive.
 	piece = &Piece{Text: strings.Clone(src), Member: member, language: lang}
 	if lang.grammar != nil {
-		piece.grammar = lang.grammar()
+		piece.names = lang.treeNames()
 		lang.parse(piece)
 		piece.scopes = findScopes(piece, lang.scopes)
 	}
@@ -99,7 +99,7 @@ func sharedPiece(lang *Language, src string, member bool) *Piece {
 
 // parsePlainly hands the text to the grammar with no change but that of [sanitize].
 func parsePlainly(p *Piece) {
-	p.nodes = p.grammar.Parse(nil, sanitize(p.Text))
+	p.nodes = p.language.grammar().Parse(nil, sanitize(p.Text))
 	readTree(p)
 }
 

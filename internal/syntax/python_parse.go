@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/fixpack/fixpack/internal/syntax/treesitter"
+	"github.com/fixpack/fixpack/internal/syntax/flat"
 )
 
 // parsePython parses a simplified copy of the piece. The copy has no comments, no text in strings
@@ -23,7 +23,7 @@ func parsePython(p *Piece) {
 	}
 	notes.shorten()
 	notes.compact()
-	notes.nodes = p.grammar.Parse(notes.nodes[:0], notes.simplified)
+	notes.nodes = p.language.grammar().Parse(notes.nodes[:0], notes.simplified)
 	notes.restoreOffsets(notes.nodes)
 	p.nodes = notes.restoreTree(notes.nodes)
 
@@ -42,10 +42,10 @@ var notesPool = sync.Pool{New: func() any { return new(pyNotes) }}
 type pyNotes struct {
 	piece      *Piece
 	lines      []pyLine
-	simplified []byte            // the text, with 0 for each byte that compact will remove
-	origin     []uint32          // after compact, each byte's offset in the text
-	nodes      []treesitter.Node // of the simplified text
-	moved      []int32           // see restoreTree
+	simplified []byte      // the text, with 0 for each byte that compact will remove
+	origin     []uint32    // after compact, each byte's offset in the text
+	nodes      []flat.Node // of the simplified text
+	moved      []int32     // see restoreTree
 }
 
 // begin makes n ready for a piece. It keeps the memory of its slices.
@@ -121,7 +121,7 @@ func (n *pyNotes) compact() {
 }
 
 // restoreOffsets turns offsets in the simplified text into offsets in the real one.
-func (n *pyNotes) restoreOffsets(nodes []treesitter.Node) {
+func (n *pyNotes) restoreOffsets(nodes []flat.Node) {
 	for i := range nodes {
 		start, end := nodes[i].Start, nodes[i].End
 		if i == 0 {

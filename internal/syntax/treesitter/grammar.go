@@ -24,14 +24,14 @@ import (
 	"unsafe"
 
 	sitter "github.com/smacker/go-tree-sitter"
+
+	"github.com/fixpack/fixpack/internal/syntax/flat"
 )
 
 // A Grammar is a tree-sitter language with its names copied out of C. It is safe for concurrent use.
 type Grammar struct {
-	// Kinds holds the name of each kind of node, by symbol.
-	Kinds []string
-	// Fields holds the name of each field, by ID. ID 0 stands for no field, and its name is empty.
-	Fields []string
+	// Names are those of the kinds and fields.
+	flat.Names
 	// Symbols holds the symbol that the nodes of each kind carry.
 	Symbols map[string]uint16
 
@@ -55,7 +55,7 @@ func newGrammar(binding *sitter.Language) *Grammar {
 	// The binding does not export its pointer to the C language.
 	handle := reflect.ValueOf(binding).Elem().Field(0).UnsafePointer()
 	g := &Grammar{
-		Fields:      []string{""},
+		Names:       flat.Names{Fields: []string{""}},
 		Symbols:     map[string]uint16{},
 		binding:     binding,
 		handle:      handle,
