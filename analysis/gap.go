@@ -33,7 +33,8 @@ func (r *Result) recordGap() {
 	switch {
 	case gap.Unchecked():
 		r.Warnings = append(r.Warnings, fmt.Sprintf(
-			"%s:%d: not checked: the parser gave up on the code that begins here; correct its syntax errors, or list the file under [suppressions] paths in the policy", r.checker.path, line))
+			"%s:%d: not checked: %s; correct or split the code that begins here, or list the file under [suppressions] paths in the policy",
+			r.checker.path, line, gap.Message))
 	case gap.Certain() && !gap.Routine:
 		r.Gap = &Gap{Line: line, Reason: "syntax error: " + gap.Message}
 	default:

@@ -47,11 +47,11 @@ func TestQueryOnALongChainIsCutOff(t *testing.T) {
 		query, cause string
 		terms        int
 	}{
-		{"(call) @match", "nests too deeply", 70000},
-		{"(binary_operator) @match", "too many steps", 20000},
-		{"(binary_operator right: (string) @match)", "too many steps", 20000},
+		{"(binary_operator) @match", "too many steps", 9000},
+		{"(binary_operator right: (string) @match)", "too many steps", 9000},
 	} {
-		result := runQuery(t, analysis.QueryRule{Query: test.query}, "x = "+strings.Repeat("a + ", test.terms)+"a\n")
+		chain := "x = " + strings.Repeat("a + ", test.terms) + "a\n"
+		result := runQuery(t, analysis.QueryRule{Query: test.query}, strings.Repeat(chain, 4))
 		if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], test.cause) {
 			t.Errorf("%s has the warnings %q", test.query, result.Warnings)
 		}

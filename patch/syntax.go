@@ -7,6 +7,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/syntax/datafile"
+	"github.com/fixpack/fixpack/internal/syntax/flat"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 	"github.com/fixpack/fixpack/patch/internal/source"
@@ -38,7 +39,7 @@ func newSyntaxError(f, origin *file) (syntax.Error, bool) {
 		return syntax.Error{}, false
 	}
 	if max(len(before), len(after)) > text.MaxSource {
-		return syntax.GaveUp, true
+		return syntax.GaveUp(flat.TooLong), true
 	}
 	old := f.tree
 	if old != nil && old.Language == lang {
@@ -62,7 +63,7 @@ func (t *transaction) refuseBroken(f, origin *file, syntaxErr syntax.Error) {
 func describeSyntaxError(after *source.File, line int, syntaxErr syntax.Error) string {
 	const margin = 3
 	if syntaxErr.Unchecked() {
-		return "the result cannot be checked, as it is too large or too broken for the parser: look it over, and allow it with --allow-broken"
+		return "the result cannot be checked, as " + syntaxErr.Message + ": look it over, and allow it with --allow-broken"
 	}
 	message := fmt.Sprintf("the file would no longer parse (line %d: %s): correct the new lines, or allow it with --allow-broken\nIt would read:",
 		line+1, refusal.Show(syntaxErr.Message))

@@ -115,7 +115,7 @@ func newlyGivenUp(before, after *File) (Error, bool) {
 			continue
 		}
 		if !slices.ContainsFunc(before.Parts, func(old Part) bool { return old.Text == part.Text }) {
-			return Error{part.Offset, gaveUp}, true
+			return Error{part.Offset, GaveUp(part.limit).Message}, true
 		}
 	}
 	return Error{}, false

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/syntax/flat"
@@ -21,11 +22,11 @@ const (
 	missingToken = `missing "`
 )
 
-// GaveUp is the error of a text that the parser gave up on as a whole.
-var GaveUp = Error{Message: gaveUp}
+// GaveUp returns the error of a text that the parser gave up on as a whole. limit is a [flat.Limit].
+func GaveUp(limit error) Error { return Error{Message: fmt.Sprintf("%s at %v", gaveUp, limit)} }
 
 // Unchecked reports whether e stands for a parse that gave up, and not for a fault in the text.
-func (e Error) Unchecked() bool { return e.Message == gaveUp }
+func (e Error) Unchecked() bool { return strings.HasPrefix(e.Message, gaveUp) }
 
 // Certain reports whether e is surely a fault in the text. One that only a grammar
 // finds may be valid syntax that the grammar does not know.
@@ -47,7 +48,7 @@ func (f *File) Errors() []Error {
 // treeErrors returns the places where the parser skipped text or made a token up.
 func treeErrors(p *Piece) []Error {
 	if len(p.nodes) == 0 {
-		return []Error{GaveUp}
+		return []Error{GaveUp(p.limit)}
 	}
 	var found []Error
 	for i := int32(0); int(i) < len(p.nodes); i++ {

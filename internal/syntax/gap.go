@@ -14,7 +14,7 @@ type Gap struct {
 func (f *File) FirstGap() (Gap, bool) {
 	for _, part := range f.Parts {
 		if part.GaveUp() {
-			return Gap{Error: Error{part.Offset, gaveUp}}, true
+			return Gap{Error: Error{part.Offset, GaveUp(part.limit).Message}}, true
 		}
 	}
 	errs := f.Errors()

@@ -26,7 +26,7 @@ func parseNewer(rewrites []rewrite) func(*Piece) {
 		// One error can hide the next.
 		const rounds = 3
 		src := sanitize(p.Text)
-		p.nodes = p.language.grammar().Parse(nil, src)
+		p.nodes, p.limit = p.language.grammar().Parse(nil, src)
 		for range rounds {
 			regions, size := errorRegions(p)
 			changed := false
@@ -39,7 +39,8 @@ func parseNewer(rewrites []rewrite) func(*Piece) {
 			if !changed {
 				break
 			}
-			retry := &Piece{Text: p.Text, names: p.names, nodes: p.language.grammar().Parse(nil, src)}
+			retry := &Piece{Text: p.Text, names: p.names}
+			retry.nodes, retry.limit = p.language.grammar().Parse(nil, src)
 			if _, left := errorRegions(retry); len(retry.nodes) == 0 || left >= size {
 				break
 			}

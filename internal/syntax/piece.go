@@ -32,6 +32,7 @@ type Piece struct {
 	language *Language
 	names    *flat.Names // nil if the language has no tree
 	nodes    []flat.Node
+	limit    error // the [flat.Limit] at which the parser gave up, if it did
 	scopes   []Scope
 }
 
@@ -99,7 +100,7 @@ func sharedPiece(lang *Language, src string, member bool) *Piece {
 
 // parsePlainly hands the text to the grammar with no change but that of [sanitize].
 func parsePlainly(p *Piece) {
-	p.nodes = p.language.grammar().Parse(nil, sanitize(p.Text))
+	p.nodes, p.limit = p.language.grammar().Parse(nil, sanitize(p.Text))
 	readTree(p)
 }
 

@@ -23,7 +23,7 @@ func parsePython(p *Piece) {
 	}
 	notes.shorten()
 	notes.compact()
-	notes.nodes = p.language.grammar().Parse(notes.nodes[:0], notes.simplified)
+	notes.nodes, p.limit = p.language.grammar().Parse(notes.nodes[:0], notes.simplified)
 	notes.restoreOffsets(notes.nodes)
 	p.nodes = notes.restoreTree(notes.nodes)
 

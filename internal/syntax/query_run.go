@@ -35,16 +35,18 @@ func (m Match) Span(capture int) (span Span, ok bool) {
 
 // A Tree is tree-sitter's own tree of a whole file, which queries need.
 type Tree struct {
-	src  string
-	tree *treesitter.Tree // nil if the parser gave up
+	src   string
+	tree  *treesitter.Tree // nil if the parser gave up
+	limit error            // why it did
 }
 
 // Tree parses the file again, in one piece. The caller must close the tree.
 func (f *File) Tree() *Tree {
-	if slices.ContainsFunc(f.Parts, Part.GaveUp) {
-		return &Tree{src: f.Text}
+	if i := slices.IndexFunc(f.Parts, Part.GaveUp); i >= 0 {
+		return &Tree{src: f.Text, limit: f.Parts[i].limit}
 	}
-	return &Tree{f.Text, f.Language.grammar().ParseTree(sanitize(f.Text))}
+	tree, limit := f.Language.grammar().ParseTree(sanitize(f.Text))
+	return &Tree{f.Text, tree, limit}
 }
 
 // Close frees the tree.
@@ -58,7 +60,7 @@ func (t *Tree) Close() {
 // because the caller would take some of them for all of them.
 func (t *Tree) Matches(q *Query) ([]Match, error) {
 	if t.tree == nil {
-		return nil, errors.New("the parser gave up on the file")
+		return nil, errors.New(GaveUp(t.limit).Message)
 	}
 	var matches []Match
 	err := t.tree.Run(q.compiled, func(pattern int, captures []treesitter.Capture) int {

@@ -1,4 +1,6 @@
-#include <stdint.h>
+#pragma once
+
+#include "api.h"
 
 enum { FLAT_NAMED = 1, FLAT_MISSING = 2, FLAT_EXTRA = 4 };
 
@@ -12,8 +14,8 @@ typedef struct {
 
 typedef struct {
   flat_node *nodes; // the caller frees it
-  uint32_t count;   // 0 if the parse went past its limit
+  uint32_t count;   // 0 if the tree is too deep
 } flat_tree;
 
-// flatten parses src and returns its nodes in pre-order, all in one call from Go.
-flat_tree flatten(const void *language, const char *src, uint32_t length, uint64_t work_limit);
+// flatten returns the nodes of a tree in pre-order, unless one lies more than max_depth levels below the root.
+flat_tree flatten(const TSTree *, uint32_t max_depth);

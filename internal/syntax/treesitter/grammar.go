@@ -4,24 +4,19 @@
 // go-tree-sitter supplies the runtime and the grammars. Its Go API costs a cgo call for each
 // node and cannot limit work, so the C files here call the runtime directly:
 //
-//   - flatten.c parses a text and copies the whole tree into an array, in one call.
-//   - arena.c gives a parse its memory from a few large chunks, and frees them in one step.
-//   - meter.c counts a parse's work and stops one that runs away.
-//   - querymeter.c does the same for a query.
-//   - dense.c trades memory for quicker parse tables.
+//   - meter.c counts a parse's work, memory and depth, and stops one that runs away.
+//   - flatten.c copies a whole tree into an array, in one call.
+//   - querymeter.c counts a query's work.
 //
-// They repeat declarations and struct layouts of the version in go.mod, so check them when that changes.
+// api.h and private.h repeat declarations of the version in go.mod. A test fails if they differ from it.
 package treesitter
 
-// #include "arena.h"
-// #include "dense.h"
+// #include "meter.h"
 import "C"
 
 import (
 	"reflect"
 	"sync"
-	"sync/atomic"
-	"unsafe"
 
 	sitter "github.com/smacker/go-tree-sitter"
 
@@ -36,17 +31,14 @@ type Grammar struct {
 	Symbols map[string]uint16
 
 	binding *sitter.Language
-	handle  unsafe.Pointer // the C TSLanguage
-	// denseHandle returns the same language with larger and quicker tables.
-	denseHandle func() unsafe.Pointer
-	bytesParsed atomic.Int64
+	handle *C.TSLanguage
 }
 
-var installArena = sync.OnceFunc(func() { C.arena_install() })
+var installMeter = sync.OnceFunc(func() { C.meter_install() })
 
 func lazyGrammar(load func() *sitter.Language) func() *Grammar {
 	return sync.OnceValue(func() *Grammar {
-		installArena()
+		installMeter()
 		return newGrammar(load())
 	})
 }
@@ -58,8 +50,7 @@ func newGrammar(binding *sitter.Language) *Grammar {
 		Names:       flat.Names{Fields: []string{""}},
 		Symbols:     map[string]uint16{},
 		binding:     binding,
-		handle:      handle,
-		denseHandle: sync.OnceValue(func() unsafe.Pointer { return C.dense_language(handle) }),
+		handle: (*C.TSLanguage)(handle),
 	}
 	for symbol := range sitter.Symbol(binding.SymbolCount()) {
 		kind := binding.SymbolName(symbol)

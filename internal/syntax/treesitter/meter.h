@@ -1,15 +1,27 @@
 #pragma once
 
-#include <setjmp.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "api.h"
 
-// metered_parse is ts_parser_parse_string with a limit on work: the bytes that the parser reads
-// and allocates. It returns NULL past the limit. Unlike a time-out, that depends on the text alone.
-//
-// The parser stops only between steps, and its last step through a text full of errors can take
-// gigabytes. So at twice the limit the meter jumps to escape, unless that is NULL.
-void *metered_parse(void *parser, const char *src, uint32_t length, uint64_t limit, jmp_buf *escape);
+typedef enum { PARSE_DONE, PARSE_TOO_DEEP, PARSE_TOO_LARGE, PARSE_TOO_COSTLY } parse_status;
 
-// meter_charge adds to the work of the parse that runs on this thread, if any.
-void meter_charge(size_t work);
+// A parse_cost is what a parse has used, or may use. Unlike time, it depends on the text alone.
+typedef struct {
+  uint64_t depth;  // entries on the parser's stack
+  uint64_t memory; // bytes in use
+  uint64_t work;   // bytes read and allocated so far
+} parse_cost;
+
+typedef struct {
+  parse_status status;
+  TSTree *tree;         // only if the status is PARSE_DONE
+  struct block *blocks; // all the memory of the tree
+} parse_result;
+
+// meter_install hooks tree-sitter's allocator. Outside a parse it is still malloc.
+void meter_install(void);
+
+// metered_parse parses src, and gives up past a limit. The result must go to free_parse.
+parse_result metered_parse(const TSLanguage *, const char *src, uint32_t length, parse_cost limit);
+
+// free_parse takes the place of ts_tree_delete.
+void free_parse(parse_result);

@@ -1,6 +1,6 @@
 package treesitter
 
-// #include "query.h"
+// #include "api.h"
 import "C"
 
 import (
@@ -49,10 +49,10 @@ type FaultKind int
 
 // The kinds of fault.
 const (
-	UnknownNodeType   FaultKind = C.BAD_NODE_TYPE
-	UnknownField      FaultKind = C.BAD_FIELD
-	UnknownCapture    FaultKind = C.BAD_CAPTURE
-	ImpossiblePattern FaultKind = C.BAD_STRUCTURE
+	UnknownNodeType   FaultKind = C.TSQueryErrorNodeType
+	UnknownField      FaultKind = C.TSQueryErrorField
+	UnknownCapture    FaultKind = C.TSQueryErrorCapture
+	ImpossiblePattern FaultKind = C.TSQueryErrorStructure
 	UnfinishedPattern FaultKind = -1
 )
 
@@ -64,8 +64,9 @@ const heartbeat = "\n_"
 // caller must have refused those already.
 func (g *Grammar) CompileQuery(source string) (*Query, *Fault) {
 	whole := source + heartbeat
-	var offset, kind C.uint32_t
-	compiled := C.ts_query_new((*C.TSLanguage)(g.handle), (*C.char)(unsafe.Pointer(unsafe.StringData(whole))), C.uint32_t(len(whole)), &offset, &kind)
+	var offset C.uint32_t
+	var kind C.TSQueryError
+	compiled := C.ts_query_new(g.handle, (*C.char)(unsafe.Pointer(unsafe.StringData(whole))), C.uint32_t(len(whole)), &offset, &kind)
 	if compiled == nil {
 		return nil, &Fault{FaultKind(kind), int(offset)}
 	}
@@ -95,7 +96,7 @@ func (q *Query) patternOffset(pattern C.uint32_t) int {
 
 func (q *Query) hasCapture(pattern C.uint32_t) bool {
 	for id := range q.Captures {
-		if C.ts_query_capture_quantifier_for_id(q.compiled, pattern, C.uint32_t(id)) != 0 {
+		if C.ts_query_capture_quantifier_for_id(q.compiled, pattern, C.uint32_t(id)) != C.TSQuantifierZero {
 			return true
 		}
 	}
@@ -107,13 +108,13 @@ func (q *Query) predicates(pattern C.uint32_t) (all [][]Argument) {
 	steps := C.ts_query_predicates_for_pattern(q.compiled, pattern, &count)
 	var arguments []Argument
 	for _, step := range unsafe.Slice(steps, count) {
-		switch step.kind {
-		case C.STEP_CAPTURE:
+		switch step._type {
+		case C.TSQueryPredicateStepTypeCapture:
 			arguments = append(arguments, Argument{Capture: int(step.value_id)})
-		case C.STEP_STRING:
+		case C.TSQueryPredicateStepTypeString:
 			value := C.ts_query_string_value_for_id(q.compiled, step.value_id, &length)
 			arguments = append(arguments, Argument{Capture: -1, Text: C.GoStringN(value, C.int(length))})
-		case C.STEP_DONE:
+		case C.TSQueryPredicateStepTypeDone:
 			all = append(all, arguments)
 			arguments = nil
 		}

@@ -1,7 +1,6 @@
 package treesitter
 
-// #include "meter.h"
-// #include "query.h"
+// #include "querymeter.h"
 import "C"
 
 import (
@@ -9,27 +8,6 @@ import (
 	"runtime"
 	"unsafe"
 )
-
-// A Tree is tree-sitter's own tree, in C memory. Queries cannot run on a flat one.
-type Tree struct {
-	tree   *C.TSTree
-	length int // of the text
-}
-
-// ParseTree returns the tree of src, or nil if the parser reached its limit. The caller must close the tree.
-func (g *Grammar) ParseTree(src []byte) *Tree {
-	parser := C.ts_parser_new()
-	defer C.ts_parser_delete(parser)
-	C.ts_parser_set_language(parser, (*C.TSLanguage)(g.handle))
-	tree := C.metered_parse(unsafe.Pointer(parser), (*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)), parseLimit(len(src)), nil)
-	if tree == nil {
-		return nil
-	}
-	return &Tree{(*C.TSTree)(tree), len(src)}
-}
-
-// Close frees the tree.
-func (t *Tree) Close() { C.ts_tree_delete(t.tree) }
 
 // A Capture is a node that a query captured.
 type Capture struct {
@@ -59,7 +37,7 @@ func (t *Tree) Run(q *Query, visit func(pattern int, captures []Capture) (steps 
 	cursor := C.ts_query_cursor_new()
 	defer C.ts_query_cursor_delete(cursor)
 	C.ts_query_cursor_set_match_limit(cursor, maxOpenMatches)
-	C.ts_query_cursor_exec(cursor, q.compiled, C.ts_tree_root_node(t.tree))
+	C.ts_query_cursor_exec(cursor, q.compiled, C.ts_tree_root_node(t.parse.tree))
 
 	budget := queryLimit(t.length)
 	var match C.TSQueryMatch
