@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fixpack/fixpack/internal/collector"
 	"github.com/fixpack/fixpack/internal/linter"
 	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/project/policy"
@@ -132,7 +133,7 @@ func (l *list) analyze(ctx context.Context, source workspace.Source, changed map
 		defer end()
 		opts.Progress = progress
 		opts.GiveWay = l.waitForPauseInTyping
-		defer collectSooner()()
+		defer collector.Economize()()
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()

@@ -1,0 +1,87 @@
+// Package collector tunes Go's garbage collector. Its settings are the whole process's,
+// so they are all made here. Where the user has set GOGC, that is left as it is.
+package collector
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+)
+
+// These say by how many percent the heap may grow between two collections.
+const (
+	usualPercent   = 100
+	thriftyPercent = 25
+)
+
+// smallestHeap is the size below which Go does not collect, at the usual percentage. It grows with the percentage.
+const smallestHeap = 4 << 20
+
+var state struct {
+	sync.Mutex
+	room    uint64 // see Allow
+	watched bool   // adjust runs after each collection
+	thrifty int    // counts the calls of Economize that are in force
+}
+
+// Allow lets the heap grow to that many bytes before each collection, or as usual if that is more. By default
+// a small heap is collected every few megabytes, which takes a third of a scan's time. Only a program's own code should call it.
+func Allow(bytes uint64) {
+	state.Lock()
+	defer state.Unlock()
+	state.room = bytes
+	adjust()
+	if !state.watched {
+		state.watched = true
+		adjustAfterCollection()
+	}
+}
+
+// Economize trades some speed for memory, until restore is called. It is for a long scan,
+// in which the cache and the findings of a large project would each take twice their size.
+func Economize() (restore func()) {
+	addThrifty(1)
+	return func() {
+		debug.FreeOSMemory() // or the next collection would wait until the heap is twice that of the scan
+		addThrifty(-1)
+	}
+}
+
+func addThrifty(n int) {
+	state.Lock()
+	defer state.Unlock()
+	state.thrifty += n
+	adjust()
+}
+
+// adjustAfterCollection leaves an object for the next collection to find, which is the only way to learn of that.
+func adjustAfterCollection() {
+	runtime.AddCleanup(new(*int), func(struct{}) {
+		state.Lock()
+		defer state.Unlock()
+		adjust()
+		adjustAfterCollection()
+	}, struct{}{})
+}
+
+// adjust sets the percentage that suits the heap as it is now. The caller holds the lock.
+func adjust() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	percent := thriftyPercent
+	if state.thrifty == 0 {
+		live := max(liveHeap(), smallestHeap)
+		percent = max(usualPercent, int(100*state.room/live)-100)
+	}
+	debug.SetGCPercent(percent)
+}
+
+// liveHeap returns the bytes that the last collection found in use.
+func liveHeap() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
