@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/packs"
@@ -97,10 +97,10 @@ func level(s analysis.Severity, lowest string) string {
 
 // workflowCommand matches the start of what GitHub's runner would obey: "::name ...::"
 // at the start of a line, however indented, and the older "##[name]" anywhere.
-var workflowCommand = regexp.MustCompile(`(?m)^([\pZ\t]*:)(:.*::)|(##)(\[)`)
+var workflowCommand = lazy.Regexp(`(?m)^([\pZ\t]*:)(:.*::)|(##)(\[)`)
 
 // logText returns a message that may quote file names or code, fit for a terminal and
 // for a CI log. A backslash breaks up whatever in it would be taken for a command.
 func logText(message string) string {
-	return workflowCommand.ReplaceAllString(text.Printable(message), `$1$3\$2$4`)
+	return workflowCommand().ReplaceAllString(text.Printable(message), `$1$3\$2$4`)
 }

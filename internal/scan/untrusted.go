@@ -2,11 +2,11 @@ package scan
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/linter"
 	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/text"
@@ -53,7 +53,7 @@ func (f *File) Untrusted() []project.Program {
 }
 
 // plainWord matches an argument that can be shown without quotes.
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./{}-]+$`)
+var plainWord = lazy.Regexp(`^[\w@%+=:,./{}-]+$`)
 
 // DescribeProgram returns one line with a program's name and its whole command. An argument
 // is quoted unless it is plain, so none can hide a part of the command or pass for two.
@@ -72,7 +72,7 @@ func DescribeProgram(program project.Program) string {
 	shown := make([]string, len(words))
 	for i, word := range words {
 		shown[i] = word
-		if !plainWord.MatchString(word) {
+		if !plainWord().MatchString(word) {
 			shown[i] = strconv.Quote(word)
 		}
 	}

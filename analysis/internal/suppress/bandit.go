@@ -1,16 +1,17 @@
 package suppress
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/fixpack/fixpack/internal/lazy"
 )
 
 var (
-	nosecComment = regexp.MustCompile(`#\s*nosec([^#]*)`)
-	nosecWord    = regexp.MustCompile(`\w+`)
+	nosecComment = lazy.Regexp(`#\s*nosec([^#]*)`)
+	nosecWord    = lazy.Regexp(`\w+`)
 	// Bandit's codes run from B100. Those below are flake8-bugbear's.
-	banditCode = regexp.MustCompile(`^B[1-9][0-9][0-9]$`)
+	banditCode = lazy.Regexp(`^B[1-9][0-9][0-9]$`)
 )
 
 // banditNames gives the codes of the tests that we share with Bandit.
@@ -45,13 +46,13 @@ var banditForm = &form{tool: "Bandit", reasonMark: "  # "}
 func readBandit(s *source) []directive {
 	var found []directive
 	for c := range s.commentsWith("nosec") {
-		match := nosecComment.FindStringSubmatchIndex(c.text)
+		match := nosecComment().FindStringSubmatchIndex(c.text)
 		if match == nil {
 			continue
 		}
 		var tests []string
 		end := match[2] // of the tests that open the words; a reason may follow those
-		for word, wordEnd := range matchesIn(nosecWord, c.text[match[2]:match[3]]) {
+		for word, wordEnd := range matchesIn(nosecWord(), c.text[match[2]:match[3]]) {
 			test, isTest := banditTest(word[0])
 			if !isTest {
 				continue
@@ -63,7 +64,7 @@ func readBandit(s *source) []directive {
 		}
 		selects := withAlias(tests...)
 		if tests == nil {
-			selects = withAliasThat(banditCode.MatchString)
+			selects = withAliasThat(banditCode().MatchString)
 		}
 		found = append(found, directive{spelling: c.spelling(banditForm, tests, end), selects: selects, kind: anyLine, span: s.lineSpan(c.line, c.line)})
 	}
@@ -75,5 +76,5 @@ func banditTest(word string) (test string, ok bool) {
 	if code, shared := banditNames[word]; shared {
 		return code, true
 	}
-	return word, banditCode.MatchString(word) || slices.Contains(otherBanditNames, word)
+	return word, banditCode().MatchString(word) || slices.Contains(otherBanditNames, word)
 }

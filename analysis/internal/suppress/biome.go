@@ -1,16 +1,15 @@
 package suppress
 
 import (
-	"regexp"
-
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 )
 
 // biomeComment captures the suffix of a "biome-ignore" comment, and what it names before its reason.
-var biomeComment = regexp.MustCompile(`^/[/*]\s*biome-ignore(-all|-start|-end)?\s+([^:]+):`)
+var biomeComment = lazy.Regexp(`^/[/*]\s*biome-ignore(-all|-start|-end)?\s+([^:]+):`)
 
 // biomeCategory captures the rule's name in "lint/security/noGlobalEval".
-var biomeCategory = regexp.MustCompile(`\blint/\w+/(\w+)`)
+var biomeCategory = lazy.Regexp(`\blint/\w+/(\w+)`)
 
 // eslintNameOfBiomeRule holds Biome's rules that fixpack has too. Their aliases are ESLint's names.
 var eslintNameOfBiomeRule = map[string]string{
@@ -26,12 +25,12 @@ var biomeForm = &form{tool: "Biome", reasonMark: ": "}
 func readBiome(s *source) []directive {
 	var found []directive
 	for c := range s.commentsWith("biome-ignore") {
-		match := biomeComment.FindStringSubmatch(c.text)
+		match := biomeComment().FindStringSubmatch(c.text)
 		if match == nil {
 			continue
 		}
 		var aliases []string
-		for _, category := range biomeCategory.FindAllStringSubmatch(match[2], -1) {
+		for _, category := range biomeCategory().FindAllStringSubmatch(match[2], -1) {
 			aliases = append(aliases, eslintNameOfBiomeRule[category[1]])
 		}
 		d := directive{spelling: c.spelling(biomeForm, splitList(match[2]), len(match[0])), selects: withAlias(aliases...), rangeKey: "biome"}

@@ -2,13 +2,13 @@ package suppress
 
 import (
 	"path"
-	"regexp"
 	"slices"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 )
 
-var clangTidyComment = regexp.MustCompile(`\bNOLINT(NEXTLINE|BEGIN|END)?\b(?:\(([^)]*)\))?`)
+var clangTidyComment = lazy.Regexp(`\bNOLINT(NEXTLINE|BEGIN|END)?\b(?:\(([^)]*)\))?`)
 
 // clangTidyChecks are the checks that do the work of the gates, which are all the rules that C and C++ have.
 var clangTidyChecks = []string{"readability-function-size", "readability-function-cognitive-complexity"}
@@ -19,7 +19,7 @@ var clangTidyForm = &form{tool: "clang-tidy", reasonMark: ": "}
 func readClangTidy(s *source) []directive {
 	var found []directive
 	for c := range s.commentsWith("nolint") {
-		match := clangTidyComment.FindStringSubmatch(c.text)
+		match := clangTidyComment().FindStringSubmatch(c.text)
 		if match == nil {
 			continue
 		}
@@ -41,7 +41,7 @@ func readClangTidy(s *source) []directive {
 			d.kind = rangeEnd
 			d.span = c.Span
 		}
-		d.spelling = c.spelling(clangTidyForm, patterns, clangTidyComment.FindStringIndex(c.text)[1])
+		d.spelling = c.spelling(clangTidyForm, patterns, clangTidyComment().FindStringIndex(c.text)[1])
 		found = append(found, d)
 	}
 	return found

@@ -1,17 +1,17 @@
 package suppress
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 )
 
 var (
-	eslintComment = regexp.MustCompile(`(?s)^\s*(eslint(?:-disable(?:-next-line|-line)?|-enable)?)(?:\s+(.*))?$`)
-	eslintReason  = regexp.MustCompile(`\s-{2,}\s`)
+	eslintComment = lazy.Regexp(`(?s)^\s*(eslint(?:-disable(?:-next-line|-line)?|-enable)?)(?:\s+(.*))?$`)
+	eslintReason  = lazy.Regexp(`\s-{2,}\s`)
 	// eslintRuleOff matches `no-eval: "off"`, `"no-eval": 0` and `complexity: ["off", 5]`.
-	eslintRuleOff = regexp.MustCompile(`([\w@/-]+)["']?\s*:\s*\[?\s*["']?(?:off|0)\b`)
+	eslintRuleOff = lazy.Regexp(`([\w@/-]+)["']?\s*:\s*\[?\s*["']?(?:off|0)\b`)
 )
 
 var eslintForm = &form{tool: "ESLint", reasonMark: " -- "}
@@ -26,8 +26,8 @@ func readESLint(s *source) []directive {
 		} else {
 			content = strings.TrimPrefix(content, "//")
 		}
-		words := eslintReason.Split(content, 2)[0]
-		match := eslintComment.FindStringSubmatch(words)
+		words := eslintReason().Split(content, 2)[0]
+		match := eslintComment().FindStringSubmatch(words)
 		if match == nil {
 			continue
 		}
@@ -64,7 +64,7 @@ func eslintNames(action, list string) (names []string) {
 	if action != "eslint" {
 		return splitList(list)
 	}
-	for _, setting := range eslintRuleOff.FindAllStringSubmatch(list, -1) {
+	for _, setting := range eslintRuleOff().FindAllStringSubmatch(list, -1) {
 		names = append(names, setting[1])
 	}
 	return names

@@ -1,15 +1,15 @@
 package suppress
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 )
 
 // ignoreComment matches at the start of a comment, or after another tool's words: "# noqa  # fixpack: ignore[PY]".
-var ignoreComment = regexp.MustCompile(`(?i)(?:^|#)[\s/*<!-]*fixpack:[ \t]*ignore(-file)?[ \t]*\[([^\]#]*)\]`)
+var ignoreComment = lazy.Regexp(`(?i)(?:^|#)[\s/*<!-]*fixpack:[ \t]*ignore(-file)?[ \t]*\[([^\]#]*)\]`)
 
 var fixpackForm = &form{tool: "fixpack", reasonMark: " -- "}
 
@@ -18,7 +18,7 @@ func readFixpack(s *source) []directive {
 	var found []directive
 	codeLine := 0
 	for c := range s.commentsWith("fixpack:") {
-		for match, end := range matchesIn(ignoreComment, c.text) {
+		for match, end := range matchesIn(ignoreComment(), c.text) {
 			names := splitList(match[2])
 			d := s.onLine(c, withIDPrefix(names), true)
 			d.spelling = c.spelling(fixpackForm, names, end)

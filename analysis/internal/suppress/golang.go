@@ -4,14 +4,14 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"regexp"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
-var goLinterWords = regexp.MustCompile(`nolint|#nosec|gosec:disable`)
+var goLinterWords = lazy.Regexp(`nolint|#nosec|gosec:disable`)
 
 // A goFile is a source with its go/ast tree. Go's linters define what their comments cover in terms of that tree.
 type goFile struct {
@@ -26,7 +26,7 @@ type goFile struct {
 func readGoLinters(s *source) []directive {
 	needed := false
 	for _, span := range s.comments {
-		needed = needed || goLinterWords.MatchString(s.Text[span.Start:span.End])
+		needed = needed || goLinterWords().MatchString(s.Text[span.Start:span.End])
 	}
 	if !needed {
 		return nil

@@ -2,16 +2,17 @@ package suppress
 
 import (
 	"go/ast"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/fixpack/fixpack/internal/lazy"
 )
 
 var (
 	// gosecTag captures the rest of a group of comments, as the codes may stand on later lines.
-	gosecTag     = regexp.MustCompile(`(?ms)^[ \t]*#nosec(.*)`)
-	gosecDisable = regexp.MustCompile(`^//gosec:disable( .*)?$`)
-	gosecCode    = regexp.MustCompile(`G[0-9]{3}`)
+	gosecTag     = lazy.Regexp(`(?ms)^[ \t]*#nosec(.*)`)
+	gosecDisable = lazy.Regexp(`^//gosec:disable( .*)?$`)
+	gosecCode    = lazy.Regexp(`G[0-9]{3}`)
 )
 
 var gosecForm = &form{tool: "gosec", reasonMark: " -- "}
@@ -27,8 +28,8 @@ func readGosec(f goFile) []directive {
 				continue
 			}
 			list, reason, _ := strings.Cut(words, "--")
-			codes := gosecCode.FindAllString(list, -1)
-			selects := withAliasThat(gosecCode.MatchString)
+			codes := gosecCode().FindAllString(list, -1)
+			selects := withAliasThat(gosecCode().MatchString)
 			if codes != nil {
 				selects = withAlias(codes...)
 			}
@@ -43,18 +44,18 @@ func readGosec(f goFile) []directive {
 // gosecComment returns the comment that has gosec's tag, in a group that is known to hold one.
 func gosecComment(group *ast.CommentGroup) *ast.Comment {
 	hasTag := func(c *ast.Comment) bool {
-		return strings.Contains(c.Text, "#nosec") || gosecDisable.MatchString(c.Text)
+		return strings.Contains(c.Text, "#nosec") || gosecDisable().MatchString(c.Text)
 	}
 	return group.List[max(0, slices.IndexFunc(group.List, hasTag))]
 }
 
 // gosecWords returns what follows gosec's tag in a group of comments.
 func gosecWords(group *ast.CommentGroup) (string, bool) {
-	if match := gosecTag.FindStringSubmatch(group.Text()); match != nil {
+	if match := gosecTag().FindStringSubmatch(group.Text()); match != nil {
 		return match[1], true
 	}
 	for _, c := range group.List {
-		if match := gosecDisable.FindStringSubmatch(c.Text); match != nil {
+		if match := gosecDisable().FindStringSubmatch(c.Text); match != nil {
 			return match[1], true
 		}
 	}

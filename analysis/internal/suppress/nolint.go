@@ -70,7 +70,7 @@ func withGoLinter(linters []string) selector {
 		return hasAlias
 	}
 	return withAliasThat(func(alias string) bool {
-		if gosecCode.MatchString(alias) {
+		if gosecCode().MatchString(alias) {
 			alias = "gosec"
 		}
 		return slices.Contains(linters, strings.ToLower(alias))

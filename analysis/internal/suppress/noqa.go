@@ -3,14 +3,16 @@ package suppress
 import (
 	"regexp"
 	"strings"
+
+	"github.com/fixpack/fixpack/internal/lazy"
 )
 
 var (
-	lineNoqa = regexp.MustCompile(`#\s*(?i:noqa)([^#]*)`)
-	fileNoqa = regexp.MustCompile(`#\s*(?:ruff|flake8)\s*:\s*(?i:noqa)([^#]*)`)
+	lineNoqa = lazy.Regexp(`#\s*(?i:noqa)([^#]*)`)
+	fileNoqa = lazy.Regexp(`#\s*(?:ruff|flake8)\s*:\s*(?i:noqa)([^#]*)`)
 	// noqaCodes matches the codes that open a list. A reason may follow them.
-	noqaCodes = regexp.MustCompile(`^(?:[\s,]*[A-Z]+[0-9]+)+\b`)
-	noqaCode  = regexp.MustCompile(`[A-Z]+[0-9]+`)
+	noqaCodes = lazy.Regexp(`^(?:[\s,]*[A-Z]+[0-9]+)+\b`)
+	noqaCode  = lazy.Regexp(`[A-Z]+[0-9]+`)
 )
 
 var noqaForm = &form{tool: "Ruff or flake8", reasonMark: "  # "}
@@ -19,9 +21,9 @@ var noqaForm = &form{tool: "Ruff or flake8", reasonMark: "  # "}
 func readNoqa(s *source) []directive {
 	var found []directive
 	for c := range s.commentsWith("noqa") {
-		if spelled, ok := parseNoqa(fileNoqa, c); ok && s.isAlone(c) {
+		if spelled, ok := parseNoqa(fileNoqa(), c); ok && s.isAlone(c) {
 			found = append(found, directive{spelling: spelled, selects: withNoqaCode(spelled.names), kind: wholeFile})
-		} else if spelled, ok := parseNoqa(lineNoqa, c); ok {
+		} else if spelled, ok := parseNoqa(lineNoqa(), c); ok {
 			d := s.onJoinedLines(c, withNoqaCode(spelled.names), len(spelled.names) > 0)
 			d.spelling = spelled
 			found = append(found, d)
@@ -40,10 +42,10 @@ func parseNoqa(pattern *regexp.Regexp, c comment) (spelling, bool) {
 	words := c.text[match[2]:match[3]]
 	rest := strings.TrimLeft(words, " \t")
 	rest, hasList := strings.CutPrefix(rest, ":")
-	list := noqaCodes.FindString(rest)
+	list := noqaCodes().FindString(rest)
 	end := match[3] - len(rest) + len(list)
 	if hasList {
-		return c.spelling(noqaForm, noqaCode.FindAllString(list, -1), end), list != ""
+		return c.spelling(noqaForm, noqaCode().FindAllString(list, -1), end), list != ""
 	}
 	// With no colon, as in "# noqa E501", codes limit nothing. Nor are they a reason.
 	spaceFollows := rest == "" || rest != words

@@ -2,15 +2,16 @@ package suppress
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/fixpack/fixpack/internal/lazy"
 )
 
 var (
-	pylintComment = regexp.MustCompile(`\bpylint:\s*([^;#]+)`)
-	pylintAction  = regexp.MustCompile(`\b(?:skip-file|(disable-next|disable|enable)\s*=\s*((?:[\w-]+\s*,\s*)*[\w-]+))`)
-	classHeader   = regexp.MustCompile(`^\s*class\b`)
+	pylintComment = lazy.Regexp(`\bpylint:\s*([^;#]+)`)
+	pylintAction  = lazy.Regexp(`\b(?:skip-file|(disable-next|disable|enable)\s*=\s*((?:[\w-]+\s*,\s*)*[\w-]+))`)
+	classHeader   = lazy.Regexp(`^\s*class\b`)
 )
 
 // pylintMessages gives Pylint's codes and names for our rules, by the rules' Ruff codes.
@@ -36,11 +37,11 @@ var pylintForm = &form{tool: "Pylint", reasonMark: "  # "}
 func readPylint(s *source) []directive {
 	var found []directive
 	for c := range s.commentsWith("pylint:") {
-		words := pylintComment.FindStringIndex(c.text)
+		words := pylintComment().FindStringIndex(c.text)
 		if words == nil {
 			continue
 		}
-		for match := range matchesIn(pylintAction, c.text[words[0]:words[1]]) {
+		for match := range matchesIn(pylintAction(), c.text[words[0]:words[1]]) {
 			names := splitList(match[2])
 			d := s.pylintDirective(c, match[1], names)
 			// Pylint would take any word before a "#" or a ";" for the name of a message.
@@ -68,7 +69,7 @@ func (s *source) pylintDirective(c comment, action string, names []string) direc
 		return directive{selects: selects, kind: rangeEnd, span: c.Span, rangeKey: rangeKey}
 	case s.isAlone(c) && !here.continues:
 		return s.restOfBlock(c.line, indent, selects, rangeKey)
-	case classHeader.MatchString(s.before(c)):
+	case classHeader().MatchString(s.before(c)):
 		// On the line of a "class" it applies to the body too, unlike on that of a "def" or "if".
 		return s.restOfBlock(c.line, indent+1, selects, rangeKey)
 	}

@@ -2,13 +2,13 @@ package suppress
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 )
 
-var ruffComment = regexp.MustCompile(`#\s*ruff\s*:\s*(ignore|file-ignore|disable|enable)\s*\[\s*((?:[\w:-]+\s*,\s*)*[\w:-]*)\s*\]`)
+var ruffComment = lazy.Regexp(`#\s*ruff\s*:\s*(ignore|file-ignore|disable|enable)\s*\[\s*((?:[\w:-]+\s*,\s*)*[\w:-]*)\s*\]`)
 
 // ruffNames maps the names of the rules that we share with Ruff to their codes. Ruff accepts either in the brackets.
 var ruffNames = map[string]string{
@@ -37,7 +37,7 @@ var ruffForm = &form{tool: "Ruff", reasonMark: "  # "}
 func readRuff(s *source) []directive {
 	var found []directive
 	for c := range s.commentsWith("ruff") {
-		for match, end := range matchesIn(ruffComment, c.text) {
+		for match, end := range matchesIn(ruffComment(), c.text) {
 			names := splitList(match[2])
 			if d, ok := s.ruffDirective(c, match[1], names); ok && len(names) > 0 {
 				d.spelling = c.spelling(ruffForm, names, end)

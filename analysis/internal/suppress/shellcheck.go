@@ -1,19 +1,19 @@
 package suppress
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 )
 
 var (
-	shellCheckComment = regexp.MustCompile(`^#[ \t]*shellcheck([ \t][^#]*)`)
-	disableKey        = regexp.MustCompile(`[ \t]disable=["']?((?:[\w-]+,[ \t]*)*[\w-]+)`)
+	shellCheckComment = lazy.Regexp(`^#[ \t]*shellcheck([ \t][^#]*)`)
+	disableKey        = lazy.Regexp(`[ \t]disable=["']?((?:[\w-]+,[ \t]*)*[\w-]+)`)
 	// commandMayFollow matches the text of a line up to a place where a command can begin.
-	commandMayFollow = regexp.MustCompile(`(?:^|[;&|({]|(?:^|[;\s])(?:then|else|do))\s*$`)
+	commandMayFollow = lazy.Regexp(`(?:^|[;&|({]|(?:^|[;\s])(?:then|else|do))\s*$`)
 )
 
 var shellCheckForm = &form{tool: "ShellCheck", reasonMark: " # "}
@@ -25,8 +25,8 @@ func readShellCheck(s *source) []directive {
 	var next syntax.Span // the command below the last directive, which a run of them shares
 	for c := range s.commentsWith("shellcheck") {
 		var items []string
-		keys := shellCheckComment.FindString(c.text)
-		for _, key := range disableKey.FindAllStringSubmatch(keys, -1) {
+		keys := shellCheckComment().FindString(c.text)
+		for _, key := range disableKey().FindAllStringSubmatch(keys, -1) {
 			items = append(items, splitList(key[1])...)
 		}
 		if items == nil {
@@ -39,7 +39,7 @@ func readShellCheck(s *source) []directive {
 		switch {
 		case c.End <= s.Root().First().Start():
 			d = directive{selects: selects, kind: wholeFile}
-		case commandMayFollow.MatchString(s.before(c)):
+		case commandMayFollow().MatchString(s.before(c)):
 			if next.Start < c.End {
 				next = s.commandAfter(c)
 			}

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 )
 
@@ -33,14 +33,14 @@ func LoadYAML(src string) (documents []*yaml.Node, fault *syntax.Error) {
 	return documents, &syntax.Error{Message: err.Error()}
 }
 
-var newerVersion = regexp.MustCompile(`(?m)^(\x{FEFF}?%YAML[ \t]+1\.)2\b`)
+var newerVersion = lazy.Regexp(`(?m)^(\x{FEFF}?%YAML[ \t]+1\.)2\b`)
 
 // withKnownVersion turns "%YAML 1.2" into 1.1. The library refuses that line, though it reads what follows it.
 func withKnownVersion(src string) string {
 	if !strings.Contains(src, "%YAML") {
 		return src
 	}
-	return newerVersion.ReplaceAllString(src, "${1}1")
+	return newerVersion().ReplaceAllString(src, "${1}1")
 }
 
 // sanitize replaces what the library would misread, one character for one, so that columns stay the same.
@@ -83,11 +83,11 @@ func RepeatedKeys(nodes []*yaml.Node, found func(key, first *yaml.Node)) {
 }
 
 func mayRepeat(key, value *yaml.Node) bool {
-	return key.Tag == "!!merge" || hasSelector(key) || hasSelector(value) || azureDirective.MatchString(key.Value)
+	return key.Tag == "!!merge" || hasSelector(key) || hasSelector(value) || azureDirective().MatchString(key.Value)
 }
 
 // azureDirective matches the keys that Azure Pipelines replaces with the entries below them.
-var azureDirective = regexp.MustCompile(`^\$\{\{\s*(if|elseif|else|each|insert)[\s(}]`)
+var azureDirective = lazy.Regexp(`^\$\{\{\s*(if|elseif|else|each|insert)[\s(}]`)
 
 func hasSelector(n *yaml.Node) bool {
 	return strings.HasPrefix(strings.TrimLeft(n.LineComment, "# "), "[")
@@ -112,14 +112,14 @@ func checkUniqueYAML(src string) *syntax.Error {
 
 var (
 	// directive matches a line that begins with a tag of Go's templates, Jinja or ERB.
-	directive = regexp.MustCompile(`(?m)^[ \t]*(?:\{\{|\{%|\{#|<%)`)
+	directive = lazy.Regexp(`(?m)^[ \t]*(?:\{\{|\{%|\{#|<%)`)
 	// bareTag matches a tag that stands unquoted for a value. It may load, as a mapping within a mapping.
-	bareTag = regexp.MustCompile(`(?m)^[ \t]*(?:-|(?:- +)?[\w./-]+:) +(?:\{\{|<%)`)
+	bareTag = lazy.Regexp(`(?m)^[ \t]*(?:-|(?:- +)?[\w./-]+:) +(?:\{\{|<%)`)
 )
 
 // LooksLikeTemplate reports whether a text that does not load as YAML may be a template that yields YAML.
 func LooksLikeTemplate(src string) bool {
-	return directive.MatchString(src) || bareTag.MatchString(src)
+	return directive().MatchString(src) || bareTag().MatchString(src)
 }
 
 // becomesTemplate reports whether after is a template, although before may load as plain YAML.
@@ -134,7 +134,7 @@ func becomesTemplate(name, before, after string) bool {
 	return countDirectives(after) > countDirectives(before)
 }
 
-func countDirectives(src string) int { return len(directive.FindAllStringIndex(src, -1)) }
+func countDirectives(src string) int { return len(directive().FindAllStringIndex(src, -1)) }
 
 // hasMappingAsKey reports whether a mapping has another as its key, which is how a bare {{ tag }} loads.
 func hasMappingAsKey(nodes []*yaml.Node) bool {

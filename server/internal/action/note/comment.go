@@ -53,7 +53,7 @@ func todoComment(comments []syntax.Span, src string, offset int) (syntax.Span, b
 	from := text.LineStart(src, offset)
 	to := text.LineEnd(src, offset)
 	i := slices.IndexFunc(comments, func(c syntax.Span) bool {
-		return c.Start < to && c.End > from && tag.MatchString(firstWords(src[c.Start:c.End]))
+		return c.Start < to && c.End > from && tag().MatchString(firstWords(src[c.Start:c.End]))
 	})
 	if i < 0 {
 		return syntax.Span{}, false
@@ -63,7 +63,7 @@ func todoComment(comments []syntax.Span, src string, offset int) (syntax.Span, b
 	for _, next := range comments[i+1:] {
 		words := firstWords(src[next.Start:next.End])
 		follows := strings.TrimSpace(indent) == "" && src[span.End:next.Start] == text.EOL(src[span.End:])+indent
-		if !follows || words == "" || tag.MatchString(words) || directive.MatchString(words) {
+		if !follows || words == "" || tag().MatchString(words) || directive().MatchString(words) {
 			break
 		}
 		span.End = next.End

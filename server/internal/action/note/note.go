@@ -3,9 +3,9 @@
 package note
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -22,9 +22,9 @@ type Note struct {
 }
 
 var (
-	tag = regexp.MustCompile(`^(TODO|FIXME)\b(\([^)]*\))?[:!-]*\s*`)
+	tag = lazy.Regexp(`^(TODO|FIXME)\b(\([^)]*\))?[:!-]*\s*`)
 	// A marker or a linter's directive acts on the code where it stands, so it must not be moved.
-	directive = regexp.MustCompile(`(?i)^=+ *ANCHOR:|^(fixpack|noqa|nosec|ruff|flake8|type|pylint|go|gosec|nolint)(:|$)|^(eslint-|@ts-|shellcheck )`)
+	directive = lazy.Regexp(`(?i)^=+ *ANCHOR:|^(fixpack|noqa|nosec|ruff|flake8|type|pylint|go|gosec|nolint)(:|$)|^(eslint-|@ts-|shellcheck )`)
 )
 
 // At returns the comments that are selected from start up to end or, with nothing
@@ -44,7 +44,7 @@ func At(lang *syntax.Language, src string, start, end int) (Note, bool) {
 	n := Note{Span: span}
 	for line := range text.EachLine(src[span.Start:span.End]) {
 		words := wordsOf(line)
-		if directive.MatchString(words) {
+		if directive().MatchString(words) {
 			return Note{}, false
 		}
 		if words != "" {
@@ -59,7 +59,7 @@ func hasTag(line string) bool {
 }
 
 // Request returns what the note asks for.
-func (n Note) Request() string { return tag.ReplaceAllString(strings.Join(n.Lines, " "), "") }
+func (n Note) Request() string { return tag().ReplaceAllString(strings.Join(n.Lines, " "), "") }
 
 // Cut returns the edit that takes the note out, with its lines if it has them to itself.
 func (n Note) Cut(src string) text.Edit {
