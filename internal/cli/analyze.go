@@ -68,7 +68,8 @@ func (c *cli) analyze(ctx context.Context, paths []string, opts analyzeOptions) 
 	if err != nil {
 		return err
 	}
-	report, err := c.scan(ctx, t, scan.Options{NoCache: opts.noCache, ReportOnly: true})
+	showsCode := opts.format == "text" && !opts.statistics
+	report, err := c.scan(ctx, t, scan.Options{NoCache: opts.noCache, ReportOnly: true, NoText: !showsCode})
 	if err != nil {
 		return err
 	}

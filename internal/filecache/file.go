@@ -16,7 +16,7 @@ import (
 	"github.com/fixpack/fixpack/internal/codec"
 )
 
-// The cache is one file: a header, a checksum, and then each entry's name, key
+// The cache is one file: a header, a checksum, a count, and then each entry's name, keys
 // and value. The checksum covers the build, the folder and the cache file's own time,
 // which is set to the past on writing. No checkout gives a file such a time, so a cache
 // that came with a repository counts as damaged, like one from another build.
@@ -40,10 +40,10 @@ func (c *Cache) load() map[string]entry {
 	if stored != checksum.Sum64() {
 		return nil
 	}
-	entries := map[string]entry{}
+	entries := make(map[string]entry, d.Int())
 	for d.Rest != "" {
 		name := d.Text()
-		entries[name] = entry{key: d.Uint64(), value: d.Text()}
+		entries[name] = entry{key: d.Uint64(), statusKey: d.Uint64(), value: d.Text()}
 	}
 	return entries
 }
@@ -70,10 +70,15 @@ func readFile(name string, maxSize int) (data string, modified time.Time) {
 // writeEntries writes the body of the file an entry at a time, since a copy of it all would double the memory of a large run.
 func (c *Cache) writeEntries(w io.Writer) error {
 	var data codec.Encoder
+	data.Int(len(c.current))
+	if _, err := w.Write(data); err != nil {
+		return err
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.current)) {
 		data = data[:0]
 		data.Text(name)
 		data.Uint64(c.current[name].key)
+		data.Uint64(c.current[name].statusKey)
 		data.Text(c.current[name].value)
 		if _, err := w.Write(data); err != nil {
 			return err

@@ -22,6 +22,8 @@ type Cache struct {
 	seed uint64
 	// loaded holds the entries of earlier runs, by name.
 	loaded map[string]entry
+	// clock returns the status of a file that was made at its first call.
+	clock func() (_ Status, ok bool)
 
 	mu sync.Mutex
 	// current holds the entries that this run has used or made.
@@ -35,6 +37,8 @@ type Cache struct {
 type entry struct {
 	key   uint64
 	value string
+	// statusKey is a second key, in which the file's status stands for its text. It is 0 if there is none.
+	statusKey uint64
 }
 
 // Open returns the cache that is stored in dir under the name file, in at most maxSize bytes. It is empty if that
@@ -44,8 +48,10 @@ func Open(dir, file string, maxSize int) *Cache {
 	if build == "" {
 		return nil
 	}
-	c := &Cache{dir: dir, file: file, maxSize: maxSize, seed: xxhash.Sum64String(build + dir), current: map[string]entry{}}
+	c := &Cache{dir: dir, file: file, maxSize: maxSize, seed: xxhash.Sum64String(build + dir)}
 	c.loaded = c.load()
+	c.current = make(map[string]entry, len(c.loaded))
+	c.clock = sync.OnceValues(c.readClock)
 	return c
 }
 
@@ -98,7 +104,13 @@ func (c *Cache) Get(name string, key uint64) (value string, ok bool) {
 }
 
 // Put adds a value. Nothing is written until [Cache.Save].
-func (c *Cache) Put(name string, key uint64, value string) { c.keep(name, entry{key, value}) }
+func (c *Cache) Put(name string, key uint64, value string) {
+	e := c.loaded[name]
+	if e.key != key || e.value != value {
+		e = entry{key: key, value: value}
+	}
+	c.keep(name, e)
+}
 
 // keep adds an entry to those that are to be saved. One for which the file has no room is not held in memory either.
 func (c *Cache) keep(name string, e entry) {
@@ -106,6 +118,10 @@ func (c *Cache) keep(name string, e entry) {
 	size := len(name) + len(e.value) + slack
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if earlier, ok := c.current[name]; ok {
+		c.size -= len(name) + len(earlier.value) + slack
+		delete(c.current, name)
+	}
 	if c.size+size > c.maxSize {
 		return
 	}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"io/fs"
 	"maps"
 	"path"
 	"path/filepath"
@@ -23,6 +24,8 @@ type policySet struct {
 	files map[string]*PolicyFile
 	// byDir has the file that governs each folder, which is nil where none does.
 	byDir map[string]*PolicyFile
+	// borrowed holds the entries of folders that have just been listed. It saves two failed reads in each.
+	borrowed map[string][]fs.DirEntry
 }
 
 func newPolicySet(p *Project) *policySet {
@@ -73,11 +76,28 @@ func (s *policySet) load(name string) *PolicyFile {
 	if _, done := s.contents[name]; done {
 		return s.files[name]
 	}
-	s.contents[name] = s.project.readFile(name)
+	s.contents[name] = s.read(name)
 	if file := s.project.parsePolicy(name, s.contents[name]); file.governs() || len(file.Problems) > 0 {
 		s.files[name] = file
 	}
 	return s.files[name]
+}
+
+func (s *policySet) borrow(folders map[string][]fs.DirEntry) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.borrowed = folders
+}
+
+func (s *policySet) read(name string) fileContent {
+	entries, isListed := s.borrowed[path.Dir(name)]
+	_, isDraft := s.project.config.Drafts[name]
+	base := path.Base(name)
+	// Some file systems ignore letter case.
+	if isListed && !isDraft && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), base) }) {
+		return fileContent{}
+	}
+	return s.project.readFile(name)
 }
 
 // consulted returns the policy files that have been loaded so far, sorted by path.

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"io/fs"
 	"sync"
 
 	"github.com/fixpack/fixpack/analysis"
@@ -107,6 +108,19 @@ func (s *Settings) PolicyFiles() []*PolicyFile {
 
 // ImportOrder returns what the project's layout and tools say about the order of a file's imports.
 func (s *Settings) ImportOrder(rel string) analysis.ImportOrder { return s.imports.For(rel) }
+
+// ImportOrderKey returns a short text that differs whenever [Settings.ImportOrder] does.
+func (s *Settings) ImportOrderKey(rel string) string { return s.imports.Key(rel) }
+
+// UseFolders lets the settings take what folders hold from a walk that has just been made, and not from the disk, until done is called.
+func (s *Settings) UseFolders(listing Listing) (done func()) {
+	lend := func(folders map[string][]fs.DirEntry) {
+		s.imports.Borrow(folders)
+		s.policies.borrow(folders)
+	}
+	lend(listing.folders)
+	return func() { lend(nil) }
+}
 
 // PackOptions returns a policy's options for packs, with the front end's choices and the skiplist.
 func (s *Settings) PackOptions(pol *policy.Policy) packs.Options {

@@ -15,13 +15,17 @@ type testDataFilter struct {
 	firstSkipped map[string]string
 	// skipped holds the outermost path of all test data that was passed over.
 	skipped map[string]bool
+	// byFolder holds what find has returned for each folder, since all the files in one ask the same.
+	byFolder map[string]testDataPlace
 }
+
+type testDataPlace struct{ outermost, chosen string }
 
 func (s *Settings) newTestDataFilter(named map[string]bool) *testDataFilter {
 	chosen := map[string]bool{".": true, "/": true}
 	maps.Copy(chosen, s.project.folders)
 	maps.Copy(chosen, named)
-	return &testDataFilter{settings: s, chosen: chosen, firstSkipped: map[string]string{}, skipped: map[string]bool{}}
+	return &testDataFilter{settings: s, chosen: chosen, firstSkipped: map[string]string{}, skipped: map[string]bool{}, byFolder: map[string]testDataPlace{}}
 }
 
 // skipsFile reports whether the file at rel is test data that the policy does not ask to check.
@@ -60,14 +64,19 @@ func (t *testDataFilter) skipsFolder(dir string) bool {
 // has the name of test data, or "", and that chosen path. For tests/fixtures/golden/a.py in
 // a walk of the root, those are "tests/fixtures" and ".".
 func (t *testDataFilter) find(rel string, isDir bool) (outermost, chosen string) {
-	for !t.chosen[rel] {
-		if t.settings.project.root.IsTestData(rel, isDir) {
-			outermost = rel
-		}
-		rel = path.Dir(rel)
-		isDir = true
+	if t.chosen[rel] {
+		return "", rel
 	}
-	return outermost, rel
+	dir := path.Dir(rel)
+	above, known := t.byFolder[dir]
+	if !known {
+		above.outermost, above.chosen = t.find(dir, true)
+		t.byFolder[dir] = above
+	}
+	if above.outermost == "" && t.settings.project.root.IsTestData(rel, isDir) {
+		return rel, above.chosen
+	}
+	return above.outermost, above.chosen
 }
 
 // hasSkipped reports whether test data was passed over at rel or above it.

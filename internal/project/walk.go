@@ -2,6 +2,7 @@ package project
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -20,6 +21,9 @@ type Listing struct {
 	TestData []string
 	// Notices tell of what a user would have expected to be checked, and was not.
 	Notices []string
+
+	// folders holds the entries of each folder that was listed.
+	folders map[string][]fs.DirEntry
 }
 
 // Walk lists the project's own files under paths (by default, the root), less its test
@@ -30,15 +34,17 @@ func (s *Settings) Walk(paths []string, keep func(rel string) bool) (Listing, er
 		return Listing{}, ErrNoRoot
 	}
 	testData := s.newTestDataFilter(p.Named(paths))
+	folders := map[string][]fs.DirEntry{}
 	walked, err := p.root.Walk(paths, workspace.WalkOptions{
 		Keep:         func(rel string) bool { return (keep == nil || keep(rel)) && !testData.skipsFile(rel) },
 		SkipFolder:   testData.skipsFolder,
 		ForceExclude: p.config.ForceExclude,
+		OnListed:     func(dir string, entries []fs.DirEntry) { folders[dir] = entries },
 	})
 	if err != nil {
 		return Listing{}, err
 	}
-	listing := Listing{Files: walked.Files, Unreadable: walked.Unreadable, TestData: slices.Sorted(maps.Keys(testData.skipped))}
+	listing := Listing{Files: walked.Files, Unreadable: walked.Unreadable, TestData: slices.Sorted(maps.Keys(testData.skipped)), folders: folders}
 	if p.config.ForceExclude {
 		listing.Notices = forceExcludeNotices(walked, p.resolveAll(paths), testData)
 	} else {

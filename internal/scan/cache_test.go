@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -129,6 +130,7 @@ func TestCacheFollowsEveryInput(t *testing.T) {
 		{"ruff.toml", "lint.isort.known-third-party = ['mine']"},
 		{"policy.toml", "fixes.http_timeout = 3\nsuppressions.rules.PY-S101 = ['a.py']"},
 	} {
+		time.Sleep(20 * time.Millisecond) // so that the cache knows the file by its size and times
 		before := c.findings(Options{ReportOnly: true})
 		c.write(change[0], change[1])
 		want := c.findings(Options{NoCache: true})
@@ -136,9 +138,9 @@ func TestCacheFollowsEveryInput(t *testing.T) {
 			t.Fatalf("writing %s changes nothing", change[0])
 		}
 		var scans sync.WaitGroup
-		for range 4 {
+		for i := range 4 {
 			scans.Go(func() {
-				if diff := cmp.Diff(want, c.findings(Options{ReportOnly: true})); diff != "" {
+				if diff := cmp.Diff(want, c.findings(Options{ReportOnly: true, NoText: i < 2})); diff != "" {
 					t.Errorf("after writing %s:\n%s", change[0], diff)
 				}
 			})
@@ -169,5 +171,27 @@ func BenchmarkCachedScan(b *testing.B) {
 	c.findings(Options{})
 	for b.Loop() {
 		c.findings(Options{ReportOnly: true})
+	}
+}
+
+// A file that has not changed is not read. No write may pass for no change, however like the last it is.
+func TestCacheSeesAWriteOfTheSameSizeAndTime(t *testing.T) {
+	c := newCachedProject(t)
+	name := filepath.Join(c.dir, "a.py")
+	past := time.Now().Add(-time.Hour)
+	for i := range 200 {
+		wanted := i % 2
+		c.write("a.py", []string{"evil(x)\n", "eval(x)\n"}[wanted])
+		if err := os.Chtimes(name, past, past); err != nil {
+			t.Fatal(err)
+		}
+		if i%50 < 2 {
+			time.Sleep(20 * time.Millisecond) // the other writes are likely to share a tick of the clock
+		}
+		for _, noText := range []bool{false, true} {
+			if found := c.findings(Options{ReportOnly: true, NoText: noText}); len(found) != wanted {
+				t.Fatalf("after write %d there are %d findings, want %d", i, len(found), wanted)
+			}
+		}
 	}
 }

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
@@ -44,7 +43,9 @@ func analyzeWithCache(c *cache.Cache, f *File, reportOnly bool) (*File, error) {
 	key := c.Key(f.inputs()...)
 	// No edit comes from the cache, so a file with fixes is analysed anew unless they go unused.
 	if cached, ok := c.Get(f.Path, key, len(f.Linters) > 0); ok && (reportOnly || !hasFixes(cached.Findings)) {
-		return f.withCached(cached), nil
+		next := f.clone()
+		next.takeCached(cached)
+		return next, nil
 	}
 	f, err := f.updateWithoutTree(f.Text)
 	// The cache holds no warnings, so a file that has any is analysed, and warned of, each time.
@@ -54,26 +55,32 @@ func analyzeWithCache(c *cache.Cache, f *File, reportOnly bool) (*File, error) {
 	return f, err
 }
 
-func (f *File) withCached(cached cache.Result) *File {
-	next := f.clone()
-	next.own = cached.Findings
-	next.Gap = cached.Gap
-	next.scopes = cached.Scopes
-	next.mergeFindings()
-	return next
+// takeCached gives a cached result to a file that is not shared yet.
+func (f *File) takeCached(cached cache.Result) {
+	f.own = cached.Findings
+	f.Gap = cached.Gap
+	f.scopes = cached.Scopes
+	f.mergeFindings()
 }
 
 // inputs returns all that the file's cached result follows from, apart from its path.
-func (f *File) inputs() []string {
-	opts := f.options()
-	imports := opts.Imports
-	inputs := []string{f.Language.Name, f.Policy.Hash, imports.Package, strconv.FormatBool(imports.Off)}
-	for _, list := range [][]string{
-		opts.Disabled, imports.StandardLibrary, imports.ThirdParty, imports.FirstParty, imports.LocalFolder, imports.Sources,
-	} {
-		inputs = append(inputs, strings.Join(list, "\x00"))
+func (f *File) inputs() []string { return append(f.inputsApartFromText(), f.Text) }
+
+func (f *File) inputsApartFromText() []string {
+	imports := ""
+	if f.Language.SortsImports {
+		imports = f.Settings.ImportOrderKey(f.Path)
 	}
-	return append(inputs, f.Text)
+	return []string{f.Language.Name, f.Policy.Hash, strings.Join(f.Policy.SuppressedRules(f.Path), "\x00"), imports}
+}
+
+// unread asks the cache about a file that has no text yet. The answer is empty where the text is needed in any case.
+func (s *scanner) unread(f *File, quotesFindings bool) cache.Unread {
+	if s.cache == nil || f.isBuffer || s.imported[f.Path] != nil || len(f.Linters) > 0 {
+		return cache.Unread{}
+	}
+	key := s.cache.Key(f.inputsApartFromText()...)
+	return s.cache.Unread(f.Path, s.settings.Project().Root().Abs(f.Path), key, quotesFindings)
 }
 
 func hasFixes(findings []analysis.Finding) bool {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/linter"
 	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/project/catalog"
@@ -64,9 +64,14 @@ type File struct {
 	// hidesOld says that Findings holds only the new ones.
 	hidesOld bool
 
-	packs   func() *packs.Set
-	oldIDs  func() map[string]bool
-	onlyNew func() *File
+	derived *derived
+}
+
+// derived holds what is worked out from a file when it is first asked for.
+type derived struct {
+	packs   lazy.Value[*packs.Set]
+	oldIDs  lazy.Value[map[string]bool]
+	onlyNew lazy.Value[*File]
 }
 
 // Analyze analyses src as an editor's text of the file at rel, which need not exist. With a nil
@@ -96,7 +101,7 @@ func newFile(settings *project.Settings, rel string, language *syntax.Language) 
 	if err := settings.SkiplistError(); err != nil && !settings.Project().Config().Lenient {
 		return nil, err
 	}
-	f := &File{Path: rel, Language: cmp.Or(language, plainText), Settings: settings, Policy: pol}
+	f := &File{Path: rel, Language: cmp.Or(language, plainText), Settings: settings, Policy: pol, derived: new(derived)}
 	if settings.Project().Root() != nil && !pol.Suppresses(rel) {
 		for _, l := range pol.Linters {
 			if l.Covers(rel, language) {
@@ -110,20 +115,19 @@ func newFile(settings *project.Settings, rel string, language *syntax.Language) 
 // clone returns a copy whose packs are not worked out yet. It may be changed until it is shared.
 func (f *File) clone() *File {
 	next := *f
-	next.packs = sync.OnceValue(func() *packs.Set { return packs.Find(next.Findings, next.PackOptions()) })
-	next.oldIDs = sync.OnceValue(func() map[string]bool { return next.history.old(&next) })
-	next.onlyNew = sync.OnceValue(next.withoutOld)
+	next.derived = new(derived)
 	return &next
 }
 
 // Update returns the analysis of a later text under the same settings, which no linter has checked yet. It runs
 // at every keystroke: it reads no disk, and its cost follows the size of the difference.
 func (f *File) Update(src string) (*File, error) {
-	next := (&File{
+	next := &File{
 		Path: f.Path, Language: f.Language, Text: src, Settings: f.Settings, Policy: f.Policy,
 		Linters: f.Linters, absent: f.absent, isBuffer: f.isBuffer,
 		scope: f.scope, history: f.history, lacksHistory: f.lacksHistory, hidesOld: f.hidesOld,
-	}).clone()
+		derived: new(derived),
+	}
 	var err error
 	switch {
 	case f.tree != nil:
@@ -191,7 +195,9 @@ func (f *File) options() analysis.Options {
 
 // Packs returns the verdicts, packs and plans, which are worked out when first asked for.
 // Its entries are in the order of Findings. Only a [Report] has project-wide packs.
-func (f *File) Packs() *packs.Set { return f.packs() }
+func (f *File) Packs() *packs.Set {
+	return f.derived.packs.Get(func() *packs.Set { return packs.Find(f.Findings, f.PackOptions()) })
+}
 
 // PackOptions returns the options with which the file's findings are scored and grouped.
 func (f *File) PackOptions() packs.Options {

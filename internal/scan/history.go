@@ -69,11 +69,14 @@ func (h *history) hidesChanges(f *File, finding *analysis.Finding) bool {
 
 // IsOld reports whether one of the file's findings was there before. It is false where all findings count.
 func (f *File) IsOld(finding *analysis.Finding) bool {
-	return f.history != nil && !f.hidesOld && f.oldIDs()[finding.ID]
+	if f.history == nil || f.hidesOld {
+		return false
+	}
+	return f.derived.oldIDs.Get(func() map[string]bool { return f.history.old(f) })[finding.ID]
 }
 
 // OnlyNew returns the file less its old findings. They stay out of its later texts too, so no fix is made of them.
-func (f *File) OnlyNew() *File { return f.onlyNew() }
+func (f *File) OnlyNew() *File { return f.derived.onlyNew.Get(f.withoutOld) }
 
 func (f *File) withoutOld() *File {
 	if f.history == nil && !f.lacksHistory {

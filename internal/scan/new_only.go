@@ -35,11 +35,11 @@ func (s *scanner) comparisonFor(ctx context.Context, pol *policy.Policy) (*compa
 }
 
 // isUnchanged reports whether only new findings count in a file, and it can have none. It need not be analysed then.
-func (s *scanner) isUnchanged(ctx context.Context, f *File) (bool, error) {
-	c, err := s.comparisonFor(ctx, f.Policy)
+// c is the comparison for its policy.
+func (s *scanner) isUnchanged(ctx context.Context, c *comparison, f *File) (bool, error) {
 	// git does not list the changes of a file that it is told to assume unchanged, but the user may name one.
 	if c == nil || s.named[f.Path] {
-		return false, err
+		return false, nil
 	}
 	isAffected, err := c.affects(ctx, f.Path, f.Linters...)
 	return !isAffected, err

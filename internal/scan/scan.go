@@ -29,6 +29,8 @@ type Options struct {
 	// findings that have fixes come from the cache. It also lets the scan go on after a
 	// linter has failed, as an editor's scan always does.
 	ReportOnly bool
+	// NoText promises, besides ReportOnly, that no code will be quoted. The files may then lack their text, and need not be read.
+	NoText bool
 	// Imports are reports that linters made elsewhere.
 	Imports []*linter.Import
 	// Scope says which findings count.
@@ -64,6 +66,7 @@ func Run(ctx context.Context, settings *project.Settings, source workspace.Sourc
 	if err := s.checkRuleNames(listing.Files); err != nil {
 		return nil, err
 	}
+	defer settings.UseFolders(listing)()
 	if len(listing.Files) > 0 && !opts.NoCache {
 		s.cache = openCache(p)
 	}
@@ -134,30 +137,52 @@ func (s *scanner) scanFile(ctx context.Context, rel string) fileResult {
 	if !f.runsRules() && len(f.Linters) == 0 && !hasImports {
 		return s.passOver(rel, errExempt)
 	}
-	if isUnchanged, err := s.isUnchanged(ctx, f); isUnchanged || err != nil {
+	past, err := s.comparisonFor(ctx, f.Policy)
+	if err != nil {
+		return fileResult{fatal: err}
+	}
+	if isUnchanged, err := s.isUnchanged(ctx, past, f); isUnchanged || err != nil {
 		return fileResult{isUnchanged: isUnchanged, fatal: err}
 	}
 	f.scope = &s.opts.Scope
-	f.Text, err = s.source.Read(rel)
+	_, f.isBuffer = s.source.Buffer(rel)
+	quotesFindings := !s.opts.NoText || past != nil
+	unread := s.unread(f, quotesFindings)
+	if unread.IsKnown {
+		f.takeCached(unread.Result)
+		return fileResult{file: f}
+	}
+	result := s.readAndAnalyze(f)
+	if f = result.file; f == nil {
+		return result
+	}
+	if s.cache != nil {
+		s.cache.Remember(rel, unread)
+	}
+	if hasImports {
+		s.addImports(f)
+	}
+	if len(f.Linters) == 0 && (len(f.Findings) == 0 || !quotesFindings) {
+		f.Text = "" // nothing will quote or edit it, so its memory can be freed
+	}
+	return result
+}
+
+func (s *scanner) readAndAnalyze(f *File) fileResult {
+	var err error
+	f.Text, err = s.source.Read(f.Path)
 	if errors.Is(err, workspace.ErrTooLarge) {
-		return skipped(rel, analysis.ErrTooLarge)
+		return skipped(f.Path, analysis.ErrTooLarge)
 	}
 	if err != nil {
 		return fileResult{unreadable: err}
 	}
-	f, err = analyzeWithCache(s.cache, f, s.opts.ReportOnly)
+	analysed, err := analyzeWithCache(s.cache, f, s.opts.ReportOnly)
 	if err != nil {
-		return skipped(rel, err)
+		return skipped(f.Path, err)
 	}
-	_, f.isBuffer = s.source.Buffer(rel)
-	f.isFromDisk = !f.isBuffer
-	if hasImports {
-		s.addImports(f)
-	}
-	if len(f.Findings) == 0 && len(f.Linters) == 0 {
-		f.Text = "" // nothing will quote or edit it, so its memory can be freed
-	}
-	return fileResult{file: f}
+	analysed.isFromDisk = !f.isBuffer
+	return fileResult{file: analysed}
 }
 
 func (s *scanner) languageOf(rel string) *syntax.Language {

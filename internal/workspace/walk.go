@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Listing is the result of a walk.
@@ -32,6 +33,8 @@ type WalkOptions struct {
 	Symlinks bool
 	// OnExcluded, if not nil, is told of each file and folder that is passed over for not being the project's own.
 	OnExcluded func(rel string, isDir bool)
+	// OnListed, if not nil, is given the sorted entries of each folder that is walked. It must not change them.
+	OnListed func(dir string, entries []fs.DirEntry)
 }
 
 // Walk lists the project's own regular files under paths (by default, the root).
@@ -83,6 +86,12 @@ func (w *walker) start(name string) error {
 }
 
 func (w *walker) startInFolder(dir string) error {
+	// The walk will most likely come to an ignored file, and then has to know whether git tracks it. Asking now saves the wait.
+	if dir == "." && exists(w.root.Abs(".gitignore")) {
+		var asking sync.WaitGroup
+		asking.Go(func() { w.filter.git.tracked() })
+		defer asking.Wait()
+	}
 	start := w.filter.lookUp(dir)
 	if !w.opts.ForceExclude {
 		start = folder{ignores: start.ignores}
@@ -100,6 +109,9 @@ func (w *walker) startInFolder(dir string) error {
 }
 
 func (w *walker) visit(dir string, entries []fs.DirEntry, current folder) {
+	if w.opts.OnListed != nil {
+		w.opts.OnListed(dir, entries)
+	}
 	for _, entry := range entries {
 		rel := path.Join(dir, entry.Name())
 		switch {

@@ -8,10 +8,13 @@ package importorder
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/workspace"
@@ -26,6 +29,8 @@ type Reader struct {
 	listings    map[string][]os.DirEntry // by folder
 	ruff, isort tool
 	stamps      map[string]workspace.Stamp // of each file and folder when it was read
+	borrowed    map[string][]os.DirEntry   // see Borrow
+	digests     map[string]string          // by folder, of the order of its files
 }
 
 // NewReader returns a reader for the folder root. If root is "", every file gets the default order.
@@ -36,6 +41,7 @@ func NewReader(root string) *Reader {
 		ruff:     tool{read: (*Reader).readRuff, projects: map[string]*project{}},
 		isort:    tool{read: (*Reader).readIsort, projects: map[string]*project{}},
 		stamps:   map[string]workspace.Stamp{},
+		digests:  map[string]string{},
 	}
 }
 
@@ -49,6 +55,43 @@ func (r *Reader) For(file string) analysis.ImportOrder {
 	return r.orderFor(file)
 }
 
+// Key returns a short text that differs whenever the result of [Reader.For] does. It
+// is for a cache, which would take too long to compare all of a project's modules for each file.
+func (r *Reader) Key(file string) string {
+	if r.root == "" || !filepath.IsLocal(file) {
+		return ""
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	order := r.orderFor(file)
+	// The files of one folder differ only in whether they are sorted.
+	dir := path.Dir(file)
+	if r.digests[dir] == "" {
+		r.digests[dir] = digestOf(order)
+	}
+	if order.Off {
+		return "off " + r.digests[dir]
+	}
+	return r.digests[dir]
+}
+
+func digestOf(order analysis.ImportOrder) string {
+	digest := xxhash.New()
+	for _, list := range [][]string{{order.Package}, order.StandardLibrary, order.ThirdParty, order.FirstParty, order.LocalFolder, order.Sources} {
+		_, _ = digest.WriteString(strings.Join(list, "\x00")) // it cannot fail
+		_, _ = digest.WriteString("\x00\x00")
+	}
+	return string(digest.Sum(nil))
+}
+
+// Borrow gives the reader the sorted entries of folders that have just been listed, so
+// that it need not list them again. They take the place of any that it was given before.
+func (r *Reader) Borrow(listings map[string][]os.DirEntry) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.borrowed = listings
+}
+
 // Stale reports whether a settings file or folder that the reader has cached has
 // changed on disk. If so, the caller should make a new reader.
 func (r *Reader) Stale() bool {
@@ -56,7 +99,7 @@ func (r *Reader) Stale() bool {
 	defer r.mu.Unlock()
 	for name, before := range r.stamps {
 		now := r.stamp(name)
-		if now == before {
+		if now == before && (before.Exists() || len(r.listings[name]) == 0) {
 			continue
 		}
 		old, isFolder := r.listings[name]
@@ -91,11 +134,16 @@ func (r *Reader) stamp(name string) workspace.Stamp { return workspace.StampOf(r
 // listDir returns the entries of dir, sorted by name.
 func (r *Reader) listDir(dir string) []os.DirEntry {
 	entries, known := r.listings[dir]
-	if !known {
+	if known {
+		return entries
+	}
+	if entries, known = r.borrowed[dir]; known {
+		r.stamps[dir] = workspace.Stamp{} // it is too late to take one, so Stale will compare the names
+	} else {
 		r.stamps[dir] = r.stamp(dir)
 		entries, _ = os.ReadDir(r.abs(dir)) // a folder that cannot be read holds no modules
-		r.listings[dir] = entries
 	}
+	r.listings[dir] = entries
 	return entries
 }
 

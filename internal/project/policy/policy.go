@@ -85,13 +85,25 @@ func Default() *Policy {
 // fill in the file's language and import order.
 func (p *Policy) Analysis(rel string) analysis.Options {
 	opts := p.analysis
-	for _, rule := range p.Rules {
-		_, suppressed := p.suppressedByRule[rule.ID].match(rel)
-		if suppressed || p.Packs.Mode(rule.ID) == packs.Off {
-			opts.Disabled = append(opts.Disabled, rule.ID)
+	opts.Disabled = p.SuppressedRules(rel)
+	for i := range p.Rules {
+		if id := p.Rules[i].ID; p.Packs.Mode(id) == packs.Off {
+			opts.Disabled = append(opts.Disabled, id)
 		}
 	}
 	return opts
+}
+
+// SuppressedRules returns the sorted names of the rules that suppressions.rules turns off for the file at rel.
+// Only they make [Policy.Analysis] differ from one file to another.
+func (p *Policy) SuppressedRules(rel string) (names []string) {
+	for name, patterns := range p.suppressedByRule {
+		if _, suppressed := patterns.match(rel); suppressed {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Suppresses reports whether no rule is to run on the file at rel.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
-	"github.com/fixpack/fixpack/internal/codec"
 	"github.com/fixpack/fixpack/internal/filecache"
 	"github.com/fixpack/fixpack/internal/syntax"
 )
@@ -67,22 +66,49 @@ func (c *Cache) Get(rel string, key uint64, needsScopes bool) (Result, bool) {
 	if !known {
 		return Result{}, false
 	}
-	d := codec.Decoder{Rest: value}
-	findings, ok := decodeFindings(d.Text(), pathOf(rel))
-	result := Result{Findings: findings, Gap: decodeGap(d.Text())}
-	if ok && needsScopes {
-		result.Scopes, ok = decodeScopes(d.Text())
+	return decodeResult(value, pathOf(rel), needsScopes)
+}
+
+// Unread tells what the cache knows of the file at rel, and at the absolute path abs, before that is read. key is that of
+// all that its findings follow from apart from its text. With onlyIfClean, a result that has findings does not count.
+func (c *Cache) Unread(rel, abs string, key uint64, onlyIfClean bool) Unread {
+	status, ok := filecache.StatusOf(abs)
+	if !ok {
+		return Unread{}
 	}
-	return result, ok
+	statusKey := status.Key(key)
+	value, known := c.stored.GetByStatus(rel, statusKey)
+	switch {
+	case !known && c.stored.IsSettled(status):
+		return Unread{statusKey: statusKey}
+	case !known, onlyIfClean && !strings.HasPrefix(value, noFindings):
+		return Unread{}
+	}
+	result, ok := decodeResult(value, rel, false)
+	return Unread{IsKnown: ok, Result: result}
+}
+
+// An Unread is what is known of a file from its size and times alone.
+type Unread struct {
+	// IsKnown says that nothing has changed since the file had Result.
+	IsKnown bool
+	// Result has no scopes.
+	Result Result
+
+	statusKey uint64 // 0 if there is nothing to remember
+}
+
+// Remember lets later scans know the file at rel by the size and times that it had before it was read.
+// They stand for the result that this scan has since taken from the cache, or put there.
+func (c *Cache) Remember(rel string, before Unread) {
+	if before.statusKey != 0 {
+		c.stored.SetStatus(rel, before.statusKey)
+	}
 }
 
 // Put adds the result for the file at rel. Nothing is written until [Cache.Save].
 func (c *Cache) Put(rel string, key uint64, result Result) {
-	var e codec.Encoder
-	e.Text(encodeFindings(result.Findings))
-	e.Text(encodeGap(result.Gap))
-	e.Text(encodeScopes(result.Scopes))
-	c.stored.Put(rel, key, string(e))
+	c.stored.Put(rel, key, encodeResult(result))
 }
 
 // Save stores this scan's entries, and the earlier ones of files that still exist.

@@ -9,6 +9,27 @@ import (
 	"github.com/fixpack/fixpack/internal/syntax"
 )
 
+// noFindings begins the encoding of every result that has none: a list of one byte, which is the count 0.
+const noFindings = "\x01\x00"
+
+func encodeResult(result Result) string {
+	var e codec.Encoder
+	e.Text(encodeFindings(result.Findings))
+	e.Text(encodeGap(result.Gap))
+	e.Text(encodeScopes(result.Scopes))
+	return string(e)
+}
+
+func decodeResult(encoded, path string, needsScopes bool) (_ Result, ok bool) {
+	d := codec.Decoder{Rest: encoded}
+	findings, ok := decodeFindings(d.Text(), path)
+	result := Result{Findings: findings, Gap: decodeGap(d.Text())}
+	if ok && needsScopes {
+		result.Scopes, ok = decodeScopes(d.Text())
+	}
+	return result, ok
+}
+
 func encodeFindings(findings []analysis.Finding) string {
 	var e codec.Encoder
 	e.Int(len(findings))
