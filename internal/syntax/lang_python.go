@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"github.com/fixpack/fixpack/internal/lazy"
+	"github.com/fixpack/fixpack/internal/syntax/python"
 	"github.com/fixpack/fixpack/internal/syntax/treesitter"
 )
 
@@ -29,6 +30,7 @@ var pythonLanguage = &Language{
 	ChecksGeneratedFiles: true,
 
 	grammar: treesitter.PythonGrammar,
+	names:   python.Names,
 	parse:   parsePython,
 	nextCut: nextPythonCut,
 	scopes:  pythonScope,
@@ -36,6 +38,35 @@ var pythonLanguage = &Language{
 }
 
 var pythonLiterals = lazy.Regexp(hashComments + tripleQuotes + shortStrings)
+
+func parsePython(p *Piece) {
+	result := python.Parse(p.Text, p.Member)
+	if result.Limit != nil {
+		p.limit = result.Limit
+		p.Errors = []Error{GaveUp(p.limit)}
+		return
+	}
+	p.nodes = result.Nodes
+	p.Comments = fromPythonSpans(result.Comments)
+	p.Strings = fromPythonSpans(result.Strings)
+	p.OpenString = result.OpenString
+	for _, e := range result.Errors {
+		p.Errors = append(p.Errors, Error(e))
+	}
+}
+
+func fromPythonSpans(spans []python.Span) []Span {
+	converted := make([]Span, len(spans))
+	for i, span := range spans {
+		converted[i] = Span(span)
+	}
+	return converted
+}
+
+func nextPythonCut(src string, from cut) cut {
+	start, member := python.NextCut(src, from.start, from.member)
+	return cut{start: start, member: member}
+}
 
 var pythonGates = &Gates{
 	Kinds: map[string]KindFlow{

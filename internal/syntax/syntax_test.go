@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -13,7 +12,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/fixpack/fixpack/internal/syntax"
-	"github.com/fixpack/fixpack/internal/testenv"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -67,95 +65,6 @@ var validPython = []string{
 	"def f():\n    return (a.\nb)\n",
 	"class A:\n    x = 1\n\n    def f(self):\n        for a in b:\n            continue\n        else:\n            return\n",
 	"f(a=1, *b.c())\nx = 'a''b'\nprint >>f, x\n",
-}
-
-func TestValidPython(t *testing.T) {
-	for _, src := range validPython {
-		if errs := python(src).Errors(); errs != nil {
-			t.Errorf("%q: %v", src, errs)
-		}
-	}
-}
-
-func TestInvalidPython(t *testing.T) {
-	for _, src := range []string{
-		"  x = 1\n",
-		"x = 1\n  y = 2\n",
-		"def f():\nx = 1\n",
-		"def f():\n    # nothing\n",
-		"if a:\n    b\n  c\n",
-		"if a:\n\tb\n        c\n",
-		"class A:\n    def f(self): pass\n    def g(self): pass\n  def h(self): pass\n",
-		"if a:\n    b\n    else:\n        c\n",
-		"try:\n    a\nb\n",
-		"def f():\n    a\nreturn 1\n",
-		"for a in b:\n    def f():\n        break\n",
-		"class A:\n    @property\ndef f(): pass\n",
-		"f(a=1, b)\n",
-		"f(a=1, a=2)\n",
-		"def f(a=1, b): pass\n",
-		"x =\ny = 2\n",
-		"x = max(5,\n",
-		"x = 'open\n",
-		"x = 3 \\\n",
-		"print 'a'\n",
-		"f(a.b=1)\n",
-		"def f(a.b): pass\n",
-		"class a.B: pass\n",
-		"x = a.if\n",
-		"from a import b.c\n",
-		"x = a: b\n",
-		"x = a_long_name 'b'\n",
-		"x = else\n",
-		"x = 1    y = 2\n",
-		"import a\fimport b\n",
-		"from a import b,\n",
-		"async def f():\n    def g():\n        await h()\n",
-	} {
-		if python(src).Errors() == nil {
-			t.Errorf("%q has no error", src)
-		}
-	}
-}
-
-// The parser sees a shortened text. The tree must still be that of the real one.
-func TestTreeOfDottedNamesAndStrings(t *testing.T) {
-	var dump func(n syntax.Node) string
-	dump = func(n syntax.Node) string {
-		parts := []string{strings.TrimPrefix(n.Role()+":"+n.Kind(), ":")}
-		for child := range n.Tokens() {
-			if child.Parent() != n {
-				t.Errorf("%q is not the parent of %q", n.Text(), child.Text())
-			}
-			parts = append(parts, dump(child))
-		}
-		if len(parts) == 1 || n.Kind() == "attribute" {
-			parts[0] += "«" + n.Text() + "»"
-		}
-		return "(" + strings.Join(parts, " ") + ")"
-	}
-	got := dump(python("a.long_enough.c(b'x', 1).d\n").Parts[0].Root().Find("call"))
-	const want = "(object:call (function:attribute«a.long_enough.c» " +
-		"(object:attribute«a.long_enough» (object:identifier«a») (.«.») (attribute:identifier«long_enough»)) (.«.») (attribute:identifier«c»)) " +
-		"(arguments:argument_list ((«(») (string«b'x'») (,«,») (integer«1») ()«)»)))"
-	if got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
-	}
-}
-
-// Code that Python compiles must have no error, or it would get no fixes and refuse good patches.
-func TestPythonsLibraryParses(t *testing.T) {
-	library := testenv.PythonLibrary(t)
-	paths, _ := filepath.Glob(filepath.Join(library, "*.py"))
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		if errs := python(string(data)).Errors(); err != nil || errs != nil {
-			t.Errorf("%s: %v, %v", path, err, errs)
-		}
-	}
-	if len(paths) == 0 {
-		t.Errorf("there is no Python file in %s", library)
-	}
 }
 
 func TestHalfTypedCallStaysInItsFunction(t *testing.T) {

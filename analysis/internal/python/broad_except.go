@@ -127,7 +127,7 @@ func traceInterrupts(p *rule.Pass, handlers []syntax.Node) (uncaught []string, p
 func findCaught(p *rule.Pass, handler syntax.Node, exception string) (found syntax.Node) {
 	handler.First().Walk(func(n syntax.Node) bool {
 		switch n.Kind() {
-		case "as_pattern", "tuple", "parenthesized_expression", "binary_operator":
+		case "as_pattern", "tuple", "parenthesized_expression", "expression_list":
 			return true
 		case "identifier", "attribute":
 			if !found.Exists() && n.Previous().Kind() != "as" && resolve(p, n) == "builtins."+exception {
@@ -197,7 +197,7 @@ func isInterruptible(block syntax.Node) (found bool) {
 	block.Walk(func(n syntax.Node) bool {
 		switch n.Kind() {
 		// Cancellation arrives at an await, and GeneratorExit at a yield. A class that is raised may have any base.
-		case "await", "async", "yield", "raise_statement", "while_statement", "exec_statement":
+		case "await", "async", "yield", "raise_statement", "while_statement":
 			found = true
 		case "call":
 			// f(*args) is how a runner calls code that it knows nothing about.

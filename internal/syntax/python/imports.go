@@ -1,0 +1,81 @@
+package python
+
+func (p *parser) importStatement() kind {
+	p.take()
+	p.importedNames(p.dottedName)
+	return nodeImportStatement
+}
+
+func (p *parser) importFromStatement() kind {
+	p.take()
+	p.moduleName()
+	k := nodeImportFromStatement
+	if module := p.last(); p.src[module.start:module.end] == "__future__" {
+		k = nodeFutureImportStatement
+	}
+	p.expect(kwImport)
+	switch m := p.mark(); {
+	case p.accept(tokStar):
+		p.finish(m, nodeWildcardImport)
+	case p.accept(tokLeftParen):
+		p.importedName(p.undottedName)
+		p.restOfList(tokRightParen, func() { p.importedName(p.undottedName) })
+	default:
+		p.importedNames(p.undottedName)
+	}
+	return k
+}
+
+// moduleName parses what stands between "from" and "import".
+func (p *parser) moduleName() {
+	m := p.mark()
+	for p.next == tokDot || p.next == tokEllipsis {
+		p.takeAs(tokDot)
+	}
+	isRelative := p.mark() > m
+	if !isRelative || p.next == tokName {
+		p.dottedName()
+	}
+	if isRelative {
+		p.finish(m, nodeRelativeImport)
+	}
+	p.label(fieldModuleName)
+}
+
+// importedNames parses a list that has no brackets, and so no comma at its end.
+func (p *parser) importedNames(name func()) {
+	p.importedName(name)
+	for p.accept(tokComma) {
+		if p.next == tokNewline {
+			p.fail("an import ends in a comma")
+		}
+		p.importedName(name)
+	}
+}
+
+func (p *parser) importedName(name func()) {
+	m := p.mark()
+	name()
+	p.label(fieldName)
+	if p.accept(kwAs) {
+		p.name(fieldAlias)
+		p.finish(m, nodeAliasedImport)
+		p.label(fieldName)
+	}
+}
+
+func (p *parser) dottedName() {
+	m := p.mark()
+	p.expect(tokName)
+	for p.accept(tokDot) {
+		p.expect(tokName)
+	}
+	p.finish(m, nodeDottedName)
+}
+
+// undottedName parses a plain name as a dotted name of one part, so that the names of all imports look alike.
+func (p *parser) undottedName() {
+	m := p.mark()
+	p.expect(tokName)
+	p.finish(m, nodeDottedName)
+}
