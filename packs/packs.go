@@ -76,17 +76,32 @@ type Pack struct {
 // Find scores and groups findings, which may come from several files. The findings of one file must
 // be adjacent and in source order. The set points into the slice, so do not change it afterwards.
 func Find(findings []analysis.Finding, opts Options) *Set {
-	s := &Set{Entries: make([]Entry, len(findings)), opts: opts}
-	settings := map[ruleKey]ruleSetting{}
-	for i := range findings {
-		f := &findings[i]
-		setting, known := settings[ruleOf(f)]
-		if !known {
-			setting = opts.settingOf(ruleOf(f))
-			settings[ruleOf(f)] = setting
+	return FindInFiles([][]analysis.Finding{findings}, opts)
+}
+
+// FindInFiles is like [Find] for findings that are in a list for each file. It saves the copy that joining those would make.
+func FindInFiles(files [][]analysis.Finding, opts Options) *Set {
+	count := 0
+	for _, findings := range files {
+		count += len(findings)
+	}
+	s := &Set{Entries: make([]Entry, 0, count), opts: opts}
+	for _, findings := range files {
+		for i := range findings {
+			s.Entries = append(s.Entries, Entry{Finding: &findings[i], set: s})
 		}
+	}
+	settings := map[ruleKey]ruleSetting{}
+	for i := range s.Entries {
 		e := &s.Entries[i]
-		*e = Entry{Finding: f, set: s, setting: setting, claimed: setting.mode == Off}
+		rule := ruleOf(e.Finding)
+		setting, known := settings[rule]
+		if !known {
+			setting = opts.settingOf(rule)
+			settings[rule] = setting
+		}
+		e.setting = setting
+		e.claimed = setting.mode == Off
 		e.Alone = e.decide()
 	}
 	for _, recipe := range opts.Recipes {

@@ -108,12 +108,12 @@ func (c *cli) printReport(t *target, report *scan.Report, opts analyzeOptions) (
 		if opts.statistics {
 			err = writeJSON(out, jsonStatistics{countByRule(report), newJSONCoverage(report)})
 		} else {
-			err = writeJSON(out, newJSONReport(report, opts.showPacks))
+			err = writeJSONReport(out, report, opts.showPacks)
 		}
 	case "sarif":
-		log, notices := newSARIF(report)
+		entries, notices := sarifEntries(report)
 		c.warnAll(notices)
-		err = writeJSON(out, log)
+		err = writeSARIF(out, report, entries, notices)
 	case "github":
 		writeAnnotations(out, report)
 	default:
@@ -163,7 +163,7 @@ func (c *cli) printText(p printer, report *scan.Report, opts analyzeOptions) {
 // without them a file that was not checked would pass in silence.
 func (c *cli) printQuietly(p printer, report *scan.Report, opts analyzeOptions) {
 	switch {
-	case report.Checked+report.Unchanged == 0:
+	case report.Checked+report.Unchanged+len(report.Failures) == 0:
 		c.warn("no source files to analyse")
 	case len(report.Entries) == 0:
 	case opts.statistics:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/fix"
+	"github.com/fixpack/fixpack/internal/plainjson"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/packs"
 	"github.com/fixpack/fixpack/patch"
@@ -65,7 +66,7 @@ func (c *cli) refactor(ctx context.Context, t *target, opts *refactorOptions) er
 		return err
 	}
 	if opts.format == "json" {
-		err = writeJSON(c.stdout, newJSONPlans(fixes, written, opts.verbose))
+		err = c.writeJSONPlans(fixes, written, opts.verbose)
 	} else {
 		err = c.printPlans(fixes, written, opts)
 	}
@@ -146,15 +147,16 @@ type jsonPlan struct {
 	Explanation string          `json:"explanation,omitempty"`
 }
 
-func newJSONPlans(fixes *fix.Result, diff string, verbose bool) jsonPlans {
-	result := jsonPlans{Plans: make([]jsonPlan, len(fixes.Plans)), Diff: diff}
-	for i, plan := range fixes.Plans {
-		result.Plans[i] = newJSONPlan(plan)
+func (c *cli) writeJSONPlans(fixes *fix.Result, diff string, verbose bool) error {
+	plans := plainjson.ListOf("plans", fixes.Plans, func(plan *packs.Plan) jsonPlan {
+		p := newJSONPlan(plan)
 		if verbose {
-			result.Plans[i].Explanation = plan.Explain().String()
+			p.Explanation = plan.Explain().String()
 		}
-	}
-	return result
+		return p
+	})
+	out := bufio.NewWriter(c.stdout)
+	return errors.Join(writeJSON(out, jsonPlans{Plans: []jsonPlan{}, Diff: diff}, plans), out.Flush())
 }
 
 func newJSONPlan(plan *packs.Plan) jsonPlan {

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"io"
 	"math"
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/app"
+	"github.com/fixpack/fixpack/internal/plainjson"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/packs"
 	"github.com/fixpack/fixpack/patch"
@@ -23,7 +25,7 @@ type jsonCoverage struct {
 	Notices []string `json:"notices"`
 	// Scope is there only if just the new findings count.
 	Scope jsonScope `json:"scope,omitzero"`
-	// Errors tell of the linters that did not run, whose findings are missing.
+	// Errors tell of the linters that did not run and the files that were refused, whose findings are missing.
 	Errors []*patch.Error `json:"errors,omitempty"`
 }
 
@@ -73,18 +75,14 @@ type jsonPack struct {
 	Overlap bool   `json:"overlap,omitempty"`
 }
 
-func newJSONReport(report *scan.Report, showPacks bool) jsonReport {
-	r := jsonReport{Findings: make([]jsonFinding, len(report.Entries)), jsonCoverage: newJSONCoverage(report)}
-	for i, e := range report.Entries {
-		r.Findings[i] = newJSONFinding(e)
-	}
+func writeJSONReport(out io.Writer, report *scan.Report, showPacks bool) error {
+	r := jsonReport{Findings: []jsonFinding{}, jsonCoverage: newJSONCoverage(report)}
+	lists := []plainjson.List{plainjson.ListOf("findings", report.Entries, newJSONFinding)}
 	if showPacks {
-		r.Packs = make([]jsonPack, len(report.Packs))
-		for i, pack := range report.Packs {
-			r.Packs[i] = newJSONPack(pack)
-		}
+		r.Packs = []jsonPack{}
+		lists = append(lists, plainjson.ListOf("packs", report.Packs, newJSONPack))
 	}
-	return r
+	return writeJSON(out, r, lists...)
 }
 
 func newJSONCoverage(report *scan.Report) jsonCoverage {

@@ -3,11 +3,13 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/plainjson"
 	"github.com/fixpack/fixpack/internal/sarif"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/text"
@@ -28,27 +30,25 @@ func sarifEntries(report *scan.Report) (entries []*packs.Entry, notices []string
 	return byImportance(report.Entries)[:maxSARIFResults], []string{notice}
 }
 
-// newSARIF returns a report as a SARIF log, and the notices that it adds to the report's
-// own. The log holds no time and no absolute path, so the same tree gives the same bytes.
-func newSARIF(report *scan.Report) (log sarif.Log, notices []string) {
-	entries, notices := sarifEntries(report)
+// writeSARIF writes some of a report's entries as a SARIF log, with more notices than the
+// report's own. The log holds no time and no absolute path, so the same tree gives the same bytes.
+func writeSARIF(out io.Writer, report *scan.Report, entries []*packs.Entry, notices []string) error {
 	rules := []sarif.Rule{}
 	ruleIndex := map[string]int{}
-	results := make([]sarif.Result, len(entries))
-	for i, e := range entries {
+	for _, e := range entries {
 		if _, seen := ruleIndex[e.Rule]; !seen {
 			ruleIndex[e.Rule] = len(rules)
 			rules = append(rules, sarifRule(report.File(e.Path).Rule(e.Finding), e.URL))
 		}
-		results[i] = sarifResult(e, ruleIndex[e.Rule])
 	}
 	run := sarif.Run{
 		Tool:        sarif.Tool{Driver: sarif.Driver{Name: "fixpack", Version: version(), Rules: rules}},
 		Invocations: []sarif.Invocation{sarifInvocation(report, notices)},
 		ColumnKind:  sarif.CodePoints,
-		Results:     results,
+		Results:     []sarif.Result{},
 	}
-	return sarif.Log{Schema: sarif.Schema, Version: sarif.Version, Runs: []sarif.Run{run}}, notices
+	results := plainjson.ListOf("results", entries, func(e *packs.Entry) sarif.Result { return sarifResult(e, ruleIndex[e.Rule]) })
+	return writeJSON(out, sarif.Log{Schema: sarif.Schema, Version: sarif.Version, Runs: []sarif.Run{run}}, results)
 }
 
 func sarifRule(rule analysis.Rule, helpURI string) sarif.Rule {

@@ -60,5 +60,7 @@ func terminalWidth(stream any) int {
 	return usual
 }
 
-// writeJSON prints v indented.
-func writeJSON(w io.Writer, v any) error { return plainjson.Write(w, v, "  ") }
+// writeJSON prints v indented. The items of lists are made as they are printed, as [plainjson.WriteWithLists] says.
+func writeJSON(w io.Writer, v any, lists ...plainjson.List) error {
+	return plainjson.WriteWithLists(w, v, "  ", lists...)
+}

@@ -37,7 +37,8 @@ type Report struct {
 	Notices []string
 	// Unreadable holds an error for each file or folder that could not be read.
 	Unreadable []error
-	// Failures has an error for each linter that is not trusted, or did not do its job.
+	// Failures has an error for each linter that is not trusted, or did not do its job, and for each file
+	// that has too many findings.
 	// Only a scan that is [Options.ReportOnly], or an editor's, goes on after such an error.
 	Failures []error
 	// Unsaved holds those of Notices that name files which a linter could not check, because they are not saved.
@@ -112,7 +113,7 @@ func (r *Report) group() {
 		findings[f.Policy] = append(findings[f.Policy], f.Findings)
 	}
 	for _, pol := range policies {
-		r.addPacks(packs.Find(slices.Concat(findings[pol]...), r.Settings.PackOptions(pol)))
+		r.addPacks(packs.FindInFiles(findings[pol], r.Settings.PackOptions(pol)))
 	}
 	if len(policies) > 1 {
 		slices.SortStableFunc(r.Entries, func(a, b *packs.Entry) int { return strings.Compare(a.Path, b.Path) })
