@@ -51,7 +51,7 @@ func Analyze(path, src string, opts Options) (*Result, error) {
 	if err := checkSource(src); err != nil {
 		return nil, err
 	}
-	return newChecker(path, lang, &opts).check(syntax.Parse(lang, src), &Result{}), nil
+	return newChecker(path, lang, &opts).check(syntax.Parse(lang, src), &Result{})
 }
 
 // Update returns the analysis of src, a later text of the same file. It equals what
@@ -60,7 +60,7 @@ func (r *Result) Update(src string) (*Result, error) {
 	if err := checkSource(src); err != nil {
 		return nil, err
 	}
-	return r.checker.check(r.file.Update(src), r), nil
+	return r.checker.check(r.file.Update(src), r)
 }
 
 func checkSource(src string) error {

@@ -39,7 +39,7 @@ func newChecker(path string, lang *syntax.Language, opts *Options) *checker {
 }
 
 // check analyses file. It reuses the results in previous that are still current.
-func (c *checker) check(file *syntax.File, previous *Result) *Result {
+func (c *checker) check(file *syntax.File, previous *Result) (*Result, error) {
 	r := &Result{checker: c, file: file, globals: previous.globals}
 	var from, to int
 	var replaced []*pieceResult
@@ -60,6 +60,7 @@ func (c *checker) check(file *syntax.File, previous *Result) *Result {
 	}
 
 	context := &rule.Context{Path: c.path, Settings: &c.settings, File: file, Globals: r.globals}
+	limit := &reportLimit{context: context, checker: c}
 	script := rule.HasShebang(file.Text)
 	for i, pr := range r.pieceResults {
 		at := piecePosition{first: i == 0, last: i == len(r.pieceResults)-1, script: script}
@@ -70,11 +71,17 @@ func (c *checker) check(file *syntax.File, previous *Result) *Result {
 		if !isNew {
 			pieceFacts, _ = c.prepare(pr.piece)
 		}
-		r.pieceResults[i] = c.run(context.NewPass(i, pieceFacts), pr.exports, at)
+		r.pieceResults[i] = c.run(context.NewPass(i, pieceFacts), pr.exports, at, limit)
+		if limit.isExceeded() {
+			return nil, ErrTooManyFindings
+		}
 	}
 	r.recordGap()
 	r.assemble()
-	return r
+	if len(r.Findings) > text.MaxFindings {
+		return nil, ErrTooManyFindings
+	}
+	return r, nil
 }
 
 func (c *checker) prepare(piece *syntax.Piece) (facts any, exports []rule.Binding) {
@@ -85,18 +92,25 @@ func (c *checker) prepare(piece *syntax.Piece) (facts any, exports []rule.Bindin
 }
 
 // run runs all the rules on a piece, in one walk of its tree.
-func (c *checker) run(pass *rule.Pass, exports []rule.Binding, at piecePosition) *pieceResult {
+func (c *checker) run(pass *rule.Pass, exports []rule.Binding, at piecePosition, limit *reportLimit) *pieceResult {
 	pr := &pieceResult{piece: pass.Piece, exports: exports, position: at}
 	if c.language.Gap != nil {
 		pr.loadGap = c.language.Gap(pass)
 	}
 	lines := text.NewMapper(pass.Text)
 	pass.Suppressions = readSuppressions(pass, lines)
+	var running *rule.Rule
+	pass.Report = func(found rule.Report) {
+		if r := (report{Report: found, rule: running}); limit.keeps(pass, &r) {
+			pr.reports = append(pr.reports, r)
+		}
+	}
 	var failed []*rule.Rule
 	runRule := func(r *rule.Rule, n syntax.Node) {
-		if slices.Contains(failed, r) {
+		if slices.Contains(failed, r) || limit.isExceeded() {
 			return
 		}
+		running = r
 		if err := pr.runRule(r, pass, n); err != nil {
 			failed = append(failed, r)
 			pr.warnings = append(pr.warnings, err.Error())
@@ -117,16 +131,13 @@ func (c *checker) run(pass *rule.Pass, exports []rule.Binding, at piecePosition)
 
 // runRule runs one rule on one node, and turns a panic into an error so that the other rules go on.
 func (pr *pieceResult) runRule(r *rule.Rule, pass *rule.Pass, n syntax.Node) (err error) {
-	outcome := pass.Outcome()
+	before := len(pr.reports)
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("rule %s failed on %s: %v", r.ID, pass.Path, cause)
+			pr.reports = pr.reports[:before]
 		}
-		outcome.Reports = outcome.Reports[:0]
 	}()
 	r.Check(pass, n)
-	for _, found := range outcome.Reports {
-		pr.reports = append(pr.reports, report{Report: found, rule: r})
-	}
 	return nil
 }

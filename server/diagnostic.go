@@ -50,6 +50,11 @@ func (can capabilities) delivery() session.Delivery {
 }
 
 func findingDiagnostics(c *client, v *session.View) []protocol.Diagnostic {
+	// With no diagnostics at all, the file would look clean.
+	if v.HasTooManyFindings {
+		message := "this file is not checked: " + analysis.ErrTooManyFindings.Error()
+		return []protocol.Diagnostic{newDiagnostic(protocol.Range{}, protocol.DiagnosticSeverityWarning, string(patch.TooLarge), message)}
+	}
 	if v.File == nil {
 		return []protocol.Diagnostic{}
 	}

@@ -108,6 +108,18 @@ func TestMissedChangeStopsAllEdits(t *testing.T) {
 	}
 }
 
+func TestDocumentWithTooManyFindingsDoesNotLookClean(t *testing.T) {
+	e := start(t, "")
+	e.openText("a.py", "python", strings.Repeat("# \n", 100_001))
+	equal(t, "codes", e.codes("a.py"), "too-large")
+	equal(t, "codes when asked again", e.codes("a.py"), "too-large")
+	equal(t, "messages", len(e.messages()), 1)
+	holds(t, "the message", e.messages()[0], "a.py", "100,000 findings")
+
+	e.notify("textDocument/didChange", with(e.about("a.py"), object{"contentChanges": []object{{"text": "eval(x)\n"}}}))
+	equal(t, "codes without them", e.codes("a.py"), "PY-Q203-EVAL-EXEC")
+}
+
 func TestDocumentThatCannotBeCheckedIsExcusedOnce(t *testing.T) {
 	for reason, excess := range map[string]string{"NUL": "\x00", "10 MB": strings.Repeat("#", 10<<20)} {
 		t.Run(reason, func(t *testing.T) {

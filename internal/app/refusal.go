@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/check"
 	"github.com/fixpack/fixpack/internal/fix"
 	"github.com/fixpack/fixpack/internal/linter"
@@ -46,6 +47,8 @@ func codeOf(err error) patch.Code {
 		return patch.NotFound
 	case errors.Is(err, errNoFix), errors.Is(err, errNoPlan), errors.Is(err, fix.ErrNoneEverywhere):
 		return CodeNoFix
+	case errors.Is(err, analysis.ErrTooManyFindings):
+		return patch.TooLarge
 	case errors.Is(err, fix.ErrOverlap):
 		return patch.Overlap
 	case errors.Is(err, fix.ErrBreaksSyntax):
@@ -72,9 +75,9 @@ func codeOf(err error) patch.Code {
 
 // IsRefusal reports whether err says that a request was understood, and turned down with
 // nothing changed. The command line exits with 1 for those, and with 2 for other errors.
-// An unknown ID counts as bad usage, like a mistyped path.
+// An unknown ID counts as bad usage, like a mistyped path, and a file with too many findings as a check that could not run.
 func IsRefusal(err error) bool {
-	if err == nil || errors.Is(err, ErrUnknownID) {
+	if err == nil || errors.Is(err, ErrUnknownID) || errors.Is(err, analysis.ErrTooManyFindings) {
 		return false
 	}
 	failures := []patch.Code{CodePolicy, CodeLinter, CodeUntrusted, CodeNoCheck, CodeIO}

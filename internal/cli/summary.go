@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
+	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/packs"
@@ -18,11 +21,11 @@ func (p printer) summary(report *scan.Report) {
 		noun = "new finding"
 	}
 	switch {
+	case len(report.Entries) == 0 && len(report.Failures) > 0:
+		return // it is not known that there are none
 	case report.Checked+report.Unchanged == 0:
 		p.line("No source files to analyse.")
 		return
-	case len(report.Entries) == 0 && len(report.Failures) > 0:
-		return // it is not known that there are none
 	case len(report.Entries) == 0 && len(report.Bases) > 0:
 		p.line(p.colors.paint(green, "No new findings"), " ", since(report), ".")
 		return
@@ -49,7 +52,11 @@ func (p printer) incomplete(report *scan.Report) {
 	if report.Incomplete > 0 {
 		p.line(p.colors.paint(yellow, text.Count(report.Incomplete, "file")+" could not be checked in full"), "; see the warnings.")
 	}
-	if len(report.Failures) > 0 {
+	isOverLimit := func(err error) bool { return errors.Is(err, analysis.ErrTooManyFindings) }
+	switch {
+	case slices.ContainsFunc(report.Failures, isOverLimit):
+		p.line(p.colors.paint(red, "Not every file was checked"), ", so findings are missing; see the error.")
+	case len(report.Failures) > 0:
 		p.line(p.colors.paint(red, "Not every linter ran"), ", so findings may be missing; see the error.")
 	}
 }

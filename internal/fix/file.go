@@ -3,6 +3,7 @@ package fix
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sort"
 
@@ -134,7 +135,7 @@ func (x *fileFixer) attempt(ctx context.Context, f *scan.File) (string, error) {
 		// The analysis comes first, so that the syntax check can reuse its parse.
 		next, err := f.Update(after)
 		if err != nil {
-			return "", err
+			return "", fmt.Errorf("%s, once fixed: %w", text.ShowPath(f.Path), err)
 		}
 		if checkSyntax(f, after) != nil {
 			if err := x.drop(firstBreakingFix(f, plans)); err != nil {

@@ -175,6 +175,12 @@ func (b *batch) run(ctx context.Context) {
 		b.err = err
 		return
 	}
+	for _, f := range b.files {
+		if f.areTooMany(result.Findings[f.Path]) {
+			b.err = fmt.Errorf("%s's report is not used because of %s: %w", b.linter.Name, text.ShowPath(f.Path), analysis.ErrTooManyFindings)
+			return
+		}
+	}
 	b.notices = result.Notices
 	// To leave out some files is routine. To leave out all would pass for a clean result.
 	if len(result.Ignored) == len(inputs) {
@@ -189,6 +195,12 @@ func (b *batch) run(ctx context.Context) {
 		}
 		b.findings[input.Path] = found
 	}
+}
+
+// areTooMany reports whether a linter's findings in the file are past the limit, apart from those that the policy drops.
+func (f *File) areTooMany(findings []analysis.Finding) bool {
+	isDropped := func(finding analysis.Finding) bool { return f.Policy.DropsLinterRule(f.Path, finding.Rule) }
+	return len(findings) > text.MaxFindings && len(slices.DeleteFunc(slices.Clone(findings), isDropped)) > text.MaxFindings
 }
 
 // linterInput returns the file as a linter is to get it. An editor takes the byte order mark off

@@ -16,6 +16,7 @@ import (
 	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/scan/cache"
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
@@ -106,6 +107,7 @@ type fileResult struct {
 	isUnchanged bool   // only new findings count, and it can have none
 	notice      string // why it was skipped
 	unreadable  error
+	refused     error // it has too many findings
 	fatal       error // such as a broken policy, which ends the scan
 }
 
@@ -178,6 +180,9 @@ func (s *scanner) readAndAnalyze(f *File) fileResult {
 		return fileResult{unreadable: err}
 	}
 	analysed, err := analyzeWithCache(s.cache, f, s.opts.ReportOnly)
+	if errors.Is(err, analysis.ErrTooManyFindings) {
+		return fileResult{refused: fmt.Errorf("%s is not checked: %w", text.ShowPath(f.Path), err)}
+	}
 	if err != nil {
 		return skipped(f.Path, err)
 	}
@@ -219,6 +224,8 @@ func (s *scanner) report(ctx context.Context, listing project.Listing, results [
 			return nil, result.fatal
 		case result.unreadable != nil:
 			r.Unreadable = append(r.Unreadable, result.unreadable)
+		case result.refused != nil:
+			r.Failures = append(r.Failures, result.refused)
 		case result.isUnchanged:
 			r.Unchanged++
 		case result.notice != "":
@@ -231,7 +238,7 @@ func (s *scanner) report(ctx context.Context, listing project.Listing, results [
 	if err != nil {
 		return nil, err
 	}
-	r.Failures = linted.Failures
+	r.Failures = append(r.Failures, linted.Failures...)
 	r.Notices = append(r.Notices, s.unseenRuleNotices(files)...)
 	if err := s.hideOld(ctx, files, r); err != nil {
 		return nil, err

@@ -103,6 +103,8 @@ func (s *scanner) checkBatch(ctx context.Context, paths []string) ([]Checked, er
 		switch {
 		case result.unreadable != nil:
 			checked[i].Problems = []string{result.unreadable.Error()}
+		case result.refused != nil:
+			checked[i].Problems = []string{result.refused.Error()}
 		case result.notice != "":
 			checked[i].Problems = []string{result.notice}
 		case result.file != nil:

@@ -15,6 +15,9 @@ import (
 // MaxSource is the size in bytes of the largest file that is analysed or patched.
 const MaxSource = 10 << 20
 
+// MaxFindings is the most findings that fixpack's rules, or one linter, may report in one file.
+const MaxFindings = 100_000
+
 // BOM is the UTF-8 byte order mark.
 const BOM = "\uFEFF"
 

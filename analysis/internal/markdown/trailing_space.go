@@ -49,9 +49,9 @@ func checkTrailingSpace(p *rule.Pass, _ syntax.Node) {
 	}
 }
 
-// significantLineEnds returns the offsets of the line ends before which space has a meaning.
-func (d *document) significantLineEnds() map[int]bool {
-	kept := map[int]bool{}
+// significantLineEnds tells, by offset, at which line ends the space before has a meaning.
+func (d *document) significantLineEnds() []bool {
+	kept := make([]bool, len(d.lines.Text())+1)
 	for _, b := range d.blocks {
 		lines := d.contentLines(b)
 		openTicks := 0

@@ -42,16 +42,16 @@ type Pass struct {
 	EOL string
 	// Suppressions holds the directives in the piece's comments.
 	Suppressions suppress.Piece
+	// Report records a finding.
+	Report func(Report)
 
 	context *Context
 	offset  int
 	outcome Outcome
 }
 
-// An Outcome is what a pass found, and what that depended on beyond the piece.
+// An Outcome is what a pass could not do, and what its reports depended on beyond the piece.
 type Outcome struct {
-	// Reports holds what the rule that is running has reported.
-	Reports []Report
 	// Warnings say why a rule could not do all its work.
 	Warnings []string
 	// Asked holds the names that were looked up with Global.
@@ -82,9 +82,6 @@ func (c *Context) eol(part syntax.Part) string {
 // HasShebang reports whether src begins with "#!".
 func HasShebang(src string) bool { return syntax.Interpreter(src) != "" }
 
-// Report records a finding.
-func (p *Pass) Report(report Report) { p.outcome.Reports = append(p.outcome.Reports, report) }
-
 // Warn tells the user that a rule's findings are missing, and why.
 func (p *Pass) Warn(message string) { p.outcome.Warnings = append(p.outcome.Warnings, message) }
 
@@ -100,10 +97,15 @@ func (p *Pass) Global(name string) []string {
 	return p.context.Globals[name]
 }
 
+// DependOnFile has the piece checked again after every edit. It returns the piece's offset in the file.
+func (p *Pass) DependOnFile() (offset int) {
+	p.outcome.ReadFile = true
+	return p.offset
+}
+
 // FromFile returns the result of compute for the whole file, and the piece's offset in the file. The result is
 // cached under key for one analysis. A piece whose rules call FromFile is checked again after every edit.
 func FromFile[T any](p *Pass, key string, compute func(*syntax.File) T) (result T, offset int) {
-	p.outcome.ReadFile = true
 	c := p.context
 	if _, ok := c.memo[key]; !ok {
 		if c.memo == nil {
@@ -111,5 +113,5 @@ func FromFile[T any](p *Pass, key string, compute func(*syntax.File) T) (result 
 		}
 		c.memo[key] = compute(c.File)
 	}
-	return c.memo[key].(T), p.offset
+	return c.memo[key].(T), p.DependOnFile()
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/git"
 	"github.com/fixpack/fixpack/internal/project/catalog"
 	"github.com/fixpack/fixpack/internal/rulename"
@@ -110,7 +111,16 @@ func (s *survey) findings(ctx context.Context) ([]*packs.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	return report.Entries, errors.Join(report.Failures...)
+	// The remedy for a file with too many findings is in the policy, so that has to be written.
+	var failures []error
+	for _, failure := range report.Failures {
+		if !errors.Is(failure, analysis.ErrTooManyFindings) {
+			failures = append(failures, failure)
+		} else if !slices.Contains(s.warnings, failure.Error()) {
+			s.warnings = append(s.warnings, failure.Error())
+		}
+	}
+	return report.Entries, errors.Join(failures...)
 }
 
 func (s *survey) countFindings(ctx context.Context) (int, error) {

@@ -6,6 +6,7 @@ import (
 
 	"go.lsp.dev/uri"
 
+	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -41,8 +42,15 @@ type documentCache struct {
 	mu sync.Mutex
 	// file is the latest analysis, from which the next one starts.
 	file *scan.File
-	// failed says that the last analysis failed, so the user has been told why.
-	failed bool
+	// failure is set if the last analysis failed. The user has then been told why.
+	failure failure
+}
+
+// A failure is why a text could not be analysed under some settings.
+type failure struct {
+	err      error
+	lines    *text.Mapper
+	settings *project.Settings
 }
 
 // NewDocument returns a document that the client has just opened.

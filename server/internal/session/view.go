@@ -22,6 +22,8 @@ type View struct {
 	Location *Location
 	// File is its analysis, or nil where no rule runs.
 	File *scan.File
+	// HasTooManyFindings says that File is nil for that reason.
+	HasTooManyFindings bool
 	// StillRunning names the linters that were waited for in vain, and whose findings File lacks.
 	StillRunning []string
 
@@ -157,11 +159,15 @@ func (s *Session) analyze(ctx context.Context, v *View) error {
 		return err
 	}
 	root := v.Location.Root
+	settings := root.Project.Watched()
 	var err error
 	switch last := cache.file; {
+	// It takes long to find that out, and each request would try again.
+	case errors.Is(cache.failure.err, analysis.ErrTooManyFindings) && cache.failure.lines == v.Document.Lines && cache.failure.settings == settings:
+		err = cache.failure.err
 	case !canStartFrom(last, v.Location):
 		s.Recover(root)
-		v.File, err = scan.Analyze(root.Project.Watched(), v.Location.Path, v.Location.Language, v.Text())
+		v.File, err = scan.Analyze(settings, v.Location.Path, v.Location.Language, v.Text())
 		s.opts.OnPoliciesRead(v.Snapshot, root)
 		if err == nil {
 			v.File = s.withHistory(v, v.File)
@@ -172,11 +178,12 @@ func (s *Session) analyze(ctx context.Context, v *View) error {
 	default:
 		v.File, err = last.Update(v.Text())
 	}
-	if err != nil && !cache.failed && !errors.Is(err, analysis.ErrUnsupported) {
+	if err != nil && cache.failure.err == nil && !errors.Is(err, analysis.ErrUnsupported) {
 		s.opts.Client.Warn("%s is not checked: %v.", v.Document.Name(), err)
 	}
 	cache.file = v.File
-	cache.failed = err != nil
+	cache.failure = failure{err, v.Document.Lines, settings}
+	v.HasTooManyFindings = errors.Is(err, analysis.ErrTooManyFindings)
 	if v.File != nil {
 		for _, warning := range v.File.Warnings {
 			s.opts.Client.WarnOnce(warning)
