@@ -12,9 +12,11 @@ local function handler(module, name)
   end
 end
 
+server.check_cmd_soon()
+
 ---@type vim.lsp.Config
 return {
-  cmd = { server.find_executable(), "serve" },
+  cmd = server.launch,
   filetypes = {
     "bash",
     "c",
@@ -39,9 +41,13 @@ return {
   root_markers = { ".git", "policy.toml", "pyproject.toml" },
   root_dir = function(buffer, on_dir)
     -- Do not attach to unnamed buffers. Neovim gives them all the same URI, so an edit could go to the wrong one.
-    if vim.api.nvim_buf_get_name(buffer) ~= "" then
-      -- A file from outside, such as a downloaded patch, is for the project that the user is working on.
-      on_dir(vim.b[buffer].fixpack_root or project.holding(buffer) or project.current())
+    if vim.api.nvim_buf_get_name(buffer) == "" then
+      return
+    end
+    -- A file from outside, such as a downloaded patch, is for the project that the user is working on.
+    local root = vim.b[buffer].fixpack_root or project.holding(buffer) or project.current()
+    if server.can_start(root) then
+      on_dir(root)
     end
   end,
   before_init = function(params, config)

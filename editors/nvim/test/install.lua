@@ -6,7 +6,7 @@ vim.opt.packpath:append(vim.fs.joinpath(vim.fn.stdpath("data"), "site")) -- whic
 assert(loadstring((recipe:gsub('"URL"', "vim.env.FIXPACK_URL"))))()
 
 e.open("app/api.py", { "PY-I101-IMPORT-SORT", unpack(e.PACK) })
-e.holds(vim.lsp.config.fixpack.cmd[1], vim.fn.stdpath("data"))
+e.holds(require("fixpack.executable").find(vim.fn.getcwd()), vim.fn.stdpath("data"))
 e.go_to("requests.post")
 e.act("PY_HTTP_SAFETY")
 vim.cmd("silent write")

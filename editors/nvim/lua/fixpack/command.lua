@@ -37,6 +37,7 @@ local WORDS = {
   packs = { { "new", "all" } },
   preview = { { "checks" } },
   skip = {},
+  trustserver = { { "revoke" } },
   verify = { { "project" } },
 }
 
@@ -92,7 +93,9 @@ end
 local function attached_client(buffer)
   local client = vim.lsp.get_clients({ name = "fixpack", bufnr = buffer })[1]
   if not client then
-    notify.error(server.installation_problem() or "not attached to this buffer. See :checkhealth fixpack")
+    notify.error(
+      server.installation_problem(project.current()) or "not attached to this buffer. See :checkhealth fixpack"
+    )
   end
   return client
 end
@@ -128,6 +131,10 @@ function subcommands.compact(call)
   server.execute(call.root, "fixpack.toggleCompact", {}, function(result)
     notify.info("compact blocks are shown " .. (result.compact and "as written" or "as SEARCH/REPLACE"))
   end)
+end
+
+function subcommands.trustserver(call)
+  server.trust_projects_copy(call.root, call.argument ~= "revoke")
 end
 
 function subcommands.log()

@@ -1,19 +1,49 @@
 --- :checkhealth fixpack
+local executable = require("fixpack.executable")
+local project = require("fixpack.project")
+local server = require("fixpack.server")
+
 local M = {}
 
-local function check_executable()
-  local problem = require("fixpack.server").installation_problem()
-  if problem then
-    return vim.health.error(problem)
-  end
+--- The ways to get the server.
+local ADVICE = {
+  "With no compiler: download a release's archive, and put its `fixpack` on $PATH",
+  "Or install its wheel with `pip install --user FILE.whl`, or its two npm packages with `npm install --global`",
+  ("With Go and a C compiler: run `go build` in %s"):format(executable.clone),
+  "Then run :Fixpack restart. See :help fixpack-install",
+}
+
+--- Returns the program that the plugin runs for a project, or nil if the user's own function starts the server.
+---@param root string
+---@return string?
+local function program_for(root)
   local cmd = vim.lsp.config.fixpack.cmd
-  if type(cmd) ~= "table" then
+  if type(cmd) == "table" then
+    return vim.fn.exepath(cmd[1])
+  elseif cmd ~= server.launch then
+    return nil
+  end
+  local found, own = executable.find(root), executable.projects_copy(root)
+  if own and own ~= found then
+    vim.health.info(("the project's own %s is not run until you trust it with :Fixpack trustserver"):format(own))
+  end
+  return found
+end
+
+local function check_executable()
+  local root = project.current()
+  local problem = server.installation_problem(root)
+  if problem then
+    return vim.health.error(problem, ADVICE)
+  end
+  local path = program_for(root)
+  if not path then
     return vim.health.info("the server is started by a function")
   end
-  local path = vim.fn.exepath(cmd[1])
-  local result = vim.system({ path, "--version" }, { text = true }):wait(10000)
-  if result.code ~= 0 or not vim.startswith(result.stdout, "fixpack ") then
-    return vim.health.error(path .. " does not answer --version as fixpack does", "See :help fixpack-install")
+  local started, process = pcall(vim.system, { path, "--version" }, { text = true })
+  local result = started and process:wait(10000)
+  if not result or result.code ~= 0 or not vim.startswith(result.stdout, "fixpack ") then
+    return vim.health.error(path .. " does not answer --version as fixpack does", ADVICE)
   end
   vim.health.ok(("%s at %s"):format(vim.trim(result.stdout), path))
 end

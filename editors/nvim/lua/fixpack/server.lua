@@ -1,4 +1,5 @@
 --- Finds, starts and calls the language server.
+local executable = require("fixpack.executable")
 local notify = require("fixpack.notify")
 local project = require("fixpack.project")
 
@@ -6,41 +7,67 @@ local M = {}
 
 local WAIT_MS = 10000
 
--- This file is editors/nvim/lua/fixpack/server.lua in a clone of the repository.
-local this_file = vim.fs.abspath(debug.getinfo(1, "S").source:sub(2))
-local clone = vim.fn.fnamemodify(this_file, ":h:h:h:h:h")
+--- The default `cmd`. It is a function because each project may have its own copy of the server.
+---@param dispatchers vim.lsp.rpc.Dispatchers
+---@param config? vim.lsp.ClientConfig the first releases of Neovim 0.11 do not give it
+---@return vim.lsp.rpc.PublicClient
+function M.launch(dispatchers, config)
+  config = config or vim.lsp.config.fixpack --[[@as vim.lsp.ClientConfig]]
+  local root = config.root_dir
+  root = type(root) == "string" and root or project.current()
+  local program = executable.find(root) or error(M.installation_problem(root), 0)
+  local options = { cwd = config.cmd_cwd, env = config.cmd_env, detached = config.detached }
+  return vim.lsp.rpc.start({ program, "serve" }, dispatchers, options)
+end
 
---- Returns a message that says how to install the server, or nil if the configured one can be run.
+--- Returns a message that says how to get a server for a project, or nil if it has one that can be run.
+---@param root string
 ---@return string?
-function M.installation_problem()
+function M.installation_problem(root)
   local cmd = vim.lsp.config.fixpack.cmd
   if type(cmd) == "table" and vim.fn.executable(cmd[1]) == 0 then
-    return ("cannot run %s. Run `go build` in %s and restart Neovim, or see :help fixpack-install"):format(
-      cmd[1],
-      clone
-    )
+    return ("cannot run %s. Correct `cmd` in your configuration, or see :help fixpack-install"):format(cmd[1])
   end
+  if cmd ~= M.launch or executable.find(root) then
+    return nil
+  end
+  local own = executable.projects_copy(root)
+  if own then
+    return ("run :Fixpack trustserver if you trust this project's own server, %s"):format(own)
+  end
+  return "the server is not installed. :checkhealth fixpack says how to get it"
+end
+
+--- The problems that the user has been warned of.
+---@type table<string, true>
+local warned = {}
+
+--- Reports whether a project's server can be started. If not it warns, but only once, since every buffer asks.
+---@param root string
+---@return boolean
+function M.can_start(root)
+  local problem = M.installation_problem(root)
+  if problem and not warned[problem] then
+    warned[problem] = true
+    notify.warn(problem)
+  end
+  return problem == nil
 end
 
 local check_scheduled = false
 
---- Returns the server to run. One built in the plugin's own clone is preferred to
---- one on PATH, because its version matches the plugin's.
----@return string
-function M.find_executable()
-  -- vim.lsp says nothing if the server is missing, so warn here. The check is
-  -- deferred until the user's configuration, which may set another `cmd`, has been read.
-  if not check_scheduled then
-    check_scheduled = true
-    vim.schedule(function()
-      local problem = M.installation_problem()
-      if problem then
-        notify.warn(problem)
-      end
-    end)
+--- Warns if the user's own `cmd` names a missing program, at which vim.lsp says nothing and does not call root_dir.
+--- The check waits until the user's configuration has been read.
+function M.check_cmd_soon()
+  if check_scheduled then
+    return
   end
-  local built = vim.fn.exepath(vim.fs.joinpath(clone, "fixpack"))
-  return built ~= "" and built or "fixpack"
+  check_scheduled = true
+  vim.schedule(function()
+    if type(vim.lsp.config.fixpack.cmd) == "table" then
+      M.can_start(project.current())
+    end
+  end)
 end
 
 --- Returns the client of a project, if it is running.
@@ -60,7 +87,7 @@ local function client_for(root)
   if running then
     return running
   end
-  local problem = M.installation_problem()
+  local problem = M.installation_problem(root)
   if problem then
     return notify.error(problem)
   end
@@ -137,10 +164,7 @@ end
 
 --- Stops every fixpack client, and attaches the open buffers afresh.
 function M.restart()
-  local problem = M.installation_problem()
-  if problem then
-    return notify.error(problem)
-  end
+  warned = {}
   for _, client in ipairs(vim.lsp.get_clients({ name = "fixpack" })) do
     client:stop(true)
   end
@@ -149,6 +173,20 @@ function M.restart()
   end)
   vim.lsp.enable("fixpack")
   vim.cmd.doautoall("nvim.lsp.enable FileType")
+  M.can_start(project.current())
+end
+
+--- Gives trust to a project's own copy of the server, or takes it back, and restarts.
+---@param root string
+---@param trusted boolean
+function M.trust_projects_copy(root, trusted)
+  local own = executable.projects_copy(root)
+  if not own then
+    return notify.error("this project has no fixpack in .venv, venv or node_modules")
+  end
+  executable.set_trusted(own, trusted)
+  notify.info((trusted and "trusting %s" or "no longer trusting %s"):format(own))
+  M.restart()
 end
 
 --- Clears what a server that has ended was showing, and reports a crash.

@@ -2,7 +2,7 @@
 local e = require("editor")
 e.start(nil, "no-such-fixpack")
 vim.cmd.edit("app/party.py")
-e.message("cannot run no-such-fixpack", "go build")
+e.message("cannot run no-such-fixpack", ":help fixpack-install")
 
 vim.lsp.config("fixpack", { cmd = { "sh", "-c", 'echo $$ > pid; exec "$FIXPACK_SERVER" serve' } })
 vim.cmd("Fixpack restart")
