@@ -5,7 +5,12 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 )
+
+// echoWindow is how long after an interrupt another one counts as the same. A launcher, such as that of the npm
+// package or npx, passes Ctrl-C on although the terminal has sent it to this process too.
+const echoWindow = 250 * time.Millisecond
 
 // holdSignals keeps Ctrl-C from ending the process in the middle of a write, which
 // would leave files half changed until the next command. It cancels the context
@@ -27,7 +32,7 @@ func holdSignals(ctx context.Context) (_ context.Context, release func()) {
 	unread := make(chan os.Signal, 1)
 	signal.Notify(unread, swallowed...)
 	ctx, stop := signal.NotifyContext(ctx, interrupts...)
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() { time.AfterFunc(echoWindow, stop) })
 	return ctx, func() {
 		stop()
 		signal.Stop(unread)
