@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -56,13 +57,29 @@ func (c *cli) initWithAgents(cmd *cobra.Command, site policySite, agents []strin
 	if !site.project.Root().IsRepository() {
 		c.warn("this is no git repository, so an agent cannot be told what is new until you run `git init` and commit")
 	}
-	if _, err := exec.LookPath("fixpack"); err != nil {
-		c.warn("fixpack is not on the PATH, where the agent will look for it; put it there, or write its path in the settings")
-	}
+	c.warnIfAgentCannotFindUs(site.project.Root().Dir())
 	if len(plan.Warnings) > 0 {
 		return errReported
 	}
 	return nil
+}
+
+// warnIfAgentCannotFindUs warns unless fixpack is on the PATH of any shell. npx and `uv run` put the project's own
+// copy on PATH for one command only.
+func (c *cli) warnIfAgentCannotFindUs(root string) {
+	program, err := exec.LookPath("fixpack")
+	if err != nil {
+		c.warn("fixpack is not on the PATH, where the agent will look for it; put it there, or write its path in the settings")
+		return
+	}
+	folder, err := filepath.EvalSymlinks(filepath.Dir(program))
+	if err != nil {
+		return
+	}
+	if rel, err := filepath.Rel(root, folder); err == nil && filepath.IsLocal(rel) {
+		c.warn("the fixpack on the PATH is this project's own, in %s; start the agent with that folder on its PATH, or write the path in the settings",
+			text.ShowPath(filepath.ToSlash(rel)))
+	}
 }
 
 func (c *cli) printAgentDiffs(plan *agentsetup.Plan) error {
