@@ -17,6 +17,8 @@ type source struct {
 	lines    *text.Mapper
 	comments []syntax.Span
 	reaches  map[syntax.Span]int
+	// lowerComments holds all the comments in lower case, so that one search can rule out a dialect.
+	lowerComments string
 
 	pythonLines []pythonLine // filled on first use
 	// blocks holds the last answer of restOfBlock for each indentation, so that a block is walked once.
@@ -55,6 +57,9 @@ func matchesIn(pattern *regexp.Regexp, s string) iter.Seq2[[]string, int] {
 // commentsWith yields the comments that contain word, ignoring case. word must be in lower case.
 func (s *source) commentsWith(word string) iter.Seq[comment] {
 	return func(yield func(comment) bool) {
+		if !strings.Contains(s.lowerComments, word) {
+			return
+		}
 		for _, span := range s.comments {
 			content := s.Text[span.Start:span.End]
 			if !strings.Contains(strings.ToLower(content), word) {
@@ -65,6 +70,19 @@ func (s *source) commentsWith(word string) iter.Seq[comment] {
 			}
 		}
 	}
+}
+
+func joinInLowerCase(src string, spans []syntax.Span) string {
+	size := 0
+	for _, span := range spans {
+		size += span.End - span.Start
+	}
+	var joined strings.Builder
+	joined.Grow(size)
+	for _, span := range spans {
+		joined.WriteString(src[span.Start:span.End])
+	}
+	return strings.ToLower(joined.String())
 }
 
 // before returns the text on c's line that comes before it.

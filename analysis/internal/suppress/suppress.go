@@ -111,6 +111,7 @@ func Read(lang *syntax.Language, piece *syntax.Piece, lines *text.Mapper, commen
 		return p
 	}
 	s := &source{Piece: piece, language: lang, lines: lines, comments: comments, reaches: reaches}
+	s.lowerComments = joinInLowerCase(piece.Text, comments)
 	p.own = readFixpack(s)
 	p.add(p.own)
 	for _, linter := range lang.Linters {
