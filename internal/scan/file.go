@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -151,6 +152,9 @@ func (f *File) Update(src string) (*File, error) {
 
 // updateWithoutTree is like [File.Update], for a report: the trees of a whole project would not fit in memory.
 func (f *File) updateWithoutTree(src string) (*File, error) {
+	if f.tree == nil && f.runsRules() && len(src) <= text.MaxSource && !text.IsBinary(src) {
+		defer runtime.KeepAlive(syntax.ParseOnce(f.Language, src)) // the analysis takes the parse that is in use
+	}
 	next, err := f.Update(src)
 	if err != nil {
 		return nil, err

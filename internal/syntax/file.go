@@ -56,7 +56,14 @@ func Parse(lang *Language, src string) *File {
 		return f
 	}
 	cuts, _ := lang.cutUntil(src, cut{}, func(cut) bool { return false })
-	return newFile(lang, src, parseParts(lang, src, cuts))
+	return newFile(lang, src, parseParts(lang, src, cuts, sharedPiece))
+}
+
+// ParseOnce is like [Parse] for a text that will not be edited, such as a file of a scan. It
+// is quicker because it shares no piece with other files. [Parse] still finds the File itself.
+func ParseOnce(lang *Language, src string) *File {
+	cuts, _ := lang.cutUntil(src, cut{}, func(cut) bool { return false })
+	return newFile(lang, src, parseParts(lang, src, cuts, newPiece))
 }
 
 func newFile(lang *Language, src string, parts []Part) *File {
@@ -87,7 +94,7 @@ func (f *File) Update(src string) *File {
 
 	parts := make([]Part, 0, first+len(cuts)+len(f.Parts)-kept)
 	parts = append(parts, f.Parts[:first]...)
-	parts = append(parts, parseParts(f.Language, src, cuts)...)
+	parts = append(parts, parseParts(f.Language, src, cuts, sharedPiece)...)
 	for _, part := range f.Parts[kept:] {
 		parts = append(parts, Part{part.Piece, part.Offset + shift})
 	}

@@ -52,7 +52,7 @@ func (p *Piece) GaveUp() bool { return p.names != nil && len(p.nodes) == 0 }
 var parsers atomic.Int32
 
 // parseParts parses the pieces that cuts describe, on every idle core if there are many.
-func parseParts(lang *Language, src string, cuts []cut) []Part {
+func parseParts(lang *Language, src string, cuts []cut, parse func(lang *Language, src string, member bool) *Piece) []Part {
 	const piecesPerWorker = 16
 	parts := make([]Part, len(cuts))
 	var taken atomic.Int64
@@ -64,7 +64,7 @@ func parseParts(lang *Language, src string, cuts []cut) []Part {
 				return
 			}
 			c := cuts[i]
-			parts[i] = Part{sharedPiece(lang, src[c.start:c.end], c.member), c.start}
+			parts[i] = Part{parse(lang, src[c.start:c.end], c.member), c.start}
 		}
 	}
 	var workers sync.WaitGroup
@@ -87,14 +87,18 @@ func sharedPiece(lang *Language, src string, member bool) *Piece {
 	}
 
 	// Without the copy, each edited piece would keep another version of the whole file alive.
-	piece = &Piece{Text: strings.Clone(src), Member: member, language: lang}
+	piece = newPiece(lang, strings.Clone(src), member)
+	piecesInUse.put(key, piece)
+	return piece
+}
+
+func newPiece(lang *Language, src string, member bool) *Piece {
+	piece := &Piece{Text: src, Member: member, language: lang}
 	if lang.grammar != nil {
 		piece.names = lang.treeNames()
 		lang.parse(piece)
 		piece.scopes = findScopes(piece, lang.scopes)
 	}
-
-	piecesInUse.put(key, piece)
 	return piece
 }
 
