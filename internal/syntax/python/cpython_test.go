@@ -56,10 +56,17 @@ func cpython(t *testing.T) func(src string) verdict {
 var (
 	// compilersErrors are those of ours that CPython's compiler finds, and not its parser.
 	compilersErrors = regexp.MustCompile(`^"(return|break|continue)" cannot stand|^"await" needs|^a keyword argument is repeated`)
-	// notOurErrors are those of CPython's that the parser does not look for. It does not know the names of
-	// characters or of encodings, and allows the line break after a format specification that Python 3.12 does.
-	notOurErrors = regexp.MustCompile(`unknown Unicode character name|encoding|newlines are not allowed in format specifiers`)
+	// unknownNames are CPython's errors about the name of a character or of an encoding. The parser does not look those up.
+	unknownNames = regexp.MustCompile(`unknown Unicode character name|unknown encoding|encoding problem|'ascii' codec`)
+	// brokenSpecification matches a line break in a format specification that has a field.
+	brokenSpecification = regexp.MustCompile(`:[^{}]*\{\w+\}[^{}]*[\r\n]`)
 )
+
+// isAllowedByPython312 reports whether CPython's error is about a line break after a format specification.
+func isAllowedByPython312(src string, v verdict) bool {
+	return strings.Contains(v.ParseError, "newlines are not allowed in format specifiers") ||
+		strings.Contains(v.ParseError, "unterminated f-string") && brokenSpecification.MatchString(src)
+}
 
 // disagreement says how our parse of src differs from CPython's, or returns "".
 func disagreement(src string, v verdict) string {
@@ -73,7 +80,7 @@ func disagreement(src string, v verdict) string {
 		return fmt.Sprintf("only we reject it: %v", errs)
 	case v.ParseError == "":
 		return cmp.Diff(theirNodes(src, v), ourNodes(file))
-	case len(errs) == 0 && !notOurErrors.MatchString(v.ParseError):
+	case len(errs) == 0 && !unknownNames.MatchString(v.ParseError) && !isAllowedByPython312(src, v):
 		return "only CPython rejects it: " + v.ParseError
 	}
 	return ""
@@ -178,7 +185,7 @@ func theirNodes(src string, v verdict) (nodes []string) {
 }
 
 // libraryFiles returns every nth file of the installed standard library that is in UTF-8.
-func libraryFiles(t *testing.T, nth int) map[string]string {
+func libraryFiles(t testing.TB, nth int) map[string]string {
 	files, count := map[string]string{}, 0
 	err := filepath.WalkDir(testenv.PythonLibrary(t), func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".py" || strings.Contains(path, "-packages") {

@@ -1,5 +1,7 @@
 package python
 
+import "slices"
+
 func (p *parser) importStatement() kind {
 	p.take()
 	p.importedNames(p.dottedName)
@@ -9,21 +11,33 @@ func (p *parser) importStatement() kind {
 func (p *parser) importFromStatement() kind {
 	p.take()
 	p.moduleName()
-	k := nodeImportFromStatement
+	k, name := nodeImportFromStatement, p.undottedName
 	if module := p.last(); p.src[module.start:module.end] == "__future__" {
-		k = nodeFutureImportStatement
+		k, name = nodeFutureImportStatement, p.futureFeature
 	}
 	p.expect(kwImport)
 	switch m := p.mark(); {
-	case p.accept(tokStar):
+	case k == nodeImportFromStatement && p.accept(tokStar):
 		p.finish(m, nodeWildcardImport)
 	case p.accept(tokLeftParen):
-		p.importedName(p.undottedName)
-		p.restOfList(tokRightParen, func() { p.importedName(p.undottedName) })
+		p.importedName(name)
+		p.restOfList(tokRightParen, func() { p.importedName(name) })
 	default:
-		p.importedNames(p.undottedName)
+		p.importedNames(name)
 	}
 	return k
+}
+
+var futureFeatures = []string{
+	"annotations", "absolute_import", "barry_as_FLUFL", "division", "generator_stop",
+	"generators", "nested_scopes", "print_function", "unicode_literals", "with_statement",
+}
+
+func (p *parser) futureFeature() {
+	if p.next == tokName && !slices.Contains(futureFeatures, p.text(p.tokens[p.index])) {
+		p.report(p.offset(), "__future__ has no such feature")
+	}
+	p.undottedName()
 }
 
 // moduleName parses what stands between "from" and "import".

@@ -95,6 +95,8 @@ func skipTo(stops *[256]bool, src string, at int) int {
 
 // literalText scans up to the closing quote or, in a format specification, the closing brace.
 func (l *lexer) literalText(q quoting) {
+	// In a format specification, CPython takes "{{" for text only after a field.
+	bracesMayDouble := q.specDepth == 0
 	for {
 		l.at = skipTo(&textStops, l.src, l.at)
 		if l.endsText(q) {
@@ -105,10 +107,11 @@ func (l *lexer) literalText(q quoting) {
 			l.escape(q)
 		case !q.hasFields() || c != '{' && c != '}':
 			l.at++
-		case q.specDepth == 0 && l.peek(1) == c:
+		case bracesMayDouble && l.peek(1) == c:
 			l.at += len("{{")
 		case c == '{':
 			l.replacementField(q)
+			bracesMayDouble = true
 		default:
 			l.report(l.at, `a "}" in the text of an f-string must be doubled`)
 			l.at++

@@ -4,7 +4,8 @@
 // A lexer turns a piece into tokens. A recursive-descent parser, with a method for each rule of Python's
 // grammar, then builds the flat tree. Both reuse their buffers, so a parse allocates only its result.
 //
-// The parser rejects what CPython's does. Of the errors that only CPython's compiler finds, it knows those that
+// The parser rejects what CPython's does, but for an unknown name of a character (\N{…}) or of an encoding.
+// Of the errors that only CPython's compiler finds, it knows those that
 // a misplaced edit tends to cause: "return", "break", "continue" or "await" out of place, and a repeated keyword argument.
 package python
 

@@ -196,3 +196,23 @@ func checkTree(t *testing.T, nodes []flat.Node, length int) {
 		}
 	}
 }
+
+// BenchmarkLibrary cuts and parses the installed standard library, on one core.
+func BenchmarkLibrary(b *testing.B) {
+	files := libraryFiles(b, 1)
+	size := 0
+	for _, src := range files {
+		size += len(src)
+	}
+	b.SetBytes(int64(size))
+	b.ReportAllocs()
+	for b.Loop() {
+		for _, src := range files {
+			for start, member := 0, false; start < len(src); {
+				end, nextIsMember := python.NextCut(src, start, member)
+				python.Parse(src[start:end], member)
+				start, member = end, nextIsMember
+			}
+		}
+	}
+}
