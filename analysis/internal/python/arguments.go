@@ -26,12 +26,12 @@ func argumentsOf(call syntax.Node) arguments {
 	}
 	for argument := range a.list.Children() {
 		a.last = argument
-		switch {
-		case argument.Kind() == "keyword_argument":
+		switch argument.Kind() {
+		case "keyword_argument":
 			a.keywords = append(a.keywords, argument)
-		case strings.HasPrefix(argument.Text(), "**"):
+		case "dictionary_splat":
 			a.hasDoubleStar = true
-		case strings.HasPrefix(argument.Text(), "*"):
+		case "list_splat":
 			a.hasStar = true
 		default:
 			a.positional = append(a.positional, argument)

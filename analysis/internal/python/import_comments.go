@@ -60,11 +60,16 @@ func formatSwitch(comment string) (off, on bool) {
 }
 
 func turnsToolOff(piece *syntax.Piece) bool {
-	return hasIsortAction(piece, syntax.Span{End: len(piece.Text)}, "off", "skip_file") ||
-		slices.ContainsFunc(piece.Comments, func(comment syntax.Span) bool {
-			off, _ := formatSwitch(piece.Text[comment.Start:comment.End])
-			return off
-		})
+	return slices.ContainsFunc(piece.Comments, func(span syntax.Span) bool {
+		comment := piece.Text[span.Start:span.End]
+		// Most comments have no colon, and need not meet the patterns.
+		if !strings.Contains(comment, ":") {
+			return false
+		}
+		off, _ := formatSwitch(comment)
+		action := isortAction(comment)
+		return off || action == "off" || action == "skip_file"
+	})
 }
 
 // isSortingOff reports whether "isort: skip_file", or an "isort: off" above it, covers offset.

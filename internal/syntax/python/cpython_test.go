@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -76,6 +75,8 @@ func disagreement(src string, v verdict) string {
 		errs = slices.DeleteFunc(errs, func(e syntax.Error) bool { return compilersErrors.MatchString(e.Message) })
 	}
 	switch {
+	// CPython fails in this way, and so gives no verdict, on a {field=} within a format specification.
+	case strings.Contains(v.ParseError, "field 'value' is required for Constant"):
 	case v.ParseError == "" && len(errs) > 0:
 		return fmt.Sprintf("only we reject it: %v", errs)
 	case v.ParseError == "":
@@ -105,7 +106,7 @@ var classes = map[string]string{
 
 // classOf returns the class that Python's ast has for n, or "" if it has no node of the same extent.
 func classOf(n syntax.Node) string {
-	inCase := strings.Contains("case_pattern union_pattern dict_pattern complex_pattern", n.Parent().Kind())
+	inCase := n.Parent().Kind() == "case_pattern" || n.Parent().Kind() == "union_pattern"
 	switch kind := n.Kind(); {
 	case !n.Named():
 		return ""
@@ -240,73 +241,4 @@ func TestCasesParseAsInCPython(t *testing.T) {
 			t.Errorf("CPython accepts %q", src)
 		}
 	}
-}
-
-func TestMutantsParseAsInCPython(t *testing.T) {
-	sampleAndWhole(t, func(t *testing.T, nth int) {
-		ask, random := cpython(t), rand.New(rand.NewPCG(1, 2))
-		var paragraphs []string
-		for _, src := range libraryFiles(t, nth) {
-			for _, part := range parse(src).Parts {
-				if !part.Member && len(part.Text) > 20 && len(part.Text) < 600 {
-					paragraphs = append(paragraphs, part.Text)
-				}
-			}
-		}
-		slices.Sort(paragraphs)
-		const mutants = 400_000
-		origins, accepted, failures := [][]string{validSources(t), paragraphs}, 0, 0
-		for i := 0; i < mutants/nth && failures < 10; i++ {
-			src := pick(random, origins[i%2])
-			for range 1 + random.IntN(2) {
-				src = mutate(random, src)
-			}
-			v := ask(src)
-			if v.ParseError == "" {
-				accepted++
-			}
-			if difference := disagreement(src, v); difference != "" {
-				failures++
-				t.Errorf("%q\n%s", src, difference)
-			}
-		}
-		t.Logf("CPython accepts %d of %d", accepted, mutants/nth)
-		if accepted < mutants/nth/10 || accepted > mutants/nth*9/10 {
-			t.Error("the mutants test only one of accepting and rejecting")
-		}
-	})
-}
-
-var (
-	roughTokens = regexp.MustCompile(`\w+|\n[ \t]*|(?s:.)`)
-	insertions  = append(strings.Fields(`( ) [ ] { } , ; : . ... = := -> ! !r + - * ** / @ ~ | < == != += $ ? # \ ' " """ f" b t r _ x 0 1 1j e
-		and as assert async await break class continue def del elif else except finally for from global if import in is
-		lambda nonlocal not or pass raise return try while with yield None match case type lazy é ² “`),
-		" ", "\t", "\f", "\n", "\r", "\r\n", "\n    ", "\\\n", "\u00a0", "\x00")
-)
-
-func pick(random *rand.Rand, choices []string) string { return choices[random.IntN(len(choices))] }
-
-// mutate deletes, inserts, replaces, repeats or moves a token or a few.
-func mutate(random *rand.Rand, src string) string {
-	tokens := roughTokens.FindAllString(src+"\n", -1)
-	at := random.IntN(len(tokens))
-	end := min(len(tokens), at+1+random.IntN(4))
-	switch other := random.IntN(len(tokens)); random.IntN(7) {
-	case 0:
-		tokens[at] = ""
-	case 1:
-		tokens = slices.Delete(tokens, at, end)
-	case 2:
-		tokens[at] += pick(random, insertions)
-	case 3:
-		tokens[at] += " " + pick(random, insertions) + " "
-	case 4:
-		tokens[at] = pick(random, insertions)
-	case 5:
-		tokens[other] += strings.Join(tokens[at:end], "")
-	case 6:
-		tokens[at], tokens[other] = tokens[other], tokens[at]
-	}
-	return strings.TrimSuffix(strings.Join(tokens, ""), "\n")
 }

@@ -176,7 +176,8 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("the whole has %v, and the pieces %v", whole.Errors, file.Errors())
 		}
 		isSame := func(a python.Span, b syntax.Span) bool { return syntax.Span(a) == b }
-		if len(whole.Errors) == 0 && !(slices.EqualFunc(whole.Strings, file.Strings(), isSame) && slices.EqualFunc(whole.Comments, file.Comments(), isSame)) {
+		agree := slices.EqualFunc(whole.Strings, file.Strings(), isSame) && slices.EqualFunc(whole.Comments, file.Comments(), isSame)
+		if len(whole.Errors) == 0 && !agree {
 			t.Fatalf("the whole has %v and %v, and the pieces %v and %v", whole.Strings, whole.Comments, file.Strings(), file.Comments())
 		}
 	})
