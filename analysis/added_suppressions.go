@@ -172,7 +172,6 @@ func suppressionsIn(path, src string) (found []*suppressionAt, generated bool) {
 	for i, part := range file.Parts {
 		facts, _ := c.prepare(part.Piece)
 		pass := context.NewPass(i, facts)
-		generated = generated || isGenerated(pass)
 		for _, w := range readSuppressions(pass, text.NewMapper(part.Text)).Written() {
 			start, end := part.Offset+w.Start, part.Offset+w.End
 			found = append(found, &suppressionAt{
@@ -180,7 +179,7 @@ func suppressionsIn(path, src string) (found []*suppressionAt, generated bool) {
 			})
 		}
 	}
-	return found, generated
+	return found, isGenerated(path, file)
 }
 
 // codeAt returns the code that the comment between two offsets is about, less all space.

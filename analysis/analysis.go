@@ -2,8 +2,8 @@
 //
 // The result depends only on the text and the options: nothing is read from disk.
 //
-// A file is checked in pieces. In Python, each top-level statement or method is one. A [Result]
-// keeps each piece's reports, and the file-wide names that the rules looked up for it. After an
+// A file is checked in pieces. In Python, Go, JavaScript and TypeScript, each top-level definition or method is one.
+// A [Result] keeps each piece's reports, and the file-wide names that the rules looked up for it. After an
 // edit, [Result.Update] runs the rules only on the pieces whose text or looked-up names changed.
 package analysis
 
@@ -36,6 +36,8 @@ type Result struct {
 	file         *syntax.File
 	pieceResults []*pieceResult // one for each part of the file
 	globals      map[string][]string
+	// hasCutOffQuery says that a query was cut off, so that its matches are missing from the pieces' runs.
+	hasCutOffQuery bool
 }
 
 // Analyze checks src. The path, with forward slashes and relative to the project's root,

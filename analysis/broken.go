@@ -7,8 +7,8 @@ import (
 )
 
 // brokenCode is the code in which no fix is offered, because a syntax error makes its tree unreliable.
-// An error in a function spoils the outermost function around it. Any other error spoils
-// its whole piece, and all the file's code that is outside functions.
+// An error in a function spoils the outermost function around it. Any other error spoils the whole file or,
+// in a language whose pieces stand alone, its piece and all the file's code that is outside functions.
 type brokenCode struct {
 	scopes []syntax.Scope
 	spans  []syntax.Span
@@ -18,13 +18,17 @@ type brokenCode struct {
 
 func findBrokenCode(file *syntax.File) brokenCode {
 	b := brokenCode{scopes: file.Scopes()}
+	wholeFile := brokenCode{spans: []syntax.Span{{End: len(file.Text) + 1}}}
 	for _, part := range file.Parts {
 		if part.OpenString {
-			return brokenCode{spans: []syntax.Span{{End: len(file.Text) + 1}}}
+			return wholeFile
 		}
 		var spans []syntax.Span
 		for _, e := range part.Errors {
 			span, ok := outermostFunction(b.scopes, part.Offset+e.Offset)
+			if !ok && !file.Language.PiecesStandAlone {
+				return wholeFile
+			}
 			if !ok {
 				b.outsideFunctions = true
 				spans = []syntax.Span{{Start: part.Offset, End: part.Offset + len(part.Text)}}

@@ -17,13 +17,14 @@ type checker struct {
 	// perPiece holds the rules that are called once for a piece, and perNode the others by kind of node.
 	perPiece []*rule.Rule
 	perNode  syntax.Table[[]*rule.Rule]
+	queries  []*Query
 }
 
 func newChecker(path string, lang *syntax.Language, opts *Options) *checker {
 	c := &checker{path: path, settings: opts.settings(), language: languages[lang.Name]}
-	rules := append(builtinRules(), queryRules(lang, opts)...)
+	c.queries = queriesFor(lang, opts)
 	byKind := map[string][]*rule.Rule{}
-	for _, r := range rules {
+	for _, r := range builtinRules() {
 		if !slices.Contains(r.Languages, lang.Name) || slices.Contains(opts.Disabled, r.ID) {
 			continue
 		}
@@ -60,10 +61,15 @@ func (c *checker) check(file *syntax.File, previous *Result) (*Result, error) {
 	}
 
 	context := &rule.Context{Path: c.path, Settings: &c.settings, File: file, Globals: r.globals}
-	limit := &reportLimit{context: context, checker: c}
-	script := rule.HasShebang(file.Text)
+	at := piecePosition{script: rule.HasShebang(file.Text), generated: isGenerated(c.path, file), eol: context.FileEOL()}
+	limit := &reportLimit{context: context, checker: c, isGenerated: at.generated}
+	runs := r.runQueries(previous)
 	for i, pr := range r.pieceResults {
-		at := piecePosition{first: i == 0, last: i == len(r.pieceResults)-1, script: script}
+		at.first = i == 0
+		at.last = i == len(r.pieceResults)-1
+		if runs != nil {
+			at.runs = runs[i]
+		}
 		pieceFacts, isNew := facts[i]
 		if !isNew && pr.isCurrent(at, changed) {
 			continue
@@ -125,6 +131,10 @@ func (c *checker) run(pass *rule.Pass, exports []rule.Binding, at piecePosition,
 		}
 		return true
 	})
+	for i, q := range c.queries {
+		running = q.rule
+		q.reportHits(pass, at.runs[q.query.Reach], i)
+	}
 	pr.finish(pass, lines)
 	return pr
 }

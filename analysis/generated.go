@@ -3,20 +3,20 @@ package analysis
 import (
 	"strings"
 
-	"github.com/fixpack/fixpack/analysis/internal/rule"
+	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
 // isGenerated reports whether a tool wrote the file, so that nobody should edit it.
 // It is always false in a language whose generated files are checked.
-func isGenerated(pass *rule.Pass) bool {
-	switch lang := pass.Language; {
+func isGenerated(path string, file *syntax.File) bool {
+	switch lang := file.Language; {
 	case lang.ChecksGeneratedFiles:
 		return false
-	case lang.MayBeMinified && (strings.Contains(pass.Path, ".min.") || isMinified(pass.Text)):
+	case lang.MayBeMinified && (strings.Contains(path, ".min.") || isMinified(file.Text)):
 		return true
 	}
-	line, _ := generatedMarker(pass.Text)
+	line, _ := generatedMarker(file.Text)
 	return line > 0
 }
 

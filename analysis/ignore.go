@@ -153,22 +153,25 @@ func (r *Result) canAppendComment(offset int) bool {
 	return !syntax.Covers(part.Strings, offset-part.Offset) && !syntax.Covers(part.Comments, offset-part.Offset)
 }
 
-// hereDocument returns the shell redirection that holds offset. A script is one piece.
+// hereDocument returns the shell redirection that holds offset. A shell script is one piece.
 func (r *Result) hereDocument(offset int) syntax.Node {
 	return suppress.HereDocument(r.file.Parts[0].Piece, offset)
 }
 
 // endsInSlashComment reports whether the line that ends at offset has a "//" comment, of which ours would become a part.
 func (r *Result) endsInSlashComment(offset int) bool {
-	n := r.file.Parts[0].Root().At(offset - 1)
+	part := r.file.Parts[r.file.PartAt(offset-1)]
+	n := part.Root().At(offset - 1 - part.Offset)
 	return n.IsComment() && strings.HasPrefix(n.Text(), "//")
 }
 
 // isJSXText reports whether offset lies between an element's tags, where "//" would be shown on the page.
 func (r *Result) isJSXText(offset int) bool {
-	n := r.file.Parts[0].Root().At(offset)
+	part := r.file.Parts[r.file.PartAt(offset)]
+	offset -= part.Offset
+	n := part.Root().At(offset)
 	// The grammar may give the space between tags to the token after it.
-	for n.Exists() && n.Start() <= offset && strings.TrimSpace(r.file.Text[n.Start():offset]) == "" {
+	for n.Exists() && n.Start() <= offset && strings.TrimSpace(part.Text[n.Start():offset]) == "" {
 		n = n.Parent()
 	}
 	return n.Kind() == "jsx_text" || n.Kind() == "jsx_element"

@@ -17,17 +17,17 @@ var ErrTooManyFindings = errors.New("it has more than the limit of 100,000 findi
 // The first [text.MaxFindings] are kept unseen. Past those it drops what comments silence, which takes the
 // directives of the whole file, and counts the rest. So it holds twice the limit at most, and refuses no file within it.
 type reportLimit struct {
-	context *rule.Context
-	checker *checker
+	context     *rule.Context
+	checker     *checker
+	isGenerated bool
 	// kept counts the reports so far, less those that were dropped as silenced.
 	kept int
 	// across holds the directives that reach between pieces, once they are needed.
 	across *suppress.Set
 
 	// These are about the piece of pass.
-	pass        *rule.Pass
-	inside      *suppress.Set
-	isGenerated bool
+	pass   *rule.Pass
+	inside *suppress.Set
 }
 
 // isExceeded reports whether the file is known to have too many findings. If it is false, it may still have.
@@ -49,7 +49,6 @@ func (l *reportLimit) isSilenced(pass *rule.Pass, r *report) bool {
 	if l.pass != pass {
 		l.pass = pass
 		l.inside = pass.Suppressions.Inside()
-		l.isGenerated = isGenerated(pass)
 	}
 	// What is kept of this piece now depends on the others.
 	offset := pass.DependOnFile()

@@ -32,8 +32,17 @@ type pieceResult struct {
 	lineCount int
 }
 
-// A piecePosition says whether a piece is the file's first or last, and whether the file has a shebang.
-type piecePosition struct{ first, last, script bool }
+// A piecePosition is what a piece's reports depend on in the file around it.
+type piecePosition struct {
+	// first and last say that the piece begins the file, and that it ends it.
+	first, last bool
+	// script says that the file has a shebang, and generated that a tool wrote it.
+	script, generated bool
+	// eol is the line end that the file gives to new lines in all its pieces, if it does.
+	eol string
+	// runs holds the piece's place in the runs of the team's queries.
+	runs placesInRuns
+}
 
 // A report is a rule's report, with its lines and columns within the piece.
 type report struct {
@@ -80,6 +89,10 @@ func (pr *pieceResult) finish(pass *rule.Pass, lines *text.Mapper) {
 	slices.SortStableFunc(pr.reports, func(a, b report) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), strings.Compare(a.rule.ID, b.rule.ID))
 	})
+	// A query's match of a whole class goes on into later pieces.
+	if slices.ContainsFunc(pr.reports, func(r report) bool { return r.End > len(pass.Text) }) {
+		lines = pr.followIntoLaterPieces(pass)
+	}
 	starts, ends := lines.Cursor(text.UTF32), lines.Cursor(text.UTF32)
 	for i := range pr.reports {
 		r := &pr.reports[i]
@@ -92,12 +105,25 @@ func (pr *pieceResult) finish(pass *rule.Pass, lines *text.Mapper) {
 			}
 		}
 	}
-	if isGenerated(pass) {
+	if pr.position.generated {
 		pr.reports = nil
 	}
 	pr.suppressions = pass.Suppressions
 	inside := pr.suppressions.Inside()
 	pr.reports = slices.DeleteFunc(pr.reports, func(r report) bool { return r.isSilencedBy(inside, 0) })
+}
+
+// followIntoLaterPieces drops the reports that go on past the piece and are
+// suppressed there. It returns the lines of the file from the piece's start.
+func (pr *pieceResult) followIntoLaterPieces(pass *rule.Pass) *text.Mapper {
+	file, offset := rule.FromFile(pass, "file", func(file *syntax.File) *syntax.File { return file })
+	pr.readFile = true
+	end := offset + slices.MaxFunc(pr.reports, func(a, b report) int { return cmp.Compare(a.End, b.End) }).End
+	for _, part := range file.Parts[file.PartAt(offset)+1 : file.PartAt(end-1)+1] {
+		inside := suppress.Read(file.Language, part.Piece, text.NewMapper(part.Text), part.Comments, nil).Inside()
+		pr.reports = slices.DeleteFunc(pr.reports, func(r report) bool { return r.isSilencedBy(inside, offset-part.Offset) })
+	}
+	return text.NewMapper(file.Text[offset:end])
 }
 
 // reuseResults returns, for each part, the old result for the same piece, or nil if the piece is new.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -49,6 +50,7 @@ func (e *QueryError) Error() string {
 
 // A Query is a team's own rule, compiled. It is safe for concurrent use.
 type Query struct {
+	rule        *rule.Rule // with no Check
 	doc         Rule
 	query       *syntax.Query
 	message     template
@@ -74,6 +76,7 @@ func CompileQuery(r QueryRule) (*Query, error) {
 		return nil, &QueryError{"query", text.NewMapper(r.Query).Line(problem.Offset) + 1, problem.Message}
 	}
 	q := &Query{doc: r.doc(), query: query}
+	q.rule = &rule.Rule{Doc: q.doc}
 	// A message may mention "@Override", so a name in it that is no capture is left as text.
 	q.message, _ = parseTemplate(r.Message, query.Captures)
 	if r.Replacement != nil {

@@ -67,7 +67,7 @@ var ruleFolders = []struct {
 	{shell.Rules, &shell.Language},
 	{yaml.Rules, &yaml.Language},
 	{markdown.Rules, &markdown.Language},
-	{javascript.Rules, nil},
+	{javascript.Rules, &javascript.Language},
 	{golang.Rules, &golang.Language},
 	{comment.Rules, nil},
 }

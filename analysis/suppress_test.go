@@ -100,6 +100,6 @@ func FuzzDialects(f *testing.F) {
 			result.Ignore(finding)
 		}
 		cut %= uint(len(src) + 1)
-		checkUpdate(t, result, path, src, src[:cut]+src[min(cut+20, uint(len(src))):])
+		checkUpdate(t, result, path, src, src[:cut]+src[min(cut+20, uint(len(src))):], analysis.Options{})
 	})
 }

@@ -17,6 +17,9 @@ func Broke(before, after *File) (Error, bool) {
 	if lang.rejectsValidCode {
 		return Error{}, false
 	}
+	if slices.ContainsFunc(after.Parts, Part.isBroken) {
+		before, after = before.asJudged(), after.asJudged()
+	}
 	if e, found := newlyGivenUp(before, after); found {
 		return e, true
 	}
@@ -50,6 +53,15 @@ func Broke(before, after *File) (Error, bool) {
 		return e, true
 	}
 	return newlyUnpaired(before, after)
+}
+
+// asJudged returns the parse by which a change to f is judged. Where pieces serve speed alone that is
+// the whole file's, so that no refusal depends on where a cut fell.
+func (f *File) asJudged() *File {
+	if f.Language.PiecesStandAlone || len(f.Parts) == 1 {
+		return f
+	}
+	return ParseWhole(f.Language, f.Text)
 }
 
 // newIndentationError returns a certain error with a new message on a new line. It is needed
@@ -89,6 +101,9 @@ func newlyUnpaired(before, after *File) (Error, bool) {
 // bracketSurplus returns how many more brackets the file's tokens open than they close.
 func (f *File) bracketSurplus() (surplus int) {
 	for _, part := range f.Parts {
+		if !part.isBroken() && len(f.Parts) > 1 {
+			continue // its brackets pair up
+		}
 		part.Root().Walk(func(n Node) bool {
 			if !n.isMissing() {
 				surplus += bracketDepth(n.Kind())

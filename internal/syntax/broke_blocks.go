@@ -140,7 +140,11 @@ func (c *blockCheck) parses(code string) bool {
 }
 
 func (c *blockCheck) errorsIn(f frame, code string) []Error {
-	return Parse(c.lang, f.above+code+"\n"+f.below).Errors()
+	parse := ParseWhole
+	if c.lang.PiecesStandAlone {
+		parse = Parse
+	}
+	return parse(c.lang, f.above+code+"\n"+f.below).Errors()
 }
 
 func (c *blockCheck) newText(l lineRange) string { return linesOf(c.after, l.start, l.end) }

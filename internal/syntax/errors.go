@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/syntax/flat"
@@ -35,8 +36,29 @@ func (e Error) Certain() bool {
 }
 
 // Errors returns the file's syntax errors in order.
-func (f *File) Errors() []Error {
+func (f *File) Errors() []Error { return f.errors(len(f.Parts)) }
+
+// firstErrors is like Errors, but may leave out or misplace those after the first. That saves a parse of the rest of the file.
+func (f *File) firstErrors() []Error {
+	// The next piece is needed, since an unclosed bracket becomes an error only at its first line.
+	return f.errors(2)
+}
+
+// errors returns the errors of the pieces. A language that has errorsAcross
+// finds them in that many pieces, from the first that is broken.
+func (f *File) errors(pieces int) []Error {
+	first := slices.IndexFunc(f.Parts, Part.isBroken)
+	if first < 0 {
+		return nil
+	}
 	var all []Error
+	if find := f.Language.errorsAcross; find != nil && first < len(f.Parts)-1 {
+		start, last := f.Parts[first].Offset, f.Parts[min(first+pieces, len(f.Parts))-1]
+		for _, e := range find(f.Parts[first].frame, f.Text[start:last.Offset+len(last.Text)]) {
+			all = append(all, Error{start + e.Offset, e.Message})
+		}
+		return all
+	}
 	for _, part := range f.Parts {
 		for _, e := range part.Errors {
 			all = append(all, Error{part.Offset + e.Offset, e.Message})

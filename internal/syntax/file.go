@@ -1,7 +1,7 @@
 // Package syntax turns source text into syntax trees, scopes and syntax errors.
 //
-// A file is cut into pieces that parse on their own: in Python, top-level
-// statements and the methods of top-level classes. Tree-sitter parses each piece,
+// A file is cut into pieces that parse on their own: in Python, Go, JavaScript and TypeScript,
+// top-level statements and the members of top-level classes. Tree-sitter parses each piece,
 // and its tree is copied into a flat Go slice and freed at once. So a walk makes no
 // cgo call, nothing needs closing, a half-typed function cannot upset the parse of
 // the next one, and an edit costs the parse of the piece that it touches.
@@ -66,6 +66,12 @@ func ParseOnce(lang *Language, src string) *File {
 	return newFile(lang, src, parseParts(lang, src, cuts, newPiece))
 }
 
+// ParseWhole parses src as one piece, which costs a parse of all of it. For valid code the
+// scopes, comments and strings are those of [Parse]. The result must not be updated.
+func ParseWhole(lang *Language, src string) *File {
+	return &File{Language: lang, Text: src, Parts: parseParts(lang, src, []cut{{end: len(src)}}, sharedPiece)}
+}
+
 func newFile(lang *Language, src string, parts []Part) *File {
 	f := &File{Language: lang, Text: src, Parts: parts}
 	filesInUse.put(fileKey{lang, len(src)}, f)
@@ -126,29 +132,6 @@ func (f *File) spans(of func(*Piece) []Span) []Span {
 func Covers(spans []Span, offset int) bool {
 	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > offset })
 	return i < len(spans) && spans[i].Start <= offset
-}
-
-// A cut says where in a file a piece lies.
-type cut struct {
-	start, end int
-	member     bool // see [Piece.Member]
-}
-
-// cutUntil cuts src into pieces, of which the first begins at from. It goes on to the end of
-// src, or until stop is true of the next piece. It also returns where that next piece begins.
-func (l *Language) cutUntil(src string, from cut, stop func(next cut) bool) (cuts []cut, next cut) {
-	for {
-		next = cut{start: len(src)}
-		if l.nextCut != nil {
-			next = l.nextCut(src, from)
-		}
-		from.end = next.start
-		cuts = append(cuts, from)
-		if next.start >= len(src) || stop(next) {
-			return cuts, next
-		}
-		from = next
-	}
 }
 
 // Docstrings returns the spans of the triple-quoted strings that begin a line, in a language

@@ -17,7 +17,7 @@ func (f *File) FirstGap() (Gap, bool) {
 			return Gap{Error: Error{part.Offset, GaveUp(part.limit).Message}}, true
 		}
 	}
-	errs := f.Errors()
+	errs := f.firstErrors()
 	if len(errs) == 0 {
 		return f.gapInValidCode()
 	}
@@ -30,13 +30,9 @@ func (f *File) FirstGap() (Gap, bool) {
 
 // gapInValidCode finds what the language's own parser accepts and the grammar does not.
 func (f *File) gapInValidCode() (Gap, bool) {
-	if !f.Language.hasOwnParser {
-		return Gap{}, false
-	}
-	for _, e := range treeErrors(f.Parts[0].Piece) {
-		// A token that the parser made up, such as a last line end, hides no code.
-		if e.Message == skippedText {
-			return Gap{e, true}, true
+	for _, part := range f.Parts {
+		if part.skipped != nil {
+			return Gap{Error{part.Offset + part.skipped.Offset, skippedText}, true}, true
 		}
 	}
 	return Gap{}, false

@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"slices"
 
 	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax/treesitter"
@@ -28,10 +29,12 @@ var goLanguage = &Language{
 
 	grammar:      treesitter.GoGrammar,
 	parse:        parseGo,
+	nextCut:      nextGoCut,
+	frameOf:      goFrame,
+	errorsAcross: goErrors,
 	scopes:       goScope,
 	stringKinds:  []string{"interpreted_string_literal", "raw_string_literal"},
 	frames:       []frame{{}, {"package p\n", ""}, {"package p\nfunc f() {\n", "}"}},
-	hasOwnParser: true,
 }
 
 var goGates = &Gates{
@@ -60,13 +63,22 @@ func countGoNames(parameter Node) (count int) {
 // parseGo takes its errors from Go's own parser, which knows the language as it is today.
 func parseGo(p *Piece) {
 	parsePlainly(p)
-	p.Errors = nil
-	_, err := parser.ParseFile(token.NewFileSet(), "", sanitize(p.Text), parser.SkipObjectResolution)
+	// A token that the grammar made up, such as a last line end, hides no code.
+	if i := slices.IndexFunc(p.Errors, func(e Error) bool { return e.Message == skippedText }); i >= 0 {
+		p.skipped = &p.Errors[i]
+	}
+	p.Errors = goErrors(p.frame, p.Text)
+}
+
+// goErrors returns what go/parser finds in src. Of its frame only the package clause is needed.
+func goErrors(f frame, src string) (found []Error) {
+	_, err := parser.ParseFile(token.NewFileSet(), "", sanitize(f.above+src), parser.SkipObjectResolution)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		for _, e := range list {
-			p.Errors = append(p.Errors, Error{e.Pos.Offset, e.Msg})
+			found = append(found, Error{max(0, e.Pos.Offset-len(f.above)), e.Msg})
 		}
 	}
+	return found
 }
 
 func goScope(n Node) (s Scope) {

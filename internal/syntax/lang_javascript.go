@@ -26,6 +26,9 @@ var javaScriptLanguage = &Language{
 
 	grammar:          treesitter.JavaScriptGrammar,
 	parse:            parseNewer(newerScript),
+	nextCut:          nextJSXCut,
+	frameOf:          scriptFrame,
+	classKinds:       scriptClassKinds,
 	scopes:           scriptScope,
 	stringKinds:      scriptStringKinds,
 	frames:           scriptFrames,
@@ -43,6 +46,8 @@ func hasFlowTypes(f *File) bool {
 var scriptLiterals = lazy.Regexp(slashComments + "`(?:\\\\(?s:.)|[^`\\\\])*`|" + shortStrings)
 
 var scriptStringKinds = []string{"string", "template_string", "jsx_text"}
+
+var scriptClassKinds = []string{"export_statement", "ambient_declaration", "class_declaration", "abstract_class_declaration", "class_body"}
 
 var scriptFrames = []frame{{}, {"class A {\n", "}"}, {"interface A {\n", "}"}, {"a = {\n", "}"}, {"a = [\n", "]"}, {"switch (a) {\n", "}"}}
 

@@ -22,6 +22,7 @@ var pythonLanguage = &Language{
 	HasDocstrings:     true,
 	HasIndentedBlocks: true,
 	NamedAboveCode:    true,
+	PiecesStandAlone:  true,
 
 	Linters:      []Linter{Flake8, Ruff, Bandit, Pylint, Mypy},
 	Gates:        pythonGates,
@@ -35,6 +36,9 @@ var pythonLanguage = &Language{
 	nextCut: nextPythonCut,
 	scopes:  pythonScope,
 	frames:  []frame{{}, {"async def f():\n", ""}},
+
+	memberFrame: "class A:\n",
+	classKinds:  []string{"decorated_definition", "class_definition", "block"},
 }
 
 var pythonLiterals = lazy.Regexp(hashComments + tripleQuotes + shortStrings)

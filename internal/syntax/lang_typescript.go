@@ -19,6 +19,9 @@ var typeScriptLanguage = &Language{
 
 	grammar:     treesitter.TypeScriptGrammar,
 	parse:       parseNewer(newerTypeScript),
+	nextCut:     nextTypeScriptCut,
+	frameOf:     scriptFrame,
+	classKinds:  scriptClassKinds,
 	scopes:      scriptScope,
 	stringKinds: scriptStringKinds,
 	frames:      scriptFrames,
@@ -40,6 +43,9 @@ var tsxLanguage = &Language{
 
 	grammar:     treesitter.TSXGrammar,
 	parse:       parseNewer(newerTypeScript),
+	nextCut:     nextJSXCut,
+	frameOf:     scriptFrame,
+	classKinds:  scriptClassKinds,
 	scopes:      scriptScope,
 	stringKinds: scriptStringKinds,
 	frames:      scriptFrames,

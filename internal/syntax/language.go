@@ -47,6 +47,9 @@ type Language struct {
 	HasHashHeadings bool
 	// HasCodeFences says that a file may quote code between lines of ``` or ~~~.
 	HasCodeFences bool
+	// PiecesStandAlone says that a piece bounds what a syntax error spoils, and what a query's match underlines.
+	// In other languages pieces serve speed alone, and those reach as far as they would in the whole file.
+	PiecesStandAlone bool
 	// NamedAboveCode says that an answer copied from a chat page often has Name above a block of code.
 	NamedAboveCode bool
 
@@ -73,6 +76,14 @@ type Language struct {
 	parse func(*Piece)
 	// nextCut finds where the next piece begins. If it is nil, a file is one piece.
 	nextCut func(src string, from cut) cut
+	// frameOf returns the code that stands in for the text around a piece. If it is nil, no piece needs any.
+	frameOf func(src string, piece, next cut) frame
+	// memberFrame is what tree-sitter needs above a member for a query, in a language with no frameOf.
+	memberFrame string
+	// classKinds are the kinds of node that reach over several pieces where a class is cut into its members.
+	classKinds []string
+	// errorsAcross parses a run of pieces as one text. It is set where an error must be exactly that of the whole file.
+	errorsAcross func(f frame, src string) []Error
 	// scopes tells which nodes are definitions.
 	scopes scopeReader
 	// stringKinds are the kinds of node that hold text, and not code. [readTree] looks for them.
@@ -83,8 +94,6 @@ type Language struct {
 	rejectsValidCode bool
 	// hasMacros says that the grammar's errors are often a preprocessor's work.
 	hasMacros bool
-	// hasOwnParser says that a piece's errors come from the language's own parser, and not from the grammar.
-	hasOwnParser bool
 	// isUnknownDialect reports whether a file is in a dialect of which the grammar rejects much.
 	isUnknownDialect func(*File) bool
 }

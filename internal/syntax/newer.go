@@ -26,8 +26,8 @@ func parseNewer(rewrites []rewrite) func(*Piece) {
 		// One error can hide the next.
 		const rounds = 3
 		src := sanitize(p.Text)
-		p.nodes, p.limit = p.language.grammar().Parse(nil, src)
-		for range rounds {
+		p.nodes, p.limit = p.parseInFrame(src)
+		for round := 0; round < rounds && treeErrors(p) != nil; round++ {
 			regions, size := errorRegions(p)
 			changed := false
 			for _, region := range regions {
@@ -40,7 +40,7 @@ func parseNewer(rewrites []rewrite) func(*Piece) {
 				break
 			}
 			retry := &Piece{Text: p.Text, names: p.names}
-			retry.nodes, retry.limit = p.language.grammar().Parse(nil, src)
+			retry.nodes, retry.limit = p.parseInFrame(src)
 			if _, left := errorRegions(retry); len(retry.nodes) == 0 || left >= size {
 				break
 			}

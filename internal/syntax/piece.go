@@ -34,7 +34,14 @@ type Piece struct {
 	nodes    []flat.Node
 	limit    error // the [flat.Limit] at which the parser gave up, if it did
 	scopes   []Scope
+	// frame stands in for the text around the piece. In the tree its tokens have no width.
+	frame frame
+	// skipped is the first text that the grammar could not read, where Errors come from another parser.
+	skipped *Error
 }
+
+// Frame returns the code to put above and below Text for it to parse as it does in its file. Python's pieces have none.
+func (p *Piece) Frame() (above, below string) { return p.frame.above, p.frame.below }
 
 // Root returns the root of the tree, which is absent in a language with no grammar.
 func (p *Piece) Root() Node {
@@ -47,12 +54,14 @@ func (p *Piece) Root() Node {
 // GaveUp reports whether the parser reached its limit, and so left the piece with no tree.
 func (p *Piece) GaveUp() bool { return p.names != nil && len(p.nodes) == 0 }
 
+func (p *Piece) isBroken() bool { return len(p.Errors) > 0 }
+
 // parsers counts the goroutines that are parsing. During a scan each core has a file already,
 // and more goroutines would not help.
 var parsers atomic.Int32
 
 // parseParts parses the pieces that cuts describe, on every idle core if there are many.
-func parseParts(lang *Language, src string, cuts []cut, parse func(lang *Language, src string, member bool) *Piece) []Part {
+func parseParts(lang *Language, src string, cuts []cut, parse func(lang *Language, src string, c cut) *Piece) []Part {
 	const piecesPerWorker = 16
 	parts := make([]Part, len(cuts))
 	var taken atomic.Int64
@@ -64,7 +73,7 @@ func parseParts(lang *Language, src string, cuts []cut, parse func(lang *Languag
 				return
 			}
 			c := cuts[i]
-			parts[i] = Part{parse(lang, src[c.start:c.end], c.member), c.start}
+			parts[i] = Part{parse(lang, src[c.start:c.end], c), c.start}
 		}
 	}
 	var workers sync.WaitGroup
@@ -79,21 +88,21 @@ func parseParts(lang *Language, src string, cuts []cut, parse func(lang *Languag
 }
 
 // sharedPiece returns the piece of that text that some file already holds, or else parses it.
-func sharedPiece(lang *Language, src string, member bool) *Piece {
-	key := pieceKey{lang, maphash.String(pieceSeed, src), member}
+func sharedPiece(lang *Language, src string, c cut) *Piece {
+	key := pieceKey{lang, maphash.String(pieceSeed, src), c.member, c.frame}
 	piece := piecesInUse.get(key)
 	if piece != nil && piece.Text == src {
 		return piece
 	}
 
 	// Without the copy, each edited piece would keep another version of the whole file alive.
-	piece = newPiece(lang, strings.Clone(src), member)
+	piece = newPiece(lang, strings.Clone(src), c)
 	piecesInUse.put(key, piece)
 	return piece
 }
 
-func newPiece(lang *Language, src string, member bool) *Piece {
-	piece := &Piece{Text: src, Member: member, language: lang}
+func newPiece(lang *Language, src string, c cut) *Piece {
+	piece := &Piece{Text: src, Member: c.member, language: lang, frame: c.frame}
 	if lang.grammar != nil {
 		piece.names = lang.treeNames()
 		lang.parse(piece)
@@ -106,6 +115,20 @@ func newPiece(lang *Language, src string, member bool) *Piece {
 func parsePlainly(p *Piece) {
 	p.nodes, p.limit = p.language.grammar().Parse(nil, sanitize(p.Text))
 	readTree(p)
+}
+
+// parseInFrame returns the tree of src, which is the piece's text or a rewriting of it, within the piece's frame.
+func (p *Piece) parseInFrame(src []byte) ([]flat.Node, error) {
+	if p.frame == (frame{}) {
+		return p.language.grammar().Parse(nil, src)
+	}
+	nodes, err := p.language.grammar().Parse(nil, slices.Concat([]byte(p.frame.above), src, []byte(p.frame.below)))
+	inPiece := func(offset uint32) uint32 { return uint32(min(max(int(offset)-len(p.frame.above), 0), len(src))) }
+	for i := range nodes {
+		nodes[i].Start = inPiece(nodes[i].Start)
+		nodes[i].End = inPiece(nodes[i].End)
+	}
+	return nodes, err
 }
 
 // readTree notes the errors, comments and strings in a piece's tree.

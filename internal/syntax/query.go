@@ -12,6 +12,8 @@ import (
 type Query struct {
 	// Captures holds the names, without their @.
 	Captures []string
+	// Reach is the longest of any of its patterns.
+	Reach Reach
 
 	compiled   *treesitter.Query
 	predicates [][]predicate // by pattern
@@ -31,7 +33,7 @@ const endsTooSoon = "the query ends too soon"
 
 // CompileQuery compiles source for lang, which must have a grammar.
 func CompileQuery(lang *Language, source string) (*Query, *QueryError) {
-	predicateOffsets, err := scanQuery(lang.grammar(), source)
+	predicateOffsets, reach, err := scanQuery(lang, source)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +49,7 @@ func CompileQuery(lang *Language, source string) (*Query, *QueryError) {
 	if err != nil {
 		return nil, err
 	}
-	return &Query{compiled.Captures, compiled, predicates}, nil
+	return &Query{compiled.Captures, reach, compiled, predicates}, nil
 }
 
 func describeFault(lang *Language, kind treesitter.FaultKind, source string, at int) string {

@@ -3,6 +3,7 @@ package syntax
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/fixpack/fixpack/internal/syntax/treesitter"
 )
@@ -12,7 +13,7 @@ type Match []Capture
 
 // A Capture is a node that a query captured.
 type Capture struct {
-	// Span is the node's place in the file.
+	// Span is the node's place in the text of the [Tree].
 	Span
 	// Index is that of the capture's name in [Query.Captures].
 	Index int
@@ -33,21 +34,37 @@ func (m Match) Span(capture int) (span Span, ok bool) {
 	return span, ok
 }
 
-// A Tree is tree-sitter's own tree of a whole file, which queries need.
+// A Tree is tree-sitter's own tree of some neighbouring pieces, which queries need.
 type Tree struct {
-	src   string
+	// Text is that of the pieces.
+	Text string
+
+	frame frame
 	tree  *treesitter.Tree // nil if the parser gave up
 	limit error            // why it did
 }
 
-// Tree parses the file again, in one piece. The caller must close the tree.
-func (f *File) Tree() *Tree {
-	if i := slices.IndexFunc(f.Parts, Part.GaveUp); i >= 0 {
-		return &Tree{src: f.Text, limit: f.Parts[i].limit}
+// Tree parses some of f's parts again, as one text. The caller must close the tree.
+func (f *File) Tree(parts []Part) *Tree {
+	first, last := parts[0], parts[len(parts)-1]
+	t := &Tree{Text: first.Text, frame: frame{first.frame.above, last.frame.below}}
+	if len(parts) > 1 {
+		// Without the copy, whoever keeps the text would keep this version of the whole file alive.
+		t.Text = strings.Clone(f.Text[first.Offset : last.Offset+len(last.Text)])
 	}
-	tree, limit := f.Language.grammar().ParseTree(sanitize(f.Text))
-	return &Tree{f.Text, tree, limit}
+	if first.Member && f.Language.memberFrame != "" {
+		t.frame.above = f.Language.memberFrame
+	}
+	if i := slices.IndexFunc(parts, Part.GaveUp); i >= 0 {
+		t.limit = parts[i].limit
+		return t
+	}
+	t.tree, t.limit = f.Language.grammar().ParseTree(sanitize(t.frame.above + t.Text + t.frame.below))
+	return t
 }
+
+// QuerySteps returns the steps that one query may take in all of f.
+func (f *File) QuerySteps() int { return treesitter.QueryLimit(len(f.Text)) }
 
 // Close frees the tree.
 func (t *Tree) Close() {
@@ -56,28 +73,39 @@ func (t *Tree) Close() {
 	}
 }
 
-// Matches returns the query's matches. A query that runs away gives an error and no matches,
-// because the caller would take some of them for all of them.
-func (t *Tree) Matches(q *Query) ([]Match, error) {
+// Matches returns the query's matches, and the steps that they took. A query that needs more
+// than the limit gives an error and no matches, because the caller would take some of them for all of them.
+func (t *Tree) Matches(q *Query, limit int) (matches []Match, steps int, err error) {
 	if t.tree == nil {
-		return nil, errors.New(GaveUp(t.limit).Message)
+		return nil, 0, errors.New(GaveUp(t.limit).Message)
 	}
-	var matches []Match
-	err := t.tree.Run(q.compiled, func(pattern int, captures []treesitter.Capture) int {
-		m := make(Match, len(captures))
-		for i, c := range captures {
-			m[i] = Capture{Span{c.Start, c.End}, c.Index}
+	steps, err = t.tree.Run(q.compiled, limit, func(pattern int, captures []treesitter.Capture) int {
+		m, ok := t.match(captures)
+		if !ok {
+			return 0
 		}
 		predicates := q.predicates[pattern]
-		if !slices.ContainsFunc(predicates, func(holds predicate) bool { return !holds(m, t.src) }) {
+		if !slices.ContainsFunc(predicates, func(holds predicate) bool { return !holds(m, t.Text) }) {
 			matches = append(matches, m)
 		}
 		return m.readingCost(len(predicates) > 0)
 	})
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	return matches, nil
+	return matches, steps, nil
+}
+
+// match returns captures with offsets in the tree's text. It reports false if one of them is a part of the frame.
+func (t *Tree) match(captures []treesitter.Capture) (Match, bool) {
+	m := make(Match, len(captures))
+	for i, c := range captures {
+		m[i] = Capture{Span{c.Start - len(t.frame.above), c.End - len(t.frame.above)}, c.Index}
+		if m[i].Start < 0 || m[i].End > len(t.Text) {
+			return nil, false
+		}
+	}
+	return m, true
 }
 
 // readingCost returns the steps that a report and any predicates take to read the captured text.

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/fixpack/fixpack/internal/syntax/treesitter"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -21,6 +20,8 @@ type queryGroup struct {
 	offset int
 	// isNode is true of (call …), which always takes a node, unlike ((a) (b)) and [(a) (b)].
 	isNode bool
+	// hasKind is true of (call …), and also of a wildcard or a supertype.
+	hasKind bool
 	// isPredicate is true of (#eq? …).
 	isPredicate bool
 	// hasPredicate says that a predicate has come directly within the group.
@@ -33,28 +34,29 @@ type queryGroup struct {
 
 // A queryScanner checks a query before tree-sitter sees it.
 type queryScanner struct {
-	grammar    *treesitter.Grammar
+	language   *Language
 	source     string
 	open       []queryGroup // the first stands for the whole query
 	predicates []int        // their offsets
+	reach      Reach
 	// mayBeEmpty and quantified describe the pattern that has just ended.
 	mayBeEmpty, quantified bool
 }
 
-// scanQuery returns the offsets of the predicates. It refuses unpaired brackets, which
-// tree-sitter reports far from their cause, and what would crash or hang tree-sitter.
-func scanQuery(g *treesitter.Grammar, source string) (predicates []int, err *QueryError) {
+// scanQuery returns the offsets of the predicates, and the query's reach. It refuses unpaired brackets,
+// which tree-sitter reports far from their cause, and what would crash or hang tree-sitter.
+func scanQuery(lang *Language, source string) (predicates []int, reach Reach, err *QueryError) {
 	if len(source) > maxQueryLength {
-		return nil, &QueryError{0, fmt.Sprintf("the query is longer than %d KB; split it into several rules", maxQueryLength>>10)}
+		return nil, 0, &QueryError{0, fmt.Sprintf("the query is longer than %d KB; split it into several rules", maxQueryLength>>10)}
 	}
-	s := queryScanner{grammar: g, source: source, open: []queryGroup{{}}}
+	s := queryScanner{language: lang, source: source, open: []queryGroup{{}}}
 	for at := 0; at < len(source) && err == nil; {
 		at, err = s.step(at)
 	}
 	if last := s.innermost(); err == nil && len(s.open) > 1 {
 		err = &QueryError{last.offset, fmt.Sprintf("this %c is never closed", source[last.offset])}
 	}
-	return s.predicates, err
+	return s.predicates, s.reach, err
 }
 
 // innermost returns the group that the next token lies in.
@@ -65,12 +67,26 @@ func (s *queryScanner) endPattern(mayBeEmpty bool) {
 	s.mayBeEmpty = mayBeEmpty
 	s.quantified = false
 	group := s.innermost()
+	if group.hasPattern && len(s.open) > 1 && s.source[group.offset] == '(' {
+		s.reachIfOutermost(WithinFile) // siblings, as in ((a) (b))
+	}
 	group.hasPattern = true
 	group.hasOptional = group.hasOptional || mayBeEmpty
 }
 
+// reachIfOutermost notes how far a match can reach because of a token, unless that lies within a node or a predicate.
+func (s *queryScanner) reachIfOutermost(reach Reach) {
+	if !slices.ContainsFunc(s.open, func(g queryGroup) bool { return g.hasKind || g.isPredicate }) {
+		s.reach = max(s.reach, reach)
+	}
+}
+
 // step reads the token at an offset and returns the offset after it.
 func (s *queryScanner) step(at int) (next int, err *QueryError) {
+	// A quantifier, an anchor, a field and a wildcard are each about a node's parent or siblings, or may match the root.
+	if strings.IndexByte("*+?.:_", s.source[at]) >= 0 {
+		s.reachIfOutermost(WithinFile)
+	}
 	switch c := s.source[at]; c {
 	case ';':
 		if length := strings.IndexByte(s.source[at:], '\n'); length >= 0 {
@@ -129,12 +145,19 @@ func (s *queryScanner) enter(at int) *QueryError {
 		}
 		s.predicates = append(s.predicates, at)
 	}
+	for strings.HasPrefix(inside, ";") {
+		inside = strings.TrimLeft(inside[text.LineEnd(inside, 0):], " \t\r\n")
+	}
 	kind := inside[:queryWordLength(inside)]
 	group := queryGroup{offset: at, isPredicate: isPredicate, hasPattern: s.source[at] == '(' && kind != ""}
 	// At the top, tree-sitter starts a wildcard or a supertype at its first child, so the node itself counts for nothing.
-	_, isConcrete := s.grammar.Symbols[kind]
+	_, isConcrete := s.language.grammar().Symbols[kind]
 	isInNode := slices.ContainsFunc(s.open, func(g queryGroup) bool { return g.isNode })
 	group.isNode = group.hasPattern && (isConcrete && kind != "_" || isInNode)
+	group.hasKind = group.hasPattern
+	if group.hasKind {
+		s.reachIfOutermost(s.language.reachOfKind(kind))
+	}
 	s.open = append(s.open, group)
 	return nil
 }

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"cmp"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -91,25 +92,53 @@ func joinScopes(parts []Part) []Scope {
 		if !part.Member {
 			class = -1
 		} else if class >= 0 {
-			all[class].End = part.Offset + part.Root().End()
+			all[class].End = part.Offset + part.endOfMembers()
 		}
 		for _, s := range part.scopes {
 			s.Start += part.Offset
 			s.Header += part.Offset
 			s.Body += part.Offset
 			s.End += part.Offset
-			if s.Parent < 0 {
-				s.Parent = class
-			} else {
+			if s.Parent >= 0 {
 				s.Parent += base
+			} else if class >= 0 && s.Start < all[class].End {
+				s.Parent = class
 			}
 			all = append(all, s)
 		}
-		if !part.Member && len(all) > base && all[base].Kind == Class {
-			class = base
+		if opened := part.openClass(); opened >= 0 {
+			class = base + opened
 		}
 	}
 	return all
+}
+
+// endOfMembers returns how far into a member piece its class reaches.
+func (p *Piece) endOfMembers() int {
+	switch class := p.Root().First(); {
+	case p.frame.above == "":
+		return p.Root().End()
+	case p.frame.below != "" && p.isBroken():
+		return len(p.Text)
+	case class.Kind() == "class_declaration": // the frame's, after which other statements may follow
+		return class.End()
+	}
+	return p.Root().End()
+}
+
+// openClass returns the index of the scope that a member piece after this one would continue, or -1 if it has none.
+func (p *Piece) openClass() int {
+	if p.language.frameOf == nil {
+		if !p.Member && len(p.scopes) > 0 && p.scopes[0].Kind == Class {
+			return 0
+		}
+		return -1
+	}
+	if p.frame.below == "" {
+		return -1
+	}
+	// The frame closes that class, so it ends with the piece.
+	return slices.IndexFunc(p.scopes, func(s Scope) bool { return s.Kind == Class && s.End == len(p.Text) })
 }
 
 // nameScopes sets the Path of each scope.

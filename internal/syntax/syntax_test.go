@@ -107,17 +107,22 @@ func TestUpdateEqualsParse(t *testing.T) {
 		"x = 1\n", "else:\n", "\n", "\r\n", "\r", "    ", "(", ")", `"""`, "'", "f'{", "# c", "\\", "🙂", text.BOM,
 	}), 0, 12), func(parts []string) string { return strings.Join(parts, "") })
 	rapid.Check(t, func(t *rapid.T) {
-		file := python(fragments.Draw(t, "src"))
-		for range 20 {
-			start := rapid.IntRange(0, len(file.Text)).Draw(t, "start")
-			end := rapid.IntRange(start, min(start+12, len(file.Text))).Draw(t, "end")
-			fresh := python(file.Text[:start] + fragments.Draw(t, "new") + file.Text[end:]) // first, or it would be the updated file
-			file = file.Update(fresh.Text)
-			if diff := cmp.Diff(describe(fresh), describe(file)); diff != "" {
-				t.Fatalf("%q (-fresh +updated):\n%s", file.Text, diff)
-			}
-		}
+		checkEdits(t, python(fragments.Draw(t, "src")), fragments)
 	})
+}
+
+// checkEdits replaces parts of a file with fragments, and compares each update with a fresh parse.
+func checkEdits(t *rapid.T, file *syntax.File, fragments *rapid.Generator[string]) {
+	for range 20 {
+		start := rapid.IntRange(0, len(file.Text)).Draw(t, "start")
+		end := rapid.IntRange(start, min(start+12, len(file.Text))).Draw(t, "end")
+		// This comes first, or it would be the updated file.
+		fresh := syntax.Parse(file.Language, file.Text[:start]+fragments.Draw(t, "new")+file.Text[end:])
+		file = file.Update(fresh.Text)
+		if diff := cmp.Diff(describe(fresh), describe(file)); diff != "" {
+			t.Fatalf("%q (-fresh +updated):\n%s", file.Text, diff)
+		}
+	}
 }
 
 func FuzzPython(f *testing.F) {

@@ -25,6 +25,7 @@ type pieceKey struct {
 	lang   *Language
 	hash   uint64
 	member bool
+	frame  frame
 }
 
 // A weakMap finds values that something else still holds, and keeps none alive itself.

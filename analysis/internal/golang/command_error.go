@@ -27,7 +27,7 @@ var commandError = &rule.Rule{
 	Check:   withImport("os/exec", checkCommands),
 }
 
-func checkCommands(p *rule.Pass, symbols *symbolTable) {
+func checkCommands(p *rule.Pass, symbols symbolTable) {
 	eachMethodCall(p.Root(), func(call, receiver syntax.Node, method string) {
 		hasOutput := method == "Output" || method == "CombinedOutput"
 		runsCommand := hasOutput || method == "Run" || method == "Start" || method == "Wait"
@@ -96,7 +96,7 @@ func enclosingFunction(n syntax.Node) syntax.Node {
 }
 
 // isCommand reports whether receiver, whose binding is b, is an exec.Cmd.
-func isCommand(symbols *symbolTable, receiver syntax.Node, b *binding) bool {
+func isCommand(symbols symbolTable, receiver syntax.Node, b *binding) bool {
 	if b.declaredType.Exists() {
 		return symbols.member(unwrap(b.declaredType)) == "os/exec.Cmd"
 	}

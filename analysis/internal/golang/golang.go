@@ -14,16 +14,16 @@ import (
 var Rules = []*rule.Rule{httpNoTimeout, commandError}
 
 // Language holds Go's hooks.
-var Language = rule.Language{Provide: addImport}
+var Language = rule.Language{Prepare: prepare, Provide: addImport}
 
 var inGo = []string{"go"}
 
 // withImport turns check into a rule's Check that skips tests, and files that do not import path.
-func withImport(path string, check func(*rule.Pass, *symbolTable)) func(*rule.Pass, syntax.Node) {
-	return func(p *rule.Pass, root syntax.Node) {
-		if !strings.HasSuffix(p.Path, "_test.go") && strings.Contains(p.Text, `"`+path+`"`) {
-			symbols, _ := rule.FromFile(p, "names", func(*syntax.File) *symbolTable { return buildSymbolTable(root) })
-			check(p, symbols)
+func withImport(path string, check func(*rule.Pass, symbolTable)) func(*rule.Pass, syntax.Node) {
+	key := importsKey + `"` + path + `"`
+	return func(p *rule.Pass, _ syntax.Node) {
+		if !strings.HasSuffix(p.Path, "_test.go") && p.Global(key) != nil {
+			check(p, symbolTable{p.Facts.(*pieceSymbols), p})
 		}
 	}
 }
@@ -47,6 +47,7 @@ func addImport(file *syntax.File, _ *rule.Settings, path string) ([]text.Edit, b
 	src := file.Text
 	quoted := `"` + path + `"`
 	var before syntax.Node // the import after which the new one goes
+	// The first piece has all the imports.
 	for _, spec := range importSpecs(file.Parts[0].Root()) {
 		written := spec.Field("path").Text()
 		onNextLine := before.Exists() && text.NextLine(src, before.End()) == text.LineStart(src, spec.Start())

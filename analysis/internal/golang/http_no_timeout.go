@@ -29,15 +29,9 @@ var httpNoTimeout = &rule.Rule{
 	Check:   withImport("net/http", checkHTTP),
 }
 
-func checkHTTP(p *rule.Pass, symbols *symbolTable) {
+func checkHTTP(p *rule.Pass, symbols symbolTable) {
 	reported := map[syntax.Node]bool{}
-	usesDefaults := !setsDefaults(p.Root(), symbols)
-	eachMethodCall(p.Root(), func(call, receiver syntax.Node, method string) {
-		if !sendsWithoutContext(symbols, call, method) {
-			return
-		}
-		client := unwrap(receiver)
-		b := symbols.of(client)
+	check := func(call, client syntax.Node, b *binding) {
 		if b.reassigned || b.selected["Timeout"] || b.selected["Transport"] {
 			return
 		}
@@ -46,16 +40,37 @@ func checkHTTP(p *rule.Pass, symbols *symbolTable) {
 		}
 		switch {
 		case reported[client]:
-		case usesDefaults && (b.importPath == "net/http" || symbols.member(client) == "net/http.DefaultClient"):
+		case (b.importPath == "net/http" || symbols.member(client) == "net/http.DefaultClient") && !setsDefaults(symbols):
 			reportDefaultClient(p, symbols, call, client)
-		case isBareClient(symbols, client):
+		case client.Kind() == "composite_literal" && symbols.member(client.Field("type")) == "net/http.Client" && setsNoLimit(client):
 			reportLiteral(p, symbols, client)
 		}
 		reported[client] = true
+	}
+	eachMethodCall(p.Root(), func(call, receiver syntax.Node, method string) {
+		if !sendsWithoutContext(symbols, call, method) {
+			return
+		}
+		client := unwrap(receiver)
+		if _, exported := symbols.resolve(client); exported != sharedVariable {
+			check(call, client, symbols.of(client))
+		}
+	})
+	// A top-level client is reported where it is declared, whichever piece uses it.
+	eachTopLevelName(p.Root(), func(name string, declared *binding) {
+		if !mayBeReported(declared) {
+			return
+		}
+		b := symbols.shared(name)
+		for _, call := range b.calls {
+			if b.value.Exists() && b.value == declared.value && sendsWithoutContext(symbolTable{call.symbols, p}, call.node, call.method) {
+				check(call.node, b.value, b)
+			}
+		}
 	})
 }
 
-func sendsWithoutContext(symbols *symbolTable, call syntax.Node, method string) bool {
+func sendsWithoutContext(symbols symbolTable, call syntax.Node, method string) bool {
 	if method != "Do" {
 		return slices.Contains([]string{"Get", "Head", "Post", "PostForm"}, method)
 	}
@@ -64,23 +79,12 @@ func sendsWithoutContext(symbols *symbolTable, call syntax.Node, method string) 
 }
 
 // setsDefaults reports whether the file assigns to the default client or transport, or to a field of one.
-func setsDefaults(root syntax.Node, symbols *symbolTable) (sets bool) {
-	root.Walk(func(n syntax.Node) bool {
-		if n.Kind() == "assignment_statement" {
-			for target := n.Field("left").First(); target.Exists(); target = target.First() {
-				sets = sets || strings.HasPrefix(symbols.member(target), "net/http.Default")
-			}
-		}
-		return !sets
-	})
-	return sets
+func setsDefaults(symbols symbolTable) bool {
+	return slices.ContainsFunc(symbols.pass.Global(defaultsKey), func(owner string) bool { return symbols.topLevelValue(owner) == "net/http" })
 }
 
-// isBareClient reports whether literal is an http.Client{…} that sets neither Timeout nor Transport.
-func isBareClient(symbols *symbolTable, literal syntax.Node) bool {
-	if literal.Kind() != "composite_literal" || symbols.member(literal.Field("type")) != "net/http.Client" {
-		return false
-	}
+// setsNoLimit reports whether a composite literal sets neither Timeout nor Transport.
+func setsNoLimit(literal syntax.Node) bool {
 	for element := range literal.Field("body").Children() {
 		if key := element.First().Text(); element.Kind() != "keyed_element" || key == "Timeout" || key == "Transport" {
 			return false
@@ -90,7 +94,7 @@ func isBareClient(symbols *symbolTable, literal syntax.Node) bool {
 }
 
 // reportDefaultClient reports a call on client, which is the package itself or its DefaultClient.
-func reportDefaultClient(p *rule.Pass, symbols *symbolTable, call, client syntax.Node) {
+func reportDefaultClient(p *rule.Pass, symbols symbolTable, call, client syntax.Node) {
 	pkg := client
 	if client.Kind() == "selector_expression" {
 		pkg = client.First()
@@ -107,7 +111,7 @@ func reportDefaultClient(p *rule.Pass, symbols *symbolTable, call, client syntax
 	})
 }
 
-func reportLiteral(p *rule.Pass, symbols *symbolTable, literal syntax.Node) {
+func reportLiteral(p *rule.Pass, symbols symbolTable, literal syntax.Node) {
 	body := literal.Field("body")
 	at := body.Start() + 1
 	format := "%s"
@@ -128,16 +132,17 @@ func reportLiteral(p *rule.Pass, symbols *symbolTable, literal syntax.Node) {
 
 // addTimeout returns the fix that replaces span with format, in which %s stands for the Timeout field.
 // It returns nil where the name "time" means something other than the package.
-func addTimeout(p *rule.Pass, symbols *symbolTable, span syntax.Span, format string) *rule.Fix {
+func addTimeout(p *rule.Pass, symbols symbolTable, span syntax.Span, format string) *rule.Fix {
 	field := fmt.Sprintf("Timeout: %.0f * time.Second", p.Settings.HTTPTimeout)
 	if seconds := p.Settings.HTTPTimeout; seconds != math.Trunc(seconds) {
 		field = fmt.Sprintf("Timeout: %.0f * time.Millisecond", math.Ceil(seconds*1000))
 	}
 	fix := &rule.Fix{Title: "Add " + field, Edits: []text.Edit{rule.Replace(span, fmt.Sprintf(format, field))}}
-	if b, declared := symbols.table.Lookup("time", span.Start); !declared {
-		fix.Needs = []string{"time"}
-	} else if b.importPath != "time" {
+	switch meaning := symbols.topLevelValue("time"); {
+	case symbols.local("time", span.Start) != nil || meaning != "" && meaning != "time":
 		return nil
+	case meaning == "":
+		fix.Needs = []string{"time"}
 	}
 	return fix
 }

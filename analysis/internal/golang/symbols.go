@@ -1,11 +1,10 @@
 package golang
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/fixpack/fixpack/analysis/internal/lexical"
+	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/internal/syntax"
 )
 
@@ -20,30 +19,80 @@ type binding struct {
 	reassigned bool
 	// selected holds the fields and methods that the file uses on it.
 	selected map[string]bool
+	// calls are those of its methods. They are kept only for a top-level name.
+	calls []methodCall
 }
 
-// A symbolTable holds the declarations of a file.
-type symbolTable struct{ table lexical.Table[*binding] }
+// A methodCall is a call, with the symbols of the piece that it is in.
+type methodCall struct {
+	node    syntax.Node
+	method  string
+	symbols *pieceSymbols
+}
+
+// pieceSymbols holds the declarations and uses of names in one piece.
+type pieceSymbols struct {
+	root syntax.Node
+	// locals is nil until the piece has been read.
+	locals lexical.Table[*binding]
+	// uses holds what the piece does with each name that is not local.
+	uses map[string]*binding
+}
+
+// A symbolTable resolves the names in one piece, and turns to the file for those that are not local.
+type symbolTable struct {
+	*pieceSymbols
+	pass *rule.Pass
+}
+
+func isName(n syntax.Node) bool { return n.Kind() == "identifier" || n.Kind() == "package_identifier" }
 
 // of returns the binding of an identifier. For any other expression it returns an empty binding.
-func (n *symbolTable) of(expression syntax.Node) *binding {
-	if kind := expression.Kind(); kind == "identifier" || kind == "package_identifier" {
-		if b, ok := n.table.Lookup(expression.Text(), expression.Start()); ok {
-			return b
+func (s symbolTable) of(expression syntax.Node) *binding {
+	b, value := s.resolve(expression)
+	switch {
+	case b != nil:
+		return b
+	case value == sharedVariable:
+		return s.shared(expression.Text())
+	case value == otherName:
+		return &binding{}
+	}
+	return &binding{importPath: value}
+}
+
+// resolve returns the binding of a local identifier, or else what the file exports under its name.
+func (s symbolTable) resolve(expression syntax.Node) (local *binding, exported string) {
+	if !isName(expression) {
+		return nil, ""
+	}
+	// A node of another piece is part of a top-level variable's value, where nothing is local.
+	if s.root.Contains(expression) {
+		if b := s.local(expression.Text(), expression.Start()); b != nil {
+			return b, ""
 		}
 	}
-	return &binding{}
+	return nil, s.topLevelValue(expression.Text())
 }
 
 // member returns "net/http.Get" for the expression http.Get, whatever the import is called, and otherwise "".
-func (n *symbolTable) member(expression syntax.Node) string {
+func (s symbolTable) member(expression syntax.Node) string {
+	name := memberName(expression)
+	if name == "" {
+		return ""
+	}
+	if path := s.of(expression.First()).importPath; path != "" {
+		return path + "." + name
+	}
+	return ""
+}
+
+// memberName returns "Get" for the expression or type http.Get, and "" for one with no dot.
+func memberName(expression syntax.Node) string {
 	if kind := expression.Kind(); kind != "selector_expression" && kind != "qualified_type" {
 		return ""
 	}
-	if path := n.of(expression.First()).importPath; path != "" {
-		return path + "." + expression.Field("field").Text() + expression.Field("name").Text()
-	}
-	return ""
+	return expression.Field("field").Text() + expression.Field("name").Text()
 }
 
 // unwrap returns what is inside brackets, & and *.
@@ -58,58 +107,88 @@ func unwrap(n syntax.Node) syntax.Node {
 	}
 }
 
-func buildSymbolTable(root syntax.Node) *symbolTable {
-	var found []lexical.Declaration[*binding]
-	declare := func(name string, start, end int, b *binding) {
-		found = append(found, lexical.Declaration[*binding]{Name: name, Scope: syntax.Span{Start: start, End: end}, Meaning: b})
-	}
-	for _, spec := range importSpecs(root) {
-		importPath := strings.Trim(spec.Field("path").Text(), "\"`")
-		name := path.Base(importPath)
-		if alias := spec.Field("name"); alias.Exists() {
-			name = alias.Text()
-		}
-		declare(name, 0, root.End(), &binding{importPath: importPath})
-	}
-	root.Walk(func(n syntax.Node) bool {
-		declared, values := declaredBy(n)
-		if len(declared) == 0 {
-			return true
-		}
-		// A local name is visible after its declaration, and a top-level one in the whole file.
-		start := n.End()
-		scope := scopeOf(n)
-		if scope == root {
-			start = 0
-		}
-		for i, name := range declared {
-			b := &binding{declaredType: n.Field("type")}
-			if i < len(values) {
-				b.value = values[i]
-			}
-			declare(name.Text(), start, scope.End(), b)
-		}
-		return true
-	})
-	symbols := &symbolTable{lexical.NewTable(found)}
-	root.Walk(symbols.noteUse)
-	return symbols
+// local returns the binding of a name at offset, or nil if no function around it declares the name.
+func (s *pieceSymbols) local(name string, offset int) *binding {
+	s.read()
+	b, _ := s.locals.Lookup(name, offset)
+	return b
 }
 
-func (n *symbolTable) noteUse(node syntax.Node) bool {
+// usesOf returns what the piece does with a name where it is not local.
+func (s *pieceSymbols) usesOf(name string) *binding {
+	s.read()
+	if s.uses[name] == nil {
+		s.uses[name] = &binding{}
+	}
+	return s.uses[name]
+}
+
+// read fills in the declarations and uses, the first time that it is called.
+func (s *pieceSymbols) read() {
+	if s.locals != nil {
+		return
+	}
+	var found []lexical.Declaration[*binding]
+	s.root.Walk(func(n syntax.Node) bool {
+		eachDeclared(n, func(name string, b *binding) {
+			// A local name is visible after its declaration.
+			if scope := scopeOf(n); scope != s.root {
+				found = append(found, lexical.Declaration[*binding]{Name: name, Scope: syntax.Span{Start: n.End(), End: scope.End()}, Meaning: b})
+			}
+		})
+		return true
+	})
+	s.locals = lexical.NewTable(found)
+	s.uses = map[string]*binding{}
+	s.root.Walk(s.noteUse)
+}
+
+func (s *pieceSymbols) noteUse(node syntax.Node) bool {
 	switch node.Kind() {
 	case "assignment_statement":
 		for target := range node.Field("left").Children() {
-			n.of(target).reassigned = true
+			if isName(target) {
+				s.bindingOrUses(target).reassigned = true
+			}
 		}
 	case "selector_expression":
-		b := n.of(node.First())
+		s.noteSelector(node)
+	}
+	return true
+}
+
+func (s *pieceSymbols) noteSelector(selector syntax.Node) {
+	operand, field := selector.First(), selector.Field("field").Text()
+	if isName(operand) {
+		b := s.bindingOrUses(operand)
 		if b.selected == nil {
 			b.selected = map[string]bool{}
 		}
-		b.selected[node.Field("field").Text()] = true
+		b.selected[field] = true
 	}
-	return true
+	if receiver := unwrap(operand); selector.Role() == "function" && isName(receiver) && s.local(receiver.Text(), receiver.Start()) == nil {
+		uses := s.usesOf(receiver.Text())
+		uses.calls = append(uses.calls, methodCall{selector.Parent(), field, s})
+	}
+}
+
+func (s *pieceSymbols) bindingOrUses(name syntax.Node) *binding {
+	if b := s.local(name.Text(), name.Start()); b != nil {
+		return b
+	}
+	return s.usesOf(name.Text())
+}
+
+// eachDeclared visits the names that n declares, each with a new binding.
+func eachDeclared(n syntax.Node, visit func(name string, b *binding)) {
+	declared, values := declaredBy(n)
+	for i, name := range declared {
+		b := &binding{declaredType: n.Field("type")}
+		if i < len(values) {
+			b.value = values[i]
+		}
+		visit(name.Text(), b)
+	}
 }
 
 // declaredBy returns the names that n declares, and their initialisers.

@@ -57,10 +57,7 @@ func isFetch(p *rule.Pass, callee syntax.Node) bool {
 		return true
 	}
 	// Most files import no fetch, and need no table of names.
-	mayImport, _ := rule.FromFile(p, "imports fetch", func(file *syntax.File) bool {
-		return strings.Contains(file.Text, "-fetch") || strings.Contains(file.Text, "undici")
-	})
-	if !mayImport || callee.Kind() != "identifier" {
+	if p.Global(fetchesKey) == nil || callee.Kind() != "identifier" {
 		return false
 	}
 	switch b, _ := lookUp(p, callee.Text(), callee); b.module {
@@ -76,8 +73,7 @@ func isFetch(p *rule.Pass, callee syntax.Node) bool {
 // It goes by the argument's value or type where the file shows one, and otherwise by its name.
 func mayBeRequest(p *rule.Pass, argument syntax.Node) bool {
 	if argument.Kind() == "identifier" {
-		b, _ := lookUp(p, argument.Text(), argument)
-		if strings.Contains(b.declaredType.Text(), "Request") || b.value.Field("constructor").Text() == "Request" {
+		if b, _ := lookUp(p, argument.Text(), argument); b.isRequest {
 			return true
 		}
 	}

@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis/internal/lexical"
@@ -13,13 +14,57 @@ import (
 type binding struct {
 	// module and export are set for an import or a require.
 	module, export string
-	// value is the initialiser of a plain variable, and declaredType a TypeScript annotation.
-	value, declaredType syntax.Node
+	// isRequest says that the variable's type or initialiser is a Request.
+	isRequest bool
 }
 
+// fetchesKey is exported by a piece that may import a fetch. It has a space, which no name has.
+const fetchesKey = "imports fetch"
+
+// encode returns b as the value of an export. No source holds a NUL.
+func (b binding) encode() string {
+	if b == (binding{}) {
+		return ""
+	}
+	return b.module + "\x00" + b.export + "\x00" + strconv.FormatBool(b.isRequest)
+}
+
+func decodeBinding(value string) (b binding) {
+	b.module, value, _ = strings.Cut(value, "\x00")
+	b.export, value, _ = strings.Cut(value, "\x00")
+	b.isRequest = value == "true"
+	return b
+}
+
+// pieceSymbols holds the names that are visible only within one piece. The table is built on first use.
+type pieceSymbols struct{ locals lexical.Table[binding] }
+
+// prepare returns a piece's symbols, and the names that it declares for the whole file.
+func prepare(piece *syntax.Piece) (facts any, exports []rule.Binding) {
+	if strings.Contains(piece.Text, "-fetch") || strings.Contains(piece.Text, "undici") {
+		exports = append(exports, rule.Binding{Name: fetchesKey})
+	}
+	d := collector{skipsFunctions: true}
+	d.collect(piece.Root())
+	return &pieceSymbols{}, append(exports, d.topLevel...)
+}
+
+// lookUp returns what a name means at a node. It reports false if the file does not declare it.
 func lookUp(p *rule.Pass, name string, at syntax.Node) (binding, bool) {
-	table, _ := rule.FromFile(p, "names", func(*syntax.File) lexical.Table[binding] { return buildSymbolTable(p.Root()) })
-	return table.Lookup(name, at.Start())
+	symbols := p.Facts.(*pieceSymbols)
+	if symbols.locals == nil {
+		var d collector
+		d.collect(p.Root())
+		symbols.locals = lexical.NewTable(d.locals)
+	}
+	if b, ok := symbols.locals.Lookup(name, at.Start()); ok {
+		return b, true
+	}
+	values := p.Global(name)
+	if len(values) == 0 {
+		return binding{}, false
+	}
+	return decodeBinding(values[len(values)-1]), true
 }
 
 // isGlobal reports whether an expression is the global of that name, as "fetch" and "window.fetch" are.
@@ -54,25 +99,31 @@ func unwrap(expression syntax.Node) syntax.Node {
 	}
 }
 
-// A collector gathers a file's declarations during a walk.
+// A collector gathers a piece's declarations during a walk.
 type collector struct {
-	found []lexical.Declaration[binding]
+	// skipsFunctions leaves out the parameters and bodies of functions, which declare nothing at the top level.
+	skipsFunctions bool
+
+	topLevel []rule.Binding
+	locals   []lexical.Declaration[binding]
 	// functions and blocks are stacks of the scopes around the node being visited.
 	functions, blocks []syntax.Node
 }
 
-func buildSymbolTable(root syntax.Node) lexical.Table[binding] {
-	d := collector{functions: []syntax.Node{root}, blocks: []syntax.Node{root}}
+func (d *collector) collect(root syntax.Node) {
+	d.functions = []syntax.Node{root}
+	d.blocks = []syntax.Node{root}
 	root.Walk(func(n syntax.Node) bool {
-		if n.Named() {
-			d.functions = dropEnded(d.functions, n)
-			d.blocks = dropEnded(d.blocks, n)
-			d.visit(n, d.functions[len(d.functions)-1], d.blocks[len(d.blocks)-1])
+		if !n.Named() {
+			return true
 		}
+		d.functions = dropEnded(d.functions, n)
+		d.blocks = dropEnded(d.blocks, n)
+		d.visit(n, d.functions[len(d.functions)-1], d.blocks[len(d.blocks)-1])
+		isSkipped := d.skipsFunctions && len(d.functions) > 1
 		// "declare function fetch" describes the global, and hides nothing.
-		return n.Kind() != "ambient_declaration"
+		return !isSkipped && n.Kind() != "ambient_declaration"
 	})
-	return lexical.NewTable(d.found)
 }
 
 // dropEnded pops the scopes that do not hold n off a stack.
@@ -116,9 +167,12 @@ func (d *collector) visit(n, function, block syntax.Node) {
 
 func (d *collector) enterFunction(n syntax.Node) {
 	d.functions = append(d.functions, n)
+	if d.skipsFunctions {
+		return
+	}
 	d.declare(n.Field("parameter"), n, binding{})
 	for parameter := range n.Field("parameters").Children() {
-		d.declare(parameter, n, binding{declaredType: parameter.Field("type")})
+		d.declare(parameter, n, binding{isRequest: namesRequest(parameter.Field("type"))})
 	}
 }
 
@@ -127,8 +181,10 @@ func bindingOf(declarator syntax.Node) binding {
 	if value.Kind() == "call_expression" && value.Field("function").Text() == "require" {
 		return binding{module: unquote(value.Field("arguments").First()), export: "default"}
 	}
-	return binding{value: value, declaredType: declarator.Field("type")}
+	return binding{isRequest: namesRequest(declarator.Field("type")) || value.Field("constructor").Text() == "Request"}
 }
+
+func namesRequest(annotation syntax.Node) bool { return strings.Contains(annotation.Text(), "Request") }
 
 // declare declares each name in a pattern such as "{a, b: c = 1}". whole is the binding of the pattern as a whole.
 func (d *collector) declare(pattern, scope syntax.Node, whole binding) {
@@ -144,10 +200,20 @@ func (d *collector) declare(pattern, scope syntax.Node, whole binding) {
 			} else if n.Parent().Kind() == "pair_pattern" {
 				b = binding{module: whole.module, export: n.Parent().Field("key").Text()}
 			}
-			d.found = append(d.found, lexical.Declaration[binding]{Name: n.Text(), Scope: scope.Span(), Meaning: b})
+			d.add(n.Text(), scope, b)
 		}
 		return n.Kind() != "decorator"
 	})
+}
+
+func (d *collector) add(name string, scope syntax.Node, b binding) {
+	switch {
+	case name == "": // the class that stands in for the text above a member
+	case scope.Parent().Exists():
+		d.locals = append(d.locals, lexical.Declaration[binding]{Name: name, Scope: scope.Span(), Meaning: b})
+	default:
+		d.topLevel = append(d.topLevel, rule.Binding{Name: name, Value: b.encode()})
+	}
 }
 
 // declaresNothing reports whether a part of a pattern is a default value, a key or a type.

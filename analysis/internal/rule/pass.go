@@ -17,7 +17,8 @@ type Context struct {
 	// Globals holds the values that the file's pieces export under each name.
 	Globals map[string][]string
 
-	memo map[string]any // the results of FromFile, by key
+	eolOfFile string         // set on first use
+	memo      map[string]any // the results of FromFile, by key
 }
 
 // A Pass shows one piece to the rules and collects their reports.
@@ -70,8 +71,19 @@ func (c *Context) NewPass(index int, facts any) *Pass {
 	}
 }
 
-// eol takes the line end from the piece or, for a last line that has none, from the line above.
+// FileEOL returns the line end for new lines in all pieces, or "" in a language whose pieces each have their own.
+func (c *Context) FileEOL() string {
+	if c.eolOfFile == "" && !c.File.Language.PiecesStandAlone {
+		c.eolOfFile = text.EOL(c.File.Text)
+	}
+	return c.eolOfFile
+}
+
+// eol takes the line end from the file, from the piece or, for a last line that has none, from the line above.
 func (c *Context) eol(part syntax.Part) string {
+	if eol := c.FileEOL(); eol != "" {
+		return eol
+	}
 	if text.LineEnd(part.Text, 0) < len(part.Text) {
 		return text.EOL(part.Text)
 	}

@@ -18,7 +18,7 @@ type goFile struct {
 	*source
 	positions *token.FileSet
 	tree      *ast.File
-	// base is the length of the byte order mark, which the parser is not shown.
+	// base is the offset in the piece of the text that the parser is shown. That has the piece's frame, and no byte order mark.
 	base int
 }
 
@@ -31,8 +31,10 @@ func readGoLinters(s *source) []directive {
 	if !needed {
 		return nil
 	}
-	src := strings.TrimPrefix(s.Text, text.BOM)
-	file := goFile{source: s, positions: token.NewFileSet(), base: len(s.Text) - len(src)}
+	body := strings.TrimPrefix(s.Text, text.BOM)
+	above, below := s.Frame()
+	src := above + body + below
+	file := goFile{source: s, positions: token.NewFileSet(), base: len(s.Text) - len(body) - len(above)}
 	// A half-typed file still gives a tree for the rest.
 	file.tree, _ = parser.ParseFile(file.positions, "", src, parser.ParseComments|parser.AllErrors|parser.SkipObjectResolution)
 	return append(readNolint(file), readGosec(file)...)
@@ -40,12 +42,15 @@ func readGoLinters(s *source) []directive {
 
 func (f goFile) offset(pos token.Pos) int {
 	// The end of a node that the parser made up may lie past the text.
-	return min(f.base+max(0, int(pos-f.tree.FileStart)), len(f.Text))
+	return min(max(0, f.base+max(0, int(pos-f.tree.FileStart))), len(f.Text))
 }
 
 func (f goFile) spanOf(n ast.Node) syntax.Span {
 	return syntax.Span{Start: f.offset(n.Pos()), End: f.offset(n.End())}
 }
+
+// onWholeFile returns the directive by which a comment on the file's own node reaches the other pieces.
+func onWholeFile(selects selector) directive { return directive{selects: selects, kind: wholeFile} }
 
 // lineAndColumn returns the line and column of pos, from 0.
 func (f goFile) lineAndColumn(pos token.Pos) (line, column int) {

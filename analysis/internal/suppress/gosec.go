@@ -36,6 +36,9 @@ func readGosec(f goFile) []directive {
 			span := f.linesOf(min(node.Pos(), group.Pos()), max(node.End(), group.End()))
 			spelled := spelling{form: gosecForm, comment: f.spanOf(gosecComment(group)), names: codes, rest: reason}
 			found = append(found, directive{spelling: spelled, selects: selects, kind: anyLine, span: span})
+			if node == f.tree {
+				found = append(found, onWholeFile(selects))
+			}
 		}
 	}
 	return found

@@ -39,6 +39,9 @@ func readNolint(f goFile) []directive {
 		line, column := f.lineAndColumn(n.Pos())
 		for _, selects := range above[position{line, column}] {
 			found = append(found, directive{selects: selects, span: f.linesOf(n.Pos(), n.End())})
+			if n == f.tree {
+				found = append(found, onWholeFile(selects))
+			}
 		}
 		return true
 	})

@@ -23,10 +23,7 @@ var (
 )
 
 // A Tree is tree-sitter's own tree, in C memory. Queries cannot run on a flat one.
-type Tree struct {
-	parse  C.parse_result
-	length int // of the text
-}
+type Tree struct{ parse C.parse_result }
 
 // ParseTree returns the tree of src, which the caller must close. The error is a [flat.Limit].
 func (g *Grammar) ParseTree(src []byte) (*Tree, error) {
@@ -36,7 +33,7 @@ func (g *Grammar) ParseTree(src []byte) (*Tree, error) {
 		C.free_parse(parse)
 		return nil, limits[parse.status]
 	}
-	return &Tree{parse, len(src)}, nil
+	return &Tree{parse}, nil
 }
 
 // Close frees the tree.
