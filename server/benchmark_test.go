@@ -22,6 +22,7 @@ const subject = "subject.py"
 // A race is fixpack and Ruff's server on the same file.
 type race struct {
 	dir      string
+	file     string
 	lines    []string
 	commands [2][]string
 	servers  [2]*process
@@ -40,6 +41,7 @@ func newRace(b *testing.B, program string, copies int) *race {
 	}
 	return &race{
 		dir:      project(b, "-- ruff.toml --\n"+testenv.RuffConfig+"-- "+subject+" --\n"+src),
+		file:     subject,
 		lines:    strings.Split(src, "\n"),
 		commands: [2][]string{{program, "serve"}, {testenv.Tool(b, "ruff"), "server"}},
 	}
@@ -47,8 +49,8 @@ func newRace(b *testing.B, program string, copies int) *race {
 
 func (r *race) start(b *testing.B, runner int) {
 	p := launchCommand(b, r.dir, exec.Command(r.commands[runner][0], r.commands[runner][1:]...))
-	p.open(subject)
-	if r.servers[runner] = p; len(p.diagnostics(subject)) == 0 {
+	p.open(r.file)
+	if r.servers[runner] = p; len(p.diagnostics(r.file)) == 0 {
 		b.Fatal("there are no diagnostics")
 	}
 }
@@ -64,20 +66,27 @@ func (r *race) typeIn(runner int, at span, text string) []diagnostic {
 	p := r.servers[runner]
 	r.version++
 	p.notify("textDocument/didChange", object{
-		"textDocument": object{"uri": p.uri(subject), "version": r.version + 1}, "contentChanges": []object{{"range": at, "text": text}},
+		"textDocument": object{"uri": p.uri(r.file), "version": r.version + 1}, "contentChanges": []object{{"range": at, "text": text}},
 	})
-	return p.diagnostics(subject)
+	return p.diagnostics(r.file)
 }
+
+// spots returns the ends of the names that the first group of pattern matches, at most one in a line.
+func (r *race) spots(pattern string) (spots []position) {
+	name := regexp.MustCompile(pattern)
+	for n, line := range r.lines {
+		if found := name.FindStringSubmatchIndex(line); found != nil {
+			spots = append(spots, position{n, found[3]})
+		}
+	}
+	return spots
+}
+
+const pythonVariable = `^ +([a-z_]+) = `
 
 // keystrokes lengthens the names of variables, so that each text is new to both servers.
 func (r *race) keystrokes(b *testing.B) {
-	var spots []position
-	assignment := regexp.MustCompile(`^ +[a-z_]+ = `)
-	for n, line := range r.lines {
-		if found := assignment.FindString(line); found != "" {
-			spots = append(spots, position{n, len(found) - len(" = ")})
-		}
-	}
+	spots := r.spots(pythonVariable)
 	var laps testenv.Laps
 	for random := rand.New(rand.NewPCG(1, 1)); b.Loop(); {
 		at := pick(random, spots)
