@@ -82,7 +82,7 @@ export class Server {
 
   /** Returns the program that serves, which is also the command line. */
   program(): Promise<Executable> {
-    return findExecutable(this.extensionPath);
+    return findExecutable(this.extensionPath, this.log);
   }
 
   /** Runs one of the server's commands. If there is no server, it throws an error that tells the user what to do. */

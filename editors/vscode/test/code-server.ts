@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
@@ -77,6 +77,15 @@ function invocation(home: string) {
 export function installExtensions(packages: string[]): void {
   const { program, folders, env } = invocation(resolve("out/installer"));
   execFileSync(program, [...folders, ...packages.flatMap((path) => ["--install-extension", path])], { env });
+}
+
+/** Returns the path of the server inside the installed extension. */
+export function bundledServer(): string {
+  const folder = readdirSync("out/extensions").find((name) => name.startsWith("fixpack.fixpack-"));
+  if (!folder) {
+    throw new Error("the extension is not installed in out/extensions");
+  }
+  return resolve("out/extensions", folder, "dist/fixpack");
 }
 
 /** Starts VS Code's server on loopback with these user settings, and all its state under `home`. */

@@ -1,5 +1,5 @@
-// Installs the packaged extensions once, for the editors of all the tests.
+// Installs the packaged extensions once, for the editors of all the tests. FIXPACK_VSIX can name a release's.
 import { resolve } from "node:path";
 import { installExtensions } from "./code-server";
 
-installExtensions([resolve("fixpack.vsix"), resolve("out/ruff.vsix")]);
+installExtensions([resolve(process.env.FIXPACK_VSIX ?? "fixpack.vsix"), resolve("out/ruff.vsix")]);

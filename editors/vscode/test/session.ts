@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, write
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { after, before, it } from "node:test";
-import { type CodeServer, findProgram, startCodeServer, writeJson } from "./code-server";
+import { bundledServer, type CodeServer, findProgram, startCodeServer, writeJson } from "./code-server";
 import { eventually, Workbench } from "./workbench";
 
 /** Returns a file of the project that the tests of both editors share. */
@@ -131,7 +131,7 @@ export class Session {
   /** Runs the packaged command line in the project, with the editor's record of trust. */
   fixpack(...args: string[]): string {
     const env = { ...process.env, XDG_CONFIG_HOME: join(this.home, "config") };
-    return execFileSync(resolve("dist/fixpack"), args, { cwd: this.project, env, encoding: "utf8" });
+    return execFileSync(bundledServer(), args, { cwd: this.project, env, encoding: "utf8" });
   }
 
   /** Commits every file of a folder, which becomes a repository if it is none. */

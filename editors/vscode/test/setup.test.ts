@@ -1,7 +1,8 @@
 // The first minutes and the server's life: init, the walkthrough, the terminal, and a server that cannot run.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
+import { bundledServer } from "./code-server";
 import { original, packFindings, Session } from "./session";
 import { View } from "./side-bar";
 import { eventually } from "./workbench";
@@ -56,11 +57,27 @@ scenario("offers init in another folder only from the view, and never after Don'
   await code.command("File: Focus on Files Explorer");
 });
 
+scenario("runs the workspace's copy from npm, passes over a broken one, and goes back to its own", async () => {
+  const binary = `node_modules/@fixpack/cli-${process.platform}-${process.arch}/fixpack`;
+  session.writeScript(`third/${binary}`, `touch "${session.home}/npm.$1"; exec "${bundledServer()}" "$@"`);
+  write("../third/node_modules/fixpack/package.json", "{}");
+  session.writeScript("third/.venv/bin/fixpack", "exit 1");
+  await code.command("fixpack: Restart Server");
+  await eventually(() => {
+    assert.equal(exists("../npm.serve"), true);
+  });
+
+  session.remove("../third/node_modules");
+  await code.command("fixpack: Restart Server");
+  await code.openFile("party.py");
+  await code.lens("Apply").waitFor();
+});
+
 scenario("puts the server on the terminal's PATH, and follows fixpack.path", async () => {
   await code.runInTerminal("fixpack --version > ../version");
   assert.equal(read("../version"), session.fixpack("--version"));
 
-  const script = `[ "$1" = serve ] || exec "${resolve("dist/fixpack")}" "$@"\ntee "$0.in" | "${resolve("dist/fixpack")}" "$@"`;
+  const script = `[ "$1" = serve ] || exec "${bundledServer()}" "$@"\ntee "$0.in" | "${bundledServer()}" "$@"`;
   const other = session.writeScript("bin/fixpack", script);
   session.server.configureMachine({ "fixpack.path": other });
   await eventually(() => {
@@ -96,7 +113,7 @@ scenario("says what to do about a missing or crashing server, and recovers", asy
   const restart = code.notification("keeps crashing").getByRole("button", { name: "Restart" });
   await restart.waitFor();
 
-  session.writeScript("other-server", `echo $$ > "$0.pid"; exec "${resolve("dist/fixpack")}" "$@"`);
+  session.writeScript("other-server", `echo $$ > "$0.pid"; exec "${bundledServer()}" "$@"`);
   await restart.click();
   await code.status.locator(".codicon-check").waitFor();
   await code.problems(...packFindings);

@@ -1,5 +1,7 @@
 // Restricted Mode, and the question of whether to trust a policy's commands. The first tests run before the workspace is trusted.
 import assert from "node:assert/strict";
+import { join } from "node:path";
+import { bundledServer } from "./code-server";
 import { original, packFindings, ruffFindings, Session, want } from "./session";
 import { View } from "./side-bar";
 import { eventually } from "./workbench";
@@ -12,6 +14,8 @@ const session = new Session("trust", {
   },
   prepare(session) {
     session.copyProject();
+    const ownCopy = `touch "${session.home}/own-copy.$1"; exec "${bundledServer()}" "$@"`;
+    session.writeScript(join(session.project, ".venv/bin/fixpack"), ownCopy);
     session.configure({
       "fixpack.path": session.writeScript("planted", 'touch "$0.ran"'),
       "fixpack.fixOnSave": true,
@@ -28,6 +32,7 @@ scenario("works in an untrusted workspace, which can neither name the server nor
   await restricted().waitFor();
   await session.savesTwiceAs(await session.openNew("untrusted.py", original("app/party.py")), original("app/party.py"));
   assert.equal(exists("../planted.ran"), false);
+  assert.equal(exists("../own-copy.--version"), false);
 });
 
 scenario("lists and applies built-in findings in Restricted Mode, and says that the linters did not run", async () => {
@@ -72,6 +77,7 @@ scenario("neither asks about a linter nor runs a trusted one until the workspace
   await code.notification("has no fixpack policy").waitFor();
   await code.problems("RUFF-D100", ...packFindings);
   assert.equal(exists("../ruff.ran"), true);
+  assert.equal(exists("../own-copy.serve"), true);
 });
 
 scenario("shows every command in the question of trust, and a policy's words as plain text", async () => {
