@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -67,8 +68,13 @@ func installWheel(t *testing.T, r release, into string) string {
 	return bin
 }
 
+// npm is given the packages of every target, and must be able to install again from the lock file that it writes.
 func installNpm(t *testing.T, r release, into string) string {
-	run(t, into, "npm", "install", "--prefix", ".", "--offline", "--cache", "cache", r.npmLauncher(), r.npmBinary(thisMachine))
+	packages, _ := filepath.Glob(filepath.Join(r.dir, "*.tgz"))
+	offline := []string{"--offline", "--cache", "cache"}
+	check(t, os.WriteFile(filepath.Join(into, "package.json"), []byte("{}"), 0o666))
+	run(t, into, "npm", slices.Concat([]string{"install", "--save-optional"}, offline, packages)...)
+	run(t, into, "npm", slices.Concat([]string{"ci"}, offline)...)
 	return filepath.Join(into, "node_modules", ".bin")
 }
 

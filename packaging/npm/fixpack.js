@@ -18,7 +18,7 @@ function findBinary() {
   const platform = `${process.platform}-${process.arch}`;
   const name = `@fixpack/cli-${platform}`;
   if (!(name in optionalDependencies)) {
-    fail(`there is no binary for ${platform}; build one from source with Go`);
+    fail(`this release has no binary for ${platform}; build one from source with Go`);
   }
   try {
     return require.resolve(`${name}/${isWindows ? "fixpack.exe" : "fixpack"}`);
