@@ -58,7 +58,6 @@ func findingDiagnostics(c *client, v *session.View) []protocol.Diagnostic {
 	if v.File == nil {
 		return []protocol.Diagnostic{}
 	}
-	c.rulePages.prepare(v.File.Policy)
 	ranges := c.ranges(v.Document.Lines)
 	items := make([]protocol.Diagnostic, 0, len(v.File.Findings))
 	for i := range v.File.Findings {

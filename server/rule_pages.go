@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"crypto/rand"
 	"os"
 	"path/filepath"
@@ -15,39 +14,33 @@ import (
 	"github.com/fixpack/fixpack/internal/ruledoc"
 	"github.com/fixpack/fixpack/internal/state"
 	"github.com/fixpack/fixpack/internal/workspace"
-	"github.com/fixpack/fixpack/server/internal/background"
 )
 
 // rulePages are the files that the links to fixpack's own rules and a team's lead to. They open
-// with no network, and describe the very version that is running. They are in a temporary
-// folder, which goes when the server ends.
+// with no network, and describe the very version that is running. Each is written when it
+// is first linked to, in a temporary folder that goes when the server ends.
 type rulePages struct {
-	background *background.Group
 	// dir is named at once, and made with the first page.
 	dir     string
 	makeDir func() error
 
 	mu sync.Mutex
-	// byPolicy holds the pages of a policy's rules, by the rule's ID. Each is written by the first call.
-	byPolicy map[policyKey]map[string]rulePage
+	// byRule holds the address of each page that was asked for, or "" if it could not be written.
+	byRule map[ruleKey]uri.URI
 	// byContent lets policies share the pages that they have in common.
-	byContent map[string]rulePage
+	byContent map[string]uri.URI
 }
 
-// A policyKey tells one version of a policy file from all others.
-type policyKey struct{ path, hash string }
+// A ruleKey names a rule of one version of a policy file.
+type ruleKey struct{ policyPath, policyHash, id string }
 
-// A rulePage returns the address of a page, or "" if it could not be written.
-type rulePage func() uri.URI
-
-func newRulePages(group *background.Group) *rulePages {
+func newRulePages() *rulePages {
 	dir := filepath.Join(workspace.RealPath(os.TempDir()), "fixpack-rules-"+rand.Text()[:10])
 	return &rulePages{
-		background: group,
-		dir:        dir,
-		makeDir:    sync.OnceValue(func() error { return os.Mkdir(dir, 0o700) }),
-		byPolicy:   map[policyKey]map[string]rulePage{},
-		byContent:  map[string]rulePage{},
+		dir:       dir,
+		makeDir:   sync.OnceValue(func() error { return os.Mkdir(dir, 0o700) }),
+		byRule:    map[ruleKey]uri.URI{},
+		byContent: map[string]uri.URI{},
 	}
 }
 
@@ -56,35 +49,22 @@ func (p *rulePages) linkOf(pol *policy.Policy, f *analysis.Finding) uri.URI {
 	if f.Source != "" {
 		return uri.URI(f.URL)
 	}
-	if page := p.prepare(pol)[f.Rule]; page != nil {
-		return page()
-	}
-	return ""
-}
-
-// prepare returns the pages of a policy's rules. The first time, it has them written
-// in the background, so that a keystroke which brings a new finding need not wait for the disk.
-func (p *rulePages) prepare(pol *policy.Policy) map[string]rulePage {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	key := policyKey{pol.Path, pol.Hash}
-	if pages, ok := p.byPolicy[key]; ok {
-		return pages
+	key := ruleKey{pol.Path, pol.Hash, f.Rule}
+	link, known := p.byRule[key]
+	if known {
+		return link
 	}
-	pages := map[string]rulePage{}
-	for _, rule := range pol.Rules {
-		pages[rule.ID] = p.pageOf(rule, pol)
+	if i := slices.IndexFunc(pol.Rules, func(rule analysis.Rule) bool { return rule.ID == f.Rule }); i >= 0 {
+		link = p.write(pol.Rules[i], pol)
 	}
-	p.byPolicy[key] = pages
-	p.background.Go("rule pages", func(context.Context) {
-		for _, page := range pages {
-			page()
-		}
-	})
-	return pages
+	p.byRule[key] = link
+	return link
 }
 
-func (p *rulePages) pageOf(rule analysis.Rule, pol *policy.Policy) rulePage {
+// write returns the address of a rule's page, which it writes unless that has been done. The caller holds the lock.
+func (p *rulePages) write(rule analysis.Rule, pol *policy.Policy) uri.URI {
 	content := "# " + rule.ID + "\n\n"
 	name := rule.ID
 	if isBuiltinRule(rule.ID) {
@@ -93,14 +73,9 @@ func (p *rulePages) pageOf(rule analysis.Rule, pol *policy.Policy) rulePage {
 		content += ruledoc.QueryBody(rule, pol.Path)
 		name += "-" + state.Hash(content)[:6] // two policies may give one ID to different rules
 	}
-	if p.byContent[content] == nil {
-		p.byContent[content] = sync.OnceValue(func() uri.URI {
-			path := filepath.Join(p.dir, name+".md")
-			if p.makeDir() != nil || os.WriteFile(path, []byte(content), 0o600) != nil {
-				return ""
-			}
-			return uri.File(path)
-		})
+	path := filepath.Join(p.dir, name+".md")
+	if p.byContent[content] == "" && p.makeDir() == nil && os.WriteFile(path, []byte(content), 0o600) == nil {
+		p.byContent[content] = uri.File(path)
 	}
 	return p.byContent[content]
 }

@@ -105,7 +105,7 @@ func newServer(ctx context.Context, stream *wire.Stream, opts Options) *server {
 	s.log = newLogger(opts.Log, s.logLevel)
 	s.background = background.NewGroup(ctx, s.log)
 	s.client = &client{conn: jsonrpc2.NewConn(stream, jsonrpc2.WithCodec(wire.Codec{})), log: s.log, background: s.background}
-	s.client.rulePages = newRulePages(s.background)
+	s.client.rulePages = newRulePages()
 	stream.OnOversized = func(err error) { s.client.Warn("%v.", err) }
 	stream.OnDropped = s.onDroppedMessage
 	stream.OnEnd = s.disconnected
