@@ -9,8 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fixpack/fixpack/internal/collector"
 	"github.com/fixpack/fixpack/server"
 )
+
+// serverHeap is enough for a first file to be analysed with no collection. A server stays, so it gets less than a scan.
+const serverHeap = 16 << 20
 
 func (c *cli) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -26,6 +30,7 @@ Its log goes to standard error.`,
 					return err
 				}
 			}
+			collector.Allow(serverHeap)
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			if err := server.Serve(ctx, stdio{c.stdin, c.stdout}, opts); err != nil {
