@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis/internal/suppress"
@@ -41,9 +42,11 @@ func (r *Result) assemble() {
 	across := suppress.Across(r.file.Parts, func(i int) suppress.Piece { return r.pieceResults[i].suppressions })
 	line := 1
 	for i, pr := range r.pieceResults {
+		advice := pr.adviceAt(line)
 		for j := range pr.reports {
 			if found := &pr.reports[j]; !found.isSilencedBy(across, r.file.Parts[i].Offset) {
 				f := a.finding(found, r.file.Parts[i].Offset, line)
+				f.Advice = advice[j]
 				r.Findings = append(r.Findings, f)
 				keys = append(keys, fingerprint.Key{Rule: f.Rule, Scope: cmp.Or(f.Function, f.Class), Snippet: found.snippet})
 			}
@@ -63,7 +66,7 @@ func (a *assembler) finding(r *report, offset, line int) Finding {
 		Severity: cmp.Or(r.Severity, r.rule.Severity), Complexity: r.rule.Complexity,
 		Start: offset + r.Start, End: offset + r.End,
 		Line: line + r.line, Column: r.column + 1, EndLine: line + r.endLine, EndColumn: r.endColumn + 1,
-		Measured: r.Measured, Limit: r.Limit, Advice: r.adviceAt(line),
+		Measured: r.Measured, Limit: r.Limit,
 	}
 	f.clampToLastLine(file.Text)
 	// A byte order mark takes up no column.
@@ -127,6 +130,28 @@ func (a *assembler) provide(need string) addition {
 		a.additions[need] = added
 	}
 	return added
+}
+
+// placedAdvice is the advice of each report of a piece, with the line numbers that it has while the piece begins at line.
+type placedAdvice struct {
+	line      int
+	sentences [][]string
+}
+
+// adviceAt returns the advice of each report, if the piece begins at that line. Most edits move no piece to another line.
+func (pr *pieceResult) adviceAt(line int) [][]string {
+	if len(pr.reports) == 0 {
+		return nil
+	}
+	if known := pr.advice.Load(); known != nil && known.line == line {
+		return known.sentences
+	}
+	sentences := make([][]string, len(pr.reports))
+	for i := range pr.reports {
+		sentences[i] = slices.Clip(pr.reports[i].adviceAt(line))
+	}
+	pr.advice.Store(&placedAdvice{line, sentences})
+	return sentences
 }
 
 // adviceAt returns the report's advice with each "{lines}" filled in. The piece begins at that line.

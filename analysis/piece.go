@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/analysis/internal/suppress"
@@ -30,6 +31,8 @@ type pieceResult struct {
 	suppressions suppress.Piece
 	// lineCount is the number of line ends in the piece.
 	lineCount int
+	// advice is the last answer of adviceAt.
+	advice atomic.Pointer[placedAdvice]
 }
 
 // A piecePosition is what a piece's reports depend on in the file around it.

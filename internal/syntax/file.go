@@ -16,6 +16,7 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -39,6 +40,8 @@ type File struct {
 
 	scopesOnce sync.Once
 	scopes     []Scope
+	// named holds the scopes once they are known. Until then it holds any of an earlier text, whose paths may serve again.
+	named atomic.Pointer[[]Scope]
 }
 
 // A Part is a piece at its place in a file. Offsets within the piece count from Offset.
@@ -104,7 +107,9 @@ func (f *File) Update(src string) *File {
 	for _, part := range f.Parts[kept:] {
 		parts = append(parts, Part{part.Piece, part.Offset + shift})
 	}
-	return newFile(f.Language, src, parts)
+	updated := newFile(f.Language, src, parts)
+	updated.named.CompareAndSwap(nil, f.named.Load())
+	return updated
 }
 
 // PartAt returns the index of the part that holds offset.

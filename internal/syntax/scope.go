@@ -49,7 +49,10 @@ const maxScopeDepth = 64
 func (f *File) Scopes() []Scope {
 	f.scopesOnce.Do(func() {
 		f.scopes = joinScopes(f.Parts)
-		nameScopes(f.scopes)
+		if earlier := f.named.Load(); earlier == nil || !copyPaths(f.scopes, *earlier) {
+			nameScopes(f.scopes)
+		}
+		f.named.Store(new(f.scopes))
 	})
 	return f.scopes
 }
@@ -139,6 +142,22 @@ func (p *Piece) openClass() int {
 	}
 	// The frame closes that class, so it ends with the piece.
 	return slices.IndexFunc(p.scopes, func(s Scope) bool { return s.Kind == Class && s.End == len(p.Text) })
+}
+
+// copyPaths gives scopes the paths of earlier ones, if they have the same names and nest alike.
+// Most edits leave them so, and to name them anew would be a fifth of a keystroke in a long file.
+func copyPaths(scopes, earlier []Scope) bool {
+	if len(scopes) != len(earlier) {
+		return false
+	}
+	for i := range scopes {
+		s, e := &scopes[i], &earlier[i]
+		if s.Name != e.Name || s.owner != e.owner || s.Parent != e.Parent {
+			return false
+		}
+		s.Path = e.Path
+	}
+	return true
 }
 
 // nameScopes sets the Path of each scope.
