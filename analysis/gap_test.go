@@ -30,7 +30,6 @@ func TestParserThatGivesUpIsAWarning(t *testing.T) {
 	for name, src := range map[string]string{
 		"a.ts": "{" + strings.Repeat("x = ;\n", 8000), // in a block, so that it is one piece
 		"a.go": "package p\n" + strings.Repeat("/* ", 30000),
-		"a.sh": "cat <<E\n" + strings.Repeat("$a ", 30000) + "\nE\n",
 	} {
 		result, err := analysis.Analyze(name, src, analysis.Options{})
 		if err != nil {

@@ -68,7 +68,7 @@ func firstShellCode(src string) int {
 func shellCommandAt(file *syntax.File, offset int) (start int, ok bool) {
 	part := file.Parts[file.PartAt(offset)]
 	for n := part.Root().At(offset - part.Offset); n.Exists(); n = n.Parent() {
-		if n.Kind() == "ERROR" {
+		if n.Kind() == "payload" {
 			return 0, false
 		}
 		if !isShellCommand(n) {
@@ -95,7 +95,7 @@ func isShellCommand(n syntax.Node) bool {
 		return false
 	}
 	isPattern := n.Role() == "value"
-	return !isPattern && !slices.Contains([]string{"elif_clause", "else_clause", "do_group", "file_redirect"}, n.Kind())
+	return !isPattern && !slices.Contains([]string{"elif_clause", "else_clause", "do_group", "heredoc"}, n.Kind())
 }
 
 // isInSubstitutionOnItsLine reports whether n is within a "$(" or the like that opens on the line where n starts.

@@ -14,14 +14,14 @@ import (
 // an error that looks like none of the old ones, and the changed lines do not parse on their own.
 func Broke(before, after *File) (Error, bool) {
 	lang := after.Language
-	if lang.rejectsValidCode {
-		return Error{}, false
-	}
 	if slices.ContainsFunc(after.Parts, Part.isBroken) {
 		before, after = before.asJudged(), after.asJudged()
 	}
 	if e, found := newlyGivenUp(before, after); found {
 		return e, true
+	}
+	if lang.stopsAtFirstError {
+		return brokeFirst(before, after)
 	}
 	// Macros can stand for any syntax, so the grammar finds errors in much valid code.
 	// Brackets pair up even there, and they are what a bad patch most often loses.

@@ -24,7 +24,7 @@ func (f *File) FirstGap() (Gap, bool) {
 	if i := slices.IndexFunc(errs, Error.Certain); i >= 0 {
 		return Gap{Error: errs[i]}, true
 	}
-	mayBeValid := f.Language.hasMacros || f.Language.rejectsValidCode || f.bracketSurplus() == 0
+	mayBeValid := f.Language.hasMacros || f.Language.stopsAtFirstError || f.bracketSurplus() == 0
 	return Gap{Error: errs[0], Routine: mayBeValid}, true
 }
 

@@ -90,8 +90,8 @@ type Language struct {
 	stringKinds []string
 	// frames are the surroundings in which a block of lines may parse on its own.
 	frames []frame
-	// rejectsValidCode says that the grammar is wrong too often to refuse a patch on its word.
-	rejectsValidCode bool
+	// stopsAtFirstError says that only a text's first error is known, and that the tree around it is a guess.
+	stopsAtFirstError bool
 	// hasMacros says that the grammar's errors are often a preprocessor's work.
 	hasMacros bool
 	// isUnknownDialect reports whether a file is in a dialect of which the grammar rejects much.

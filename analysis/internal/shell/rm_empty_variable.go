@@ -3,7 +3,6 @@ package shell
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/internal/syntax"
@@ -53,9 +52,7 @@ func checkRm(p *rule.Pass, command syntax.Node) {
 			continue
 		}
 		guard := "${" + variable + ":?}"
-		// Within a string, the grammar counts the space before an expansion as part of it.
-		span := syntax.Span{Start: parts[0].Start() + strings.IndexByte(parts[0].Text(), '$'), End: parts[0].End()}
-		fix := &rule.Fix{Title: "Write " + guard, Edits: []text.Edit{rule.Replace(span, guard)}}
+		fix := &rule.Fix{Title: "Write " + guard, Edits: []text.Edit{rule.Replace(parts[0].Span(), guard)}}
 		// In "$PREFIX/share/name", a variable from outside may be empty on purpose.
 		isPrefix := s.assignmentsTo[variable] == nil && strings.Contains(strings.Trim(rest, "/*"), "/")
 		// The guard ends the script even in "rm … || true".
@@ -72,10 +69,6 @@ func isRecursive(word string) bool { return word == "--recursive" || hasFlag(wor
 func isPlainExpansion(part syntax.Node) bool {
 	name := variableOf(part)
 	if name == "" || strings.ContainsAny(name, "@*") {
-		return false
-	}
-	// The shell reads $10 as $1 and a zero, so ${10:?} would be another variable.
-	if part.Kind() == "simple_expansion" && len(name) > 1 && unicode.IsDigit(rune(name[0])) {
 		return false
 	}
 	return !part.Field("operator").Exists() && part.First().Kind() != "subscript"

@@ -72,7 +72,7 @@ func readScript(piece *syntax.Piece) (any, []rule.Binding) {
 			s.tested[n.Field("variable").Text()] = true
 		case "case_statement":
 			s.noteTested(n.Field("value"))
-		case "unary_expression", "binary_expression", "test_command":
+		case "test_command":
 			for operand := range n.Children() {
 				s.noteTested(operand)
 			}

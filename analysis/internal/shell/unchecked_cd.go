@@ -42,7 +42,7 @@ func checkCd(p *rule.Pass, command syntax.Node) {
 		return
 	}
 	report := rule.Report{Span: command.Span(), Message: "if this " + name + " fails, the script goes on in the wrong folder"}
-	if afterAnd || statement.Child("heredoc_redirect").Exists() {
+	if afterAnd || statement.Child("heredoc").Exists() {
 		report.Advice = []rule.Advice{{Text: "Stop the script if the " + name + " on {lines} fails or is not reached.", Spans: []syntax.Span{command.Span()}}}
 	} else {
 		report.Fix = stopOnFailure(p, statement)
@@ -64,14 +64,14 @@ func cannotFail(arguments []string) bool {
 func statementEndingIn(command syntax.Node) (statement syntax.Node, afterAnd, ok bool) {
 	for statement = command; ; statement = statement.Parent() {
 		switch parent := statement.Parent(); parent.Kind() {
-		case "redirected_statement":
+		case "redirected_statement", "prefixed_command":
 		case "list":
 			left := parent.First()
 			if statement == left || (parent.Child("&&").Exists() && isTest(left)) {
 				return statement, false, false
 			}
 			afterAnd = afterAnd || parent.Child("&&").Exists()
-		case "pipeline", "negated_command", "heredoc_redirect", "ERROR":
+		case "pipeline", "negated_command":
 			return statement, false, false
 		default:
 			return statement, afterAnd, true
@@ -88,7 +88,7 @@ func continuesUnchecked(statement syntax.Node) bool {
 	const maxLength = 200
 	for ; ; statement = statement.Parent() {
 		after := statement.Next()
-		for after.Kind() == ";" || after.Kind() == "comment" || after.Kind() == "\n" {
+		for after.Kind() == ";" || after.Kind() == "comment" || after.Kind() == "heredoc" {
 			after = after.Next()
 		}
 		switch after.Kind() {
@@ -99,13 +99,13 @@ func continuesUnchecked(statement syntax.Node) bool {
 		case "elif_clause", "else_clause", "case_item":
 			// Another branch does not run next. Look after the whole if or case.
 		default:
-			if after.Named() && !strings.HasSuffix(after.Kind(), "_redirect") {
+			if after.Named() && after.Kind() != "file_redirect" && after.Kind() != "payload" {
 				next := after.Text()[:min(len(after.Text()), maxLength)]
 				return !strings.Contains(next[:text.LineEnd(next, 0)], "$?")
 			}
 		}
 		switch statement.Parent().Kind() {
-		case "", "function_definition", "subshell", "command_substitution", "process_substitution", "pipeline", "negated_command", "ERROR":
+		case "", "function_definition", "subshell", "command_substitution", "process_substitution", "pipeline", "negated_command":
 			return false
 		}
 	}

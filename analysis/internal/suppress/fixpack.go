@@ -106,11 +106,11 @@ func (s *source) lastLineOfCode(line int) int {
 	return line
 }
 
-// HereDocument returns the outermost shell redirection, from its "<<" to its closing word, that holds offset.
+// HereDocument returns the outermost shell here-document that holds offset. It runs from the line end above its text to its closing word.
 func HereDocument(piece *syntax.Piece, offset int) syntax.Node {
 	var outermost syntax.Node
 	for n := piece.Root().At(offset); n.Exists(); n = n.Parent() {
-		if n.Kind() == "heredoc_redirect" {
+		if n.Kind() == "heredoc" {
 			outermost = n
 		}
 	}
