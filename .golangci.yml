@@ -47,7 +47,7 @@ linters:
             - pkg: github.com/fixpack/fixpack/internal/workspace
             - pkg: os
         libraries:
-          files: ["${config-path}/internal/{syntax,text,merge,lazy,parallel,cores,plainjson,fingerprint,rulename,sarif,words,codec,process}/**", "!$test"]
+          files: ["${config-path}/internal/{syntax,text,merge,lazy,parallel,cores,plainjson,fingerprint,rulename,sarif,words,codec,process,system}/**", "!$test"]
           deny:
             - pkg: github.com/fixpack/fixpack/analysis
             - pkg: github.com/fixpack/fixpack/packs

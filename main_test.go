@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"strconv"
@@ -24,22 +25,30 @@ func TestMain(m *testing.M) {
 // TestScript runs each script in testdata/script against the real command line.
 // With FIXPACK_UPDATE=1, a failing cmp rewrites the script's expected file.
 func TestScript(t *testing.T) {
-	goCache := testenv.GoCache(t)
+	var goCache string
+	if _, err := exec.LookPath("go"); err == nil { // under Wine there is none
+		goCache = testenv.GoCache(t)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata/script",
 		UpdateScripts: os.Getenv("FIXPACK_UPDATE") == "1",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GOCACHE", goCache) // a script has a HOME of its own
-			return setUpScript(env)
+			return errors.Join(setUpScript(env), adaptScript(env))
 		},
-		Condition: lacks,
+		Condition: condition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits":    exits,
+			"copydir":  copyDir,
+			"listed":   listed,
 			"unescape": unescape,
 			"mcptool":  mcpTool,
 		},
 	})
 }
+
+// adaptScript prepares a script for the system that it runs on. Only Windows needs that.
+var adaptScript = func(*testscript.Env) error { return nil }
 
 // setUpScript gives git an identity, and keeps the machine's own settings from it.
 func setUpScript(env *testscript.Env) error {
@@ -52,6 +61,14 @@ func setUpScript(env *testscript.Env) error {
 	repository, err := os.Getwd()
 	env.Setenv("REPOSITORY", repository)
 	return err
+}
+
+// condition adds [ignorescase], for a disk on which a.py is A.py too, to the conditions of [lacks].
+func condition(name string) (bool, error) {
+	if name == "ignorescase" {
+		return testenv.IgnoresCase(), nil
+	}
+	return lacks(name)
 }
 
 // lacks is the condition that a program is not installed. Where tools are required, that is an error.
@@ -85,6 +102,30 @@ func exits(ts *testscript.TestScript, neg bool, args []string) {
 	}
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// copyDir copies a folder, as "cp -R" does where there is one:
+//
+//	copydir $REPOSITORY/testdata/example shop
+func copyDir(ts *testscript.TestScript, neg bool, args []string) {
+	if neg || len(args) != 2 {
+		ts.Fatalf("usage: copydir FROM TO")
+	}
+	ts.Check(os.CopyFS(ts.MkAbs(args[1]), os.DirFS(ts.MkAbs(args[0]))))
+}
+
+// listed checks the names in a folder as they are stored, which "exists" does not on a disk that ignores case:
+//
+//	listed src 'A.py b.py'
+func listed(ts *testscript.TestScript, neg bool, args []string) {
+	if neg || len(args) != 2 {
+		ts.Fatalf("usage: listed DIR NAMES")
+	}
+	names, err := fs.Glob(os.DirFS(ts.MkAbs(args[0])), "*")
+	ts.Check(err)
+	if got := strings.Join(names, " "); got != args[1] {
+		ts.Fatalf("%s holds %s", args[0], got)
 	}
 }
 

@@ -15,6 +15,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/tools/txtar"
+
+	"github.com/fixpack/fixpack/internal/testenv"
 )
 
 // releaseDir holds a project that a released fixpack worked on, and the scripts that
@@ -22,6 +24,7 @@ import (
 const releaseDir = "testdata/release-a02d728"
 
 func TestReleaseFilesStillWork(t *testing.T) {
+	testenv.POSIX(t, "the modes and symlinks that were recorded")
 	frozen, err := filepath.Abs(filepath.Join(releaseDir, "frozen"))
 	if err != nil {
 		t.Fatal(err)

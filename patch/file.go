@@ -3,8 +3,11 @@ package patch
 import (
 	"errors"
 	"io/fs"
+	"path"
+	"slices"
 
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/text"
 )
 
 // A file is the state of one path: its text before the patch, and its content so far.
@@ -56,6 +59,27 @@ func (t *transaction) open(spelled string) (*file, error) {
 	t.files = append(t.files, f)
 	t.byPath[name] = f
 	return f, nil
+}
+
+// respell returns the file that is to take the place of f, if spelled has f's name in another letter case or
+// Unicode form, and otherwise f. [Options.Resolve] gives both one name where the disk does not tell them apart.
+func (t *transaction) respell(f *file, spelled string) *file {
+	name := path.Join(path.Dir(f.path), path.Base(spelled))
+	if !text.IsRespelling(name, f.path) || t.symlinkPath(spelled) != "" {
+		return f
+	}
+	i := slices.IndexFunc(t.files, func(other *file) bool { return other.path == name })
+	if i < 0 {
+		i = len(t.files)
+		t.files = append(t.files, &file{path: name})
+	}
+	// Later sections find it by either spelling.
+	for key, other := range t.byPath {
+		if other == f {
+			t.byPath[key] = t.files[i]
+		}
+	}
+	return t.files[i]
 }
 
 // symlinkPath returns the name of the symlink at a path as written in the patch, or "" if it is not a symlink.

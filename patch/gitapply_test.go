@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/fixpack/fixpack/internal/testenv"
 	"github.com/fixpack/fixpack/patch"
 )
 
@@ -90,7 +91,7 @@ type repository struct {
 
 func (r repository) git(stdin string, args ...string) string {
 	r.t.Helper()
-	cmd := exec.Command("git", args...)
+	cmd := exec.Command(testenv.Tool(r.t, "git"), args...)
 	cmd.Dir, cmd.Stdin = r.dir, strings.NewReader(stdin)
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
 	var stderr strings.Builder

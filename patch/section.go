@@ -2,6 +2,7 @@ package patch
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/text"
@@ -57,7 +58,7 @@ func (t *transaction) applyAction(f *file, s *parse.Section, spelled string) err
 		return &Error{Code: Outside, File: link, Message: fmt.Sprintf(
 			"%s is a symlink to %s, so it is not clear which of them is to go; name only %[2]s to move or delete the file", link, f.path)}
 	}
-	return t.update(f, s)
+	return t.update(f, s, spelled)
 }
 
 // isDiffFromEmpty reports whether s only adds lines at the top, as in "@@ -0,0 +1,3 @@".
@@ -95,6 +96,10 @@ func (t *transaction) create(f *file, s *parse.Section, spelled string) error {
 	if err := checkNewName(f, s, spelled); err != nil && !f.exists {
 		return err
 	}
+	if !f.exists && f.existed {
+		f = t.respell(f, spelled)
+		t.last = f
+	}
 	// An empty SEARCH is also the only way to fill an empty file.
 	fillsEmptyFile := s.Format == parse.SearchReplace && f.exists && strings.TrimPrefix(f.text, text.BOM) == ""
 	switch {
@@ -130,20 +135,13 @@ func (t *transaction) delete(f *file, s *parse.Section) error {
 }
 
 // update applies the hunks of s to f, and then moves or copies the result if s says so.
-func (t *transaction) update(f *file, s *parse.Section) (err error) {
+func (t *transaction) update(f *file, s *parse.Section, spelled string) (err error) {
 	to := f
 	if s.MoveTo != "" {
-		if !s.IsVerbatim {
-			s.MoveTo = t.normalizePath(s.MoveTo)
-		}
-		to, err = t.open(s.MoveTo)
+		to, err = t.destination(f, s, spelled)
 		if err != nil {
 			return err
 		}
-		if err := checkNewName(to, s, s.MoveTo); err != nil {
-			return err
-		}
-		t.flush(to)
 	}
 	if s.Copy && f.existed {
 		// Git copies the file as it was, whatever the diff has done to it since.
@@ -168,4 +166,32 @@ func (t *transaction) update(f *file, s *parse.Section) (err error) {
 		t.last = to
 	}
 	return nil
+}
+
+// destination returns the file to which s moves or copies f. spelled is f's path as written in the patch.
+func (t *transaction) destination(f *file, s *parse.Section, spelled string) (*file, error) {
+	if !s.IsVerbatim {
+		s.MoveTo = t.normalizePath(s.MoveTo)
+	}
+	to, err := t.open(s.MoveTo)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkNewName(to, s, s.MoveTo); err != nil {
+		return nil, err
+	}
+	t.flush(to)
+	// A disk that ignores case finds f itself under such names.
+	respellsName := to == f && f.exists && text.IsRespelling(path.Base(spelled), path.Base(s.MoveTo))
+	respellsFolder := to == f && f.exists && text.IsRespelling(path.Dir(spelled), path.Dir(s.MoveTo))
+	switch {
+	case s.Copy && (respellsName || respellsFolder):
+		return nil, refuseFile(Exists, f, s, "%s is this same file here, so it cannot be a copy: choose another name", refusal.Show(s.MoveTo))
+	case respellsFolder:
+		return nil, refuseFile(Exists, f, s, "%s is the same folder here as %s, and a patch cannot rename a folder: use git mv, by way of a third name",
+			refusal.Show(path.Dir(s.MoveTo)), refusal.Show(path.Dir(spelled)))
+	case respellsName, !to.exists && to.existed:
+		return t.respell(to, s.MoveTo), nil
+	}
+	return to, nil
 }

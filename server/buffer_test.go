@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -55,13 +56,24 @@ func (e *editor) uri(name string) string {
 	return fileURI(filepath.Join(e.dir, name))
 }
 
-func fileURI(path string) string { return (&url.URL{Scheme: "file", Path: path}).String() }
+// fileURI spells a path as VS Code does, which on Windows is file:///c%3A/folder/name.
+func fileURI(path string) string {
+	drive := filepath.VolumeName(path)
+	escaped := (&url.URL{Path: filepath.ToSlash(path[len(drive):])}).EscapedPath()
+	if drive == "" {
+		return "file://" + escaped
+	}
+	return "file:///" + strings.ToLower(drive[:1]) + "%3A" + escaped
+}
 
 func (e *editor) path(name string) string {
 	parsed, err := url.Parse(e.uri(name))
 	if err != nil {
 		e.t.Error(err)
 		return ""
+	}
+	if runtime.GOOS == "windows" {
+		return filepath.FromSlash(strings.TrimPrefix(parsed.Path, "/"))
 	}
 	return parsed.Path
 }

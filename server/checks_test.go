@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/fixpack/fixpack/internal/testenv"
 )
 
 const checkedProject = `
@@ -31,6 +33,7 @@ def deploy(url):
 `
 
 func startChecked(t *testing.T, answer string, options ...option) *editor {
+	testenv.POSIX(t, "a shell script")
 	withOwnTrust(t)
 	e := connect(t, project(t, checkedProject))
 	e.chosen = answer

@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/fixpack/fixpack/internal/testenv"
 	"github.com/fixpack/fixpack/server"
 )
 
@@ -95,6 +96,9 @@ var (
 // project writes the files of a txtar archive into a new folder.
 func project(t testing.TB, archive string) string {
 	t.Helper()
+	if strings.Contains(archive, "-- tool --\n#!") {
+		testenv.POSIX(t, "a shell script as a program")
+	}
 	dir := t.TempDir()
 	for _, file := range txtar.Parse([]byte(archive)).Files {
 		writeFile(t, filepath.Join(dir, file.Name), string(file.Data))

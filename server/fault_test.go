@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/fixpack/fixpack/internal/testenv"
 )
 
 // The tests in this file are for the faults that users most often report of language servers.
@@ -142,9 +144,7 @@ func TestURIsKeepTheClientsSpelling(t *testing.T) {
 
 func TestFolderBehindASymlink(t *testing.T) {
 	link := filepath.Join(t.TempDir(), "link")
-	if err := os.Symlink(project(t, "-- open.txt --\n-- closed.txt --\nold\n"), link); err != nil {
-		t.Skip(err)
-	}
+	testenv.Symlink(t, project(t, "-- open.txt --\n-- closed.txt --\nold\n"), link)
 	e := connect(t, link)
 	e.initialize()
 	e.openText("open.txt", "plaintext", "old\n")

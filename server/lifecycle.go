@@ -2,15 +2,13 @@ package server
 
 import (
 	"context"
-	"errors"
-	"os"
-	"syscall"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/fixpack/fixpack/internal/project/policy"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/patch"
 	"github.com/fixpack/fixpack/server/internal/overview"
 	"github.com/fixpack/fixpack/server/internal/session"
@@ -58,7 +56,7 @@ func (s *server) initialize(params *protocol.InitializeParams) (*protocol.Initia
 
 	// From inside a container the client's process may be out of sight from the start.
 	parent := int(orZero(params.ProcessID))
-	if parent <= 0 || !isAlive(parent) {
+	if parent <= 0 || !system.IsAlive(parent) {
 		parent = 0
 	}
 	s.background.Go("watcher", func(ctx context.Context) { s.watch(ctx, parent) })
@@ -126,13 +124,4 @@ func (s *server) initialized(*protocol.InitializedParams) error {
 func (s *server) shutdown(*struct{}) (any, error) {
 	s.phase = stopping
 	return nil, nil
-}
-
-func isAlive(pid int) bool {
-	process, err := os.FindProcess(pid)
-	if err != nil {
-		return false
-	}
-	defer process.Release() //nolint:errcheck // nothing was done with it
-	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }

@@ -31,7 +31,7 @@ const newFunction = "\n\ndef new(url):\n    return requests.post(url)\n"
 func (e *editor) commitAll() {
 	e.t.Helper()
 	for _, command := range []string{"init -q", "add .", "-c user.name=test -c user.email=test@example.com commit -qm work"} {
-		if out, err := exec.Command("git", append([]string{"-C", e.dir}, strings.Fields(command)...)...).CombinedOutput(); err != nil {
+		if out, err := exec.Command(testenv.Tool(e.t, "git"), append([]string{"-C", e.dir}, strings.Fields(command)...)...).CombinedOutput(); err != nil {
 			e.t.Fatalf("git %s: %v\n%s", command, err, out)
 		}
 	}

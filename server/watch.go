@@ -11,6 +11,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/state"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/server/internal/session"
 )
 
@@ -37,7 +38,7 @@ func (s *server) watch(ctx context.Context, parent int) {
 			return
 		case <-ticker.C:
 		}
-		if parent != 0 && !isAlive(parent) {
+		if parent != 0 && !system.IsAlive(parent) {
 			s.log.Info("the client's process has ended")
 			s.exit(nil)
 		}

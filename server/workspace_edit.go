@@ -4,15 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/internal/workspace"
 	"github.com/fixpack/fixpack/patch"
 	"github.com/fixpack/fixpack/server/internal/session"
 )
@@ -70,6 +72,8 @@ func (c *client) checkChange(p *session.Proposal, change patch.Change) error {
 		return fmt.Errorf("%w: %s moves onto a file that moves too", errEditorCannot, path)
 	case change.Created && isObstructed(p.Overlay.Root.Abs(path)):
 		return fmt.Errorf("%w: %s takes the place of a folder, a symlink or a file above it", errEditorCannot, path)
+	case (change.Created || change.MovedFrom != "") && isTakenInOtherCase(p.Overlay.Root.Abs(change.Path)):
+		return fmt.Errorf("%w: only the case of the name %s changes", errEditorCannot, change.Path)
 	case doc != nil || change.Deleted || change.Before == change.After:
 		return nil
 	case !utf8.ValidString(change.Before) || !utf8.ValidString(change.After):
@@ -91,8 +95,22 @@ func hasMixedLineEnds(src string) bool {
 // isObstructed reports whether a folder, a symlink or a file above it is in the way of a new file.
 // The same edit may delete that, but editors check each new file against the disk as it was.
 func isObstructed(abs string) bool {
-	info, err := os.Lstat(abs)
-	return errors.Is(err, syscall.ENOTDIR) || err == nil && !info.Mode().IsRegular()
+	if mode, err := system.ModeOf(abs); err == nil {
+		return !mode.IsRegular()
+	}
+	// The error does not tell, since Windows has the same one for a missing folder as for a file in its place.
+	for dir := filepath.Dir(abs); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if info, err := os.Stat(dir); err == nil {
+			return !info.IsDir()
+		}
+	}
+	return false
+}
+
+// isTakenInOtherCase reports whether the disk finds a file at abs whose name is in another letter case.
+// Editors differ on a move to such a name: Neovim skips it, since the file seems to be there already.
+func isTakenInOtherCase(abs string) bool {
+	return text.IsRespelling(filepath.Base(workspace.RealPath(abs)), filepath.Base(abs))
 }
 
 func fileOperation(change patch.Change) protocol.ResourceOperationKind {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 	"github.com/fixpack/fixpack/patch"
@@ -64,8 +65,40 @@ func (f *patchFiles) apply(src string, opts patch.Options) (*patch.Result, error
 			return nil, err
 		}
 	}
+	if err := f.checkTwins(result.Changes); err != nil {
+		return nil, err
+	}
 	result.Changes = f.withOverwritten(result.Changes)
+	result.Warnings = append(result.Warnings, modeWarnings(result.Changes)...)
 	return result, nil
+}
+
+// checkTwins refuses changes that leave two spellings of one file or folder, where the disk ignores case.
+// Only new names can, since all others have been resolved.
+func (f *patchFiles) checkTwins(changes []patch.Change) error {
+	var written []string
+	for _, c := range changes {
+		if !c.Deleted {
+			written = append(written, c.Path)
+		}
+	}
+	first, second, found := workspace.Twins(written)
+	if !found || !f.root.IgnoresCase() {
+		return nil
+	}
+	message := fmt.Sprintf("%s and %s are the same name on this disk, which ignores case; spell it one way, or choose another", first, second)
+	return &patch.Error{Code: patch.Exists, File: second, Message: message}
+}
+
+// modeWarnings names the files that a patch would make executable, on a system that has no such mode.
+func modeWarnings(changes []patch.Change) (warnings []string) {
+	for _, c := range changes {
+		if system.IsWindows && c.Mode&0o100 != 0 {
+			warnings = append(warnings, fmt.Sprintf("%s cannot be made executable on Windows; to record that in git: git add --chmod=+x %s",
+				text.ShowPath(c.Path), system.ShellWord(c.Path)))
+		}
+	}
+	return warnings
 }
 
 // filesAfter has each path that changes touch: true if they leave a file there, and false if they take one away.
@@ -93,7 +126,9 @@ func (f *patchFiles) withOverwritten(changes []patch.Change) []patch.Change {
 	var all []patch.Change
 	for _, c := range changes {
 		if c.MovedFrom != "" && !vacated[c.Path] {
-			if old, err := f.read(c.Path); err == nil {
+			// After a change of case alone, the disk finds the file that has left.
+			stored, _ := f.root.ResolveEntry(c.Path) // the applier has resolved it already
+			if old, err := f.read(c.Path); err == nil && stored == c.Path {
 				all = append(all, patch.Change{Path: c.Path, Before: old, Deleted: true})
 			}
 		}
@@ -130,7 +165,7 @@ func (f *patchFiles) symlink(name string) string {
 	if err != nil {
 		return ""
 	}
-	if info, err := os.Lstat(f.root.Abs(entry)); err != nil || info.Mode().Type() != fs.ModeSymlink {
+	if mode, err := system.ModeOf(f.root.Abs(entry)); err != nil || mode.Type() != fs.ModeSymlink {
 		return ""
 	}
 	return entry
@@ -171,8 +206,8 @@ func (f *patchFiles) checkWritable(c patch.Change, isFileAfter map[string]bool) 
 
 // isFolderOrSpecial is false for a symlink: one stands at a new file's path only if the patch deletes it.
 func (f *patchFiles) isFolderOrSpecial(rel string) bool {
-	info, err := os.Lstat(f.root.Abs(rel))
-	return err == nil && info.Mode().Type()&^fs.ModeSymlink != 0
+	mode, err := system.ModeOf(f.root.Abs(rel))
+	return err == nil && mode.Type()&^fs.ModeSymlink != 0
 }
 
 // willBeFile reports whether something other than a folder is at rel once the patch is applied.

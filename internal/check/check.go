@@ -11,7 +11,7 @@ import (
 	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/process"
 	"github.com/fixpack/fixpack/internal/project/policy"
-	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 // maxOutput is how many bytes of a check's output are kept. Test runners sum up their failures at the end.
@@ -50,7 +50,7 @@ func Failed(c *policy.Check, problem, output string) Result {
 func resultFor(c *policy.Check) Result {
 	words := make([]string, len(c.Command))
 	for i, word := range c.Command {
-		words[i] = text.ShellWord(word)
+		words[i] = system.ShellWord(word)
 	}
 	return Result{Name: c.Name, Command: c.Shell + strings.Join(words, " "), Dir: c.Dir}
 }

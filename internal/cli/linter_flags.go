@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fixpack/fixpack/internal/project/catalog"
-	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 // linterFlags are the options by which a command that scans takes in other linters.
@@ -35,13 +35,13 @@ func (f *linterFlags) addLiveTo(cmd *cobra.Command) {
 // With elsewhere set, that command will run in another folder.
 func (f *linterFlags) words(elsewhere bool) (words []string) {
 	for _, name := range f.linters {
-		words = append(words, "--linter", text.ShellWord(name))
+		words = append(words, "--linter", system.ShellWord(name))
 	}
 	for _, name := range f.imports {
 		if abs, err := filepath.Abs(name); err == nil && elsewhere {
 			name = abs
 		}
-		words = append(words, "--import", text.ShellWord(name))
+		words = append(words, "--import", system.ShellWord(name))
 	}
 	if f.trust {
 		words = append(words, "--trust")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/mcpserver"
 	"github.com/fixpack/fixpack/internal/project"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
@@ -61,7 +62,7 @@ func folderToServe(args []string) (string, error) {
 	case isSameFolder(dir, root):
 		return "", fmt.Errorf("the working directory is %s, not a project; name the project's folder, as in: fixpack mcp DIR", what)
 	}
-	return "", fmt.Errorf("the enclosing git repository is %s; run `git init` in the project, or serve all of it with: fixpack mcp %s", what, text.ShellWord(root))
+	return "", fmt.Errorf("the enclosing git repository is %s; run `git init` in the project, or serve all of it with: fixpack mcp %s", what, system.ShellWord(root))
 }
 
 // describeWideRoot says which folder root is, if it is too wide to be a project. Otherwise it returns "".

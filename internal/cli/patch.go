@@ -54,6 +54,7 @@ func (c *cli) openForPatch(args []string, opts *patch.Options) (a *app.App, src 
 		return nil, "", err
 	}
 	opts.File, err = filepath.Rel(a.Root().Dir(), filepath.Join(workDir, opts.File))
+	opts.File = filepath.ToSlash(opts.File)
 	return a, src, err
 }
 

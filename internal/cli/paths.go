@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
@@ -43,6 +44,22 @@ func protectListedFiles(args []string) []string {
 	return args
 }
 
+// expandWildcards replaces an argument such as *.py by the paths that it matches,
+// which the shells of Windows leave to each program. No name there has a * or a ?.
+func expandWildcards(typed []string) (expanded []string) {
+	for _, name := range typed {
+		var matches []string
+		if system.IsWindows && strings.ContainsAny(name, "*?") {
+			matches, _ = filepath.Glob(strings.ReplaceAll(name, "[", "[[]")) // with none, the name is reported as it is
+		}
+		if len(matches) == 0 {
+			matches = []string{name}
+		}
+		expanded = append(expanded, matches...)
+	}
+	return expanded
+}
+
 // absolute makes paths absolute that were typed in the working directory. Each must exist.
 func absolute(typed []string) ([]string, error) {
 	here, err := workingDirectory()
@@ -51,11 +68,18 @@ func absolute(typed []string) ([]string, error) {
 	}
 	paths := make([]string, len(typed))
 	for i, name := range typed {
-		if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) || err != nil && strings.ContainsAny(name, "*?") {
 			return nil, noSuchPath(name)
 		}
 		paths[i] = name
-		if !filepath.IsAbs(name) {
+		switch {
+		case filepath.IsAbs(name):
+		case system.IsWindows: // \a and C:a are neither absolute nor from the working directory
+			paths[i], err = filepath.Abs(name)
+			if err != nil {
+				return nil, err
+			}
+		default:
 			// Not filepath.Join, which would take "link/.." for the folder that holds the link.
 			paths[i] = here + string(filepath.Separator) + name
 		}
@@ -64,7 +88,7 @@ func absolute(typed []string) ([]string, error) {
 }
 
 func noSuchPath(name string) error {
-	dir, base := filepath.Split(strings.TrimRight(name, "/"))
+	dir, base := filepath.Split(strings.TrimRight(name, "/"+string(filepath.Separator)))
 	entries, _ := os.ReadDir(filepath.Clean(dir)) // with none, there is nothing to suggest
 	var neighbours []string
 	for _, entry := range entries {
@@ -104,10 +128,11 @@ func commonFolder(paths []string) string {
 }
 
 // show returns the name of the file at rel as a terminal can open it: from the working directory.
+// It has slashes on Windows too, where they work as well, and in Git Bash better.
 func (t *target) show(rel string) string {
 	name := t.root().Abs(rel)
 	if short, err := filepath.Rel(t.workDir, name); err == nil && (!t.elsewhere || len(short) < len(name)) {
 		name = short
 	}
-	return text.ShowPath(name)
+	return text.ShowPath(filepath.ToSlash(name))
 }

@@ -32,7 +32,7 @@ type progressBar struct {
 // progress returns the function that draws a bar on standard error, and the one
 // that erases it. Off a terminal they do nothing.
 func (c *cli) progress(label string) (update func(done, total int), erase func()) {
-	if !isTerminal(c.stderr) {
+	if !knowsANSI(c.stderr) {
 		return func(int, int) {}, func() {}
 	}
 	bar := &progressBar{out: c.stderr, label: label, next: time.Now().Add(progressDelay)}
@@ -63,7 +63,7 @@ func (b *progressBar) erase() {
 // status returns the function that shows on standard error what a long task is doing, in
 // place of what it showed before, and the one that erases that. Off a terminal they do nothing.
 func (c *cli) status() (update func(string), erase func()) {
-	if !isTerminal(c.stderr) {
+	if !knowsANSI(c.stderr) {
 		return func(string) {}, func() {}
 	}
 	line := &progressBar{out: c.stderr}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/scan"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 	"github.com/fixpack/fixpack/packs"
@@ -43,7 +44,7 @@ func (p printer) overview(report *scan.Report, leading []*packs.Entry, counts []
 func (p printer) stepsToTheRest(report *scan.Report, counts []ruleCount, rule string) []nextStep {
 	steps := []nextStep{{p.target.commandLine("analyze --format text"), "list all findings"}}
 	if len(p.target.scopeFlags.Select) == 0 { // a second --select would add to the first
-		steps = append(steps, nextStep{p.target.commandLine("analyze --select " + text.ShellWord(rule)), "show one rule"})
+		steps = append(steps, nextStep{p.target.commandLine("analyze --select " + system.ShellWord(rule)), "show one rule"})
 	}
 	if len(counts) > overviewRules {
 		steps = append(steps, nextStep{p.target.commandLine("analyze --statistics"), "count all rules"})

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fixpack/fixpack/internal/app"
-	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 // scopeFlags are the options that say which findings a command is about.
@@ -51,19 +51,19 @@ func splitPatterns(list string) (patterns []string) {
 // words returns the options as they were given, for a command that is suggested next.
 func (f *scopeFlags) words() (words []string) {
 	if f.NewSince != "" && !f.AllFindings {
-		words = append(words, "--new-since", text.ShellWord(f.NewSince))
+		words = append(words, "--new-since", system.ShellWord(f.NewSince))
 	}
 	if f.AllFindings {
 		words = append(words, "--all-findings")
 	}
 	if len(f.Select) > 0 {
-		words = append(words, "--select", text.ShellWord(strings.Join(f.Select, ",")))
+		words = append(words, "--select", system.ShellWord(strings.Join(f.Select, ",")))
 	}
 	if len(f.Ignore) > 0 {
-		words = append(words, "--ignore", text.ShellWord(strings.Join(f.Ignore, ",")))
+		words = append(words, "--ignore", system.ShellWord(strings.Join(f.Ignore, ",")))
 	}
 	for _, list := range f.Exclude {
-		words = append(words, "--exclude", text.ShellWord(list))
+		words = append(words, "--exclude", system.ShellWord(list))
 	}
 	return words
 }

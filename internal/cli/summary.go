@@ -9,6 +9,7 @@ import (
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/scan"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/packs"
 )
@@ -100,18 +101,19 @@ func (p printer) stepsToFix(report *scan.Report, example string) (steps []nextSt
 
 // nextSteps lines up the purposes, as far as they then stay within lineWidth.
 func (p printer) nextSteps(steps []nextStep, lineWidth int) {
+	shell := system.UserShell()
 	if len(steps) > 0 && p.target.elsewhere {
-		p.line("  cd ", text.OneLine(text.ShellWord(p.target.root().Dir())))
+		p.line("  ", text.OneLine(shell.ChangeFolder(p.target.root().Dir())))
 	}
 	width := 0
 	for _, s := range steps {
 		width = max(width, columns(s.command))
 	}
 	for _, s := range steps {
-		width = min(width, lineWidth-len("    # "+s.purpose))
+		width = min(width, lineWidth-len("    "+shell.Comment(s.purpose)))
 	}
 	for _, s := range steps {
-		p.line("  ", s.command, strings.Repeat(" ", max(0, width-columns(s.command))), p.colors.paint(dim, "  # "+s.purpose))
+		p.line("  ", s.command, strings.Repeat(" ", max(0, width-columns(s.command))), p.colors.paint(dim, "  "+shell.Comment(s.purpose)))
 	}
 }
 
@@ -165,7 +167,7 @@ func (t *target) commandLine(command string) string {
 		}
 	}
 	if policy != "" {
-		words = append(words, "--policy", text.ShellWord(policy))
+		words = append(words, "--policy", system.ShellWord(policy))
 	}
 	words = append(words, t.linterFlags.words(t.elsewhere)...)
 	words = append(words, t.scopeFlags.words()...)
@@ -184,7 +186,7 @@ func (t *target) commandLine(command string) string {
 			name = "./" + name
 		}
 		if name != "." || len(t.typed) > 1 {
-			words = append(words, text.ShellWord(name))
+			words = append(words, system.ShellWord(name))
 		}
 	}
 	return text.OneLine(strings.Join(words, " "))

@@ -10,7 +10,7 @@ import (
 	"github.com/fixpack/fixpack/internal/app"
 	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/scan"
-	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
@@ -71,13 +71,13 @@ func (c *cli) target(typed []string, config project.Config) (*target, error) {
 		return nil, err
 	}
 	t := &target{
-		typed: typed, paths: []string{workDir}, workDir: workDir,
+		typed: expandWildcards(typed), paths: []string{workDir}, workDir: workDir,
 		policyFlag: c.policy, forceExclude: config.ForceExclude, linterFlags: c.linterFlags, scopeFlags: c.scopeFlags,
 	}
 	config.Linters = c.linterFlags.linters
 	config.Trust = c.linterFlags.trust
 	if len(typed) > 0 {
-		t.paths, err = absolute(typed)
+		t.paths, err = absolute(t.typed)
 		if err != nil {
 			return nil, err
 		}
@@ -107,7 +107,7 @@ func (c *cli) target(typed []string, config project.Config) (*target, error) {
 func (c *cli) writableTarget(typed []string, config project.Config) (*target, error) {
 	t, err := c.target(typed, config)
 	if err == nil && t.elsewhere {
-		return nil, fmt.Errorf("%s is outside the root; to write there, first: cd %s", typed[0], text.ShellWord(t.root().Dir()))
+		return nil, fmt.Errorf("%s is outside the root; to write there, first: %s", typed[0], system.UserShell().ChangeFolder(t.root().Dir()))
 	}
 	return t, err
 }
@@ -117,7 +117,7 @@ func workingDirectory() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("finding the working directory: %w", err)
 	}
-	return filepath.EvalSymlinks(dir)
+	return workspace.RealPath(dir), nil
 }
 
 // scan analyses the target's paths, with a progress bar, and prints the notices. ids are those that the command names.

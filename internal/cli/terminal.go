@@ -7,6 +7,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/fixpack/fixpack/internal/plainjson"
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 // A style holds the parameters of an ANSI graphics sequence.
@@ -33,7 +34,7 @@ type palette struct{ enabled bool }
 func paletteFor(w io.Writer) palette {
 	force := os.Getenv("CLICOLOR_FORCE")
 	forced := force != "" && force != "0"
-	return palette{enabled: os.Getenv("NO_COLOR") == "" && (forced || isTerminal(w))}
+	return palette{enabled: os.Getenv("NO_COLOR") == "" && (knowsANSI(w) || forced)}
 }
 
 func (p palette) paint(s style, words string) string {
@@ -43,7 +44,10 @@ func (p palette) paint(s style, words string) string {
 	return "\x1b[" + string(s) + "m" + words + "\x1b[0m"
 }
 
-// isTerminal reports whether stream is a terminal that knows ANSI sequences.
+// knowsANSI reports whether w is a terminal that obeys ANSI sequences. A console of Windows has to be told to.
+func knowsANSI(w io.Writer) bool { return isTerminal(w) && system.EnableANSI(w.(*os.File)) }
+
+// isTerminal reports whether stream is a terminal, other than a dumb one.
 func isTerminal(stream any) bool {
 	f, ok := stream.(*os.File)
 	return ok && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(f.Fd()))

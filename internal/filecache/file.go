@@ -14,6 +14,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/fixpack/fixpack/internal/codec"
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 // The cache is one file: a header, a checksum, a count, and then each entry's name, keys
@@ -105,7 +106,7 @@ func (c *Cache) write() error {
 	if err := errors.Join(c.writeEntries(out), out.Flush(), temp.Close(), os.Chtimes(temp.Name(), modified, modified)); err != nil {
 		return err
 	}
-	return os.Rename(temp.Name(), filepath.Join(c.dir, c.file))
+	return system.Rename(temp.Name(), filepath.Join(c.dir, c.file))
 }
 
 // removeLeftovers removes the temporary files of processes that were killed while writing.

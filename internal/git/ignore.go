@@ -41,7 +41,7 @@ func Tracked(ctx context.Context, dir string) ([]string, error) {
 
 // UserConfigFiles returns the usual places of the user's own git configuration.
 func UserConfigFiles() []string {
-	home, _ := os.UserHomeDir() // with no home, there is no such file either
+	home, _ := homeDir() // with no home, there is no such file either
 	return []string{os.Getenv("GIT_CONFIG_GLOBAL"), filepath.Join(home, ".gitconfig"), userFile("config")}
 }
 
@@ -51,9 +51,17 @@ func userFile(name string) string {
 	if dir := os.Getenv("XDG_CONFIG_HOME"); dir != "" {
 		return filepath.Join(dir, "git", name)
 	}
-	home, err := os.UserHomeDir()
+	home, err := homeDir()
 	if err != nil {
 		return ""
 	}
 	return filepath.Join(home, ".config", "git", name)
+}
+
+// homeDir returns the home folder as git sees it. On Windows too, that is HOME if it is set.
+func homeDir() (string, error) {
+	if home := os.Getenv("HOME"); filepath.IsAbs(home) {
+		return home, nil
+	}
+	return os.UserHomeDir()
 }

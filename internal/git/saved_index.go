@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"time"
+
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 // A SavedIndex is a copy of git's index, which holds what the user has staged.
@@ -46,7 +48,7 @@ func (s *SavedIndex) Restore() error {
 	// Git trusts the time of a file only if the index is newer, so the index gets its own time back.
 	err = errors.Join(err, lock.Close(), os.Chtimes(lock.Name(), s.modified, s.modified))
 	if err == nil {
-		err = os.Rename(lock.Name(), s.name)
+		err = system.Rename(lock.Name(), s.name)
 	}
 	if err != nil {
 		os.Remove(lock.Name())

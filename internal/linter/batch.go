@@ -1,11 +1,13 @@
 package linter
 
-import "runtime"
+import (
+	"github.com/fixpack/fixpack/internal/system"
+)
 
 // maxArgumentBytes returns how long the paths in one command may be, in all. It leaves room for the other
 // arguments and the environment. The limits are 8,191 for a .cmd file on Windows, and 1 MB on macOS.
 func maxArgumentBytes() int {
-	if runtime.GOOS == "windows" {
+	if system.IsWindows {
 		return 6000
 	}
 	return 256 << 10

@@ -16,6 +16,7 @@ import (
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/linter"
 	"github.com/fixpack/fixpack/internal/project/policy"
+	"github.com/fixpack/fixpack/internal/testenv"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -31,6 +32,9 @@ func (files tree) write(t testing.TB) (root string) {
 		mode := os.FileMode(0o644)
 		if strings.HasPrefix(src, "#!") {
 			mode = 0o755
+			if filepath.Ext(rel) != ".sh" {
+				testenv.POSIX(t, "a shell script as a program")
+			}
 		}
 		if err := errors.Join(os.MkdirAll(filepath.Dir(abs), 0o755), os.WriteFile(abs, []byte(src), mode)); err != nil {
 			t.Fatal(err)

@@ -10,6 +10,7 @@ import (
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/sarif"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -56,12 +57,12 @@ func isUnchangedSince(abs, src string, since time.Time) bool {
 		return false
 	}
 	info, ok := statIfHolding(abs, src)
-	return ok && info.ModTime().Before(since) && statusChanged(abs).Before(since)
+	return ok && info.ModTime().Before(since) && system.StatusChanged(abs).Before(since)
 }
 
 // statIfHolding describes the file at name, if it is a regular file with these contents.
 func statIfHolding(name, contents string) (info fs.FileInfo, ok bool) {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(contents)) {
+	if info, err := os.Stat(name); err != nil || !system.IsRegular(info.Mode()) || info.Size() != int64(len(contents)) {
 		return nil, false
 	}
 	if data, err := os.ReadFile(name); err != nil || string(data) != contents {

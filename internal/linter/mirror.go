@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
@@ -48,7 +49,7 @@ func openMirror(root, dir string, configNames []string) (m *mirror, err error) {
 	}
 	m = &mirror{temp: dir, root: filepath.Join(dir, filepath.Base(root)), original: root, made: map[string]bool{}}
 	if config := nearestFile(filepath.Dir(realPath(root)), configNames...); config != "" {
-		if err := os.Symlink(config, filepath.Join(dir, filepath.Base(config))); err != nil {
+		if err := system.Link(config, filepath.Join(dir, filepath.Base(config))); err != nil {
 			m.remove()
 			return nil, err
 		}
@@ -109,7 +110,7 @@ func linkEntries(from, to string) error {
 		if entry.Name() == workspace.StateDir {
 			continue
 		}
-		if err := os.Symlink(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())); err != nil && !errors.Is(err, fs.ErrExist) {
+		if err := system.Link(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())); err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 	}

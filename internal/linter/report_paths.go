@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/sarif"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
@@ -118,7 +119,7 @@ func (m *pathMap) isFile(abs string) bool {
 	exists, ok := m.files[abs]
 	if !ok {
 		info, err := os.Stat(abs)
-		exists = err == nil && info.Mode().IsRegular()
+		exists = err == nil && system.IsRegular(info.Mode())
 		m.files[abs] = exists
 	}
 	return exists

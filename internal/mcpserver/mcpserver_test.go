@@ -19,6 +19,7 @@ import (
 	"github.com/fixpack/fixpack/internal/app/packet"
 	"github.com/fixpack/fixpack/internal/mcpserver"
 	"github.com/fixpack/fixpack/internal/project"
+	"github.com/fixpack/fixpack/internal/testenv"
 	"github.com/fixpack/fixpack/patch"
 )
 
@@ -168,7 +169,7 @@ func TestLoopEndsWithAnEmptyPacket(t *testing.T) {
 
 func TestForbiddenPatchesChangeNothing(t *testing.T) {
 	a := start(t)
-	must(0, os.Symlink("..", filepath.Join(a.root, "up")))
+	testenv.Symlink(t, "..", filepath.Join(a.root, "up"))
 	const harmless = "*** Add File: notes.txt\n+hello\n"
 	for _, c := range []struct {
 		code    patch.Code

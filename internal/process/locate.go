@@ -6,9 +6,9 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"runtime"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -31,7 +31,7 @@ func (l *Locator) Find(name, dir string) (string, error) {
 	case filepath.IsAbs(name):
 		return exec.LookPath(name)
 	case strings.Contains(filepath.ToSlash(name), "/"):
-		return exec.LookPath(filepath.Join(l.root, l.workDir, name))
+		return inProject(filepath.Join(l.root, l.workDir, name))
 	}
 	key := path.Join(dir, name)
 	if program, ok := l.found[key]; ok {
@@ -46,19 +46,36 @@ func (l *Locator) Find(name, dir string) (string, error) {
 
 func (l *Locator) search(name, dir string) (string, error) {
 	for _, folder := range l.Folders(dir) {
-		// LookPath adds the extensions of Windows, such as ".cmd".
-		if program, err := exec.LookPath(filepath.Join(folder, name)); err == nil {
+		if program, err := inProject(filepath.Join(folder, name)); err == nil {
 			return program, nil
 		}
 	}
 	return exec.LookPath(name)
 }
 
+// inProject returns the program at an absolute path in the project. A team shares one policy,
+// so on Windows .venv/bin/python3 finds what a virtual environment has there: .venv\Scripts\python.exe.
+func inProject(name string) (string, error) {
+	program, err := exec.LookPath(name) // it adds the extensions of Windows, such as ".cmd"
+	if err == nil || !system.IsWindows {
+		return program, err
+	}
+	environment := filepath.Dir(filepath.Dir(name))
+	if _, statErr := os.Stat(filepath.Join(environment, "pyvenv.cfg")); statErr != nil {
+		return "", err
+	}
+	base := filepath.Base(name)
+	if base == "python3" {
+		base = "python"
+	}
+	return exec.LookPath(filepath.Join(environment, "Scripts", base))
+}
+
 // Folders returns the absolute paths of the folders in which package managers have put the project's
 // programs: those in dir, which is from the root, and then those in each folder above it up to the root.
 func (l *Locator) Folders(dir string) (folders []string) {
 	names := []string{".venv/bin", "venv/bin", "node_modules/.bin"}
-	if runtime.GOOS == "windows" {
+	if system.IsWindows {
 		names = []string{".venv/Scripts", "venv/Scripts", "node_modules/.bin"}
 	}
 	for _, name := range names {

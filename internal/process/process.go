@@ -7,10 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 // DefaultMaxOutput is the bound on standard output of a [Command] that sets none.
@@ -87,9 +88,9 @@ func Run(ctx context.Context, c Command) (Output, error) {
 	}
 	stderr := boundedBuffer{limit: maxStderr, onOverflow: func() {}}
 
-	cmd := exec.CommandContext(running, c.Program, c.Args...)
-	if c.Shell != "" {
-		cmd = shellCommand(running, c.Shell)
+	cmd, err := newCmd(running, c)
+	if err != nil {
+		return Output{ExitCode: -1}, fmt.Errorf("%w: %w", ErrNotStarted, err)
 	}
 	cmd.Dir = c.Dir
 	cmd.Env = append(without(cmd.Environ(), c.Unset), c.Env...)
@@ -109,11 +110,7 @@ func Run(ctx context.Context, c Command) (Output, error) {
 		cmd.Stderr = cmd.Stdout
 	}
 	cmd.WaitDelay = pipeDelay
-	killGroupOnCancel(cmd)
-	err := cmd.Run()
-	if c.Echo != nil && cmd.Process != nil {
-		_ = cmd.Cancel() // it fails if nothing is left
-	}
+	err = runTree(cmd, c.Echo != nil)
 
 	output := Output{Stdout: stdout.buffer.Bytes(), Stderr: stderr.buffer.Bytes(), ExitCode: cmd.ProcessState.ExitCode()}
 	if c.Tail > 0 {
@@ -128,7 +125,7 @@ func Run(ctx context.Context, c Command) (Output, error) {
 		return output, fmt.Errorf("%w: %w", ErrNotStarted, err)
 	case c.Shell != "" && output.ExitCode == shellNotFound:
 		return output, fmt.Errorf("%w, as the shell found no such program", ErrNotStarted)
-	case !cmd.ProcessState.Exited():
+	case !hasExited(cmd.ProcessState):
 		return output, fmt.Errorf("was stopped (%s)", cmd.ProcessState)
 	}
 	return output, nil
@@ -138,6 +135,8 @@ func Run(ctx context.Context, c Command) (Output, error) {
 func without(env, names []string) []string {
 	return slices.DeleteFunc(env, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(names, name)
+		return slices.ContainsFunc(names, func(unset string) bool {
+			return name == unset || system.IsWindows && strings.EqualFold(name, unset)
+		})
 	})
 }

@@ -119,15 +119,24 @@ func (p *Project) policyName(name string) string {
 	if rel, ok := workspace.Within(p.root.Dir(), name); ok {
 		return rel
 	}
+	// The root's own name is free of links, such as the one from /var to /private/var on macOS.
+	if dir, ok := workspace.Within(p.root.Dir(), workspace.RealPath(filepath.Dir(name))); ok {
+		return path.Join(dir, filepath.Base(name))
+	}
 	return name
 }
 
 // parse is stricter with the file that the user named: that one must hold a policy.
 func (p *Project) parse(name, src string) (*policy.Policy, []policy.Problem) {
+	parse := policy.Parse
 	if name == p.namedPolicy() {
-		return policy.ParseNamed(name, src)
+		parse = policy.ParseNamed
 	}
-	return policy.Parse(name, src)
+	pol, problems := parse(name, src)
+	if pol != nil && len(pol.Constraints.DoNotTouch) > 0 && p.root != nil && p.root.IgnoresCase() {
+		pol.Constraints.IgnoreCase()
+	}
+	return pol, problems
 }
 
 // parsePolicy returns the policy file with that content. If it is broken, the

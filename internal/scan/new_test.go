@@ -40,7 +40,7 @@ func TestNewFindings(t *testing.T) {
 			writeSide(t, dir, archive, "both/")
 			before := writeSide(t, dir, archive, "before/")
 			for _, command := range []string{"init -q", "add .", "-c user.name=test -c user.email=test@example.com commit -qm start"} {
-				if out, err := exec.Command("git", append([]string{"-C", dir}, strings.Fields(command)...)...).CombinedOutput(); err != nil {
+				if out, err := exec.Command(testenv.Tool(t, "git"), append([]string{"-C", dir}, strings.Fields(command)...)...).CombinedOutput(); err != nil {
 					t.Fatalf("git %s: %v\n%s", command, err, out)
 				}
 			}

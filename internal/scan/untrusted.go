@@ -8,6 +8,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/linter"
+	"github.com/fixpack/fixpack/internal/process"
 	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/text"
 )
@@ -64,7 +65,7 @@ func DescribeProgram(program project.Program) string {
 		name, words = c.Name, linter.CommandLine(program.Linter)
 	}
 	if c.Shell != "" {
-		words = []string{"sh", "-c", c.Shell}
+		words = process.ShellWords(c.Shell)
 	}
 	if c.Dir != "." {
 		name += " in " + text.ShowPath(c.Dir)

@@ -4,8 +4,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"syscall"
 
+	"github.com/fixpack/fixpack/internal/system"
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
@@ -65,25 +68,40 @@ func (s *Store) checkEditable(name string) error {
 	return err
 }
 
-// readContent returns what is on disk at name, or nil if no file is.
+// otherSpelling returns the path of the file that a disk which ignores case finds at name, if
+// its last part is spelled otherwise there. If not, it returns "" and the error of checkEditable.
+func (s *Store) otherSpelling(name string) (string, error) {
+	err := s.checkEditable(name)
+	if err == nil {
+		return "", nil
+	}
+	stored, _ := s.root.ResolveEntry(name) // "" is no spelling of name
+	if path.Dir(stored) == path.Dir(name) && text.IsRespelling(stored, name) {
+		return stored, nil
+	}
+	return "", err
+}
+
+// readContent returns what is on disk at name, or nil if no file is. A file with another spelling
+// does not count, so that a move from a.py to A.py is a deletion and a creation like any other.
 func (s *Store) readContent(name string) (*Content, error) {
-	if err := s.checkEditable(name); err != nil {
+	if other, err := s.otherSpelling(name); err != nil || other != "" {
 		return nil, err
 	}
-	info, err := os.Lstat(s.root.Abs(name))
+	mode, err := system.ModeOf(s.root.Abs(name))
 	switch {
 	case isNotExist(err):
 		return nil, nil
 	case err != nil:
 		return nil, fileError("read", name, err)
-	case info.IsDir():
+	case mode.IsDir():
 		return nil, nil // a file may replace a folder; removeEmptyFolder checks that it is empty
-	case info.Mode().Type() == fs.ModeSymlink:
+	case mode.Type() == fs.ModeSymlink:
 		target, err := os.Readlink(s.root.Abs(name))
 		return &Content{Text: target, Symlink: true}, fileError("read", name, err)
 	}
 	src, err := s.root.Read(name)
-	return &Content{Text: src, Mode: info.Mode()}, err
+	return &Content{Text: src, Mode: mode}, err
 }
 
 // readUnchanged returns what is on disk at c.Path, or a [*ChangedError] if that is not c.Before.

@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path"
+
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 // step runs do, which makes one change to the disk, and words its error as
@@ -47,7 +49,7 @@ func (w *Writer) createFile(name string, perm fs.FileMode, fill func(*os.File) e
 	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
 	f, err := w.disk.OpenFile(name, flags, perm)
 	if errors.Is(err, fs.ErrExist) {
-		if removeErr := w.disk.Remove(name); removeErr != nil {
+		if removeErr := system.Remove(w.disk, name); removeErr != nil {
 			return err
 		}
 		f, err = w.disk.OpenFile(name, flags, perm)
@@ -57,14 +59,16 @@ func (w *Writer) createFile(name string, perm fs.FileMode, fill func(*os.File) e
 	}
 	fillErr := fill(f)
 	if err := errors.Join(fillErr, f.Close()); err != nil {
-		_ = w.disk.Remove(name) // the first error is the one to report
+		_ = system.Remove(w.disk, name) // the first error is the one to report
 		return err
 	}
 	return nil
 }
 
 func (w *Writer) rename(from, to string) error {
-	return w.step("replace", to, func() error { return w.disk.Rename(from, to) })
+	return w.step("replace", to, func() error {
+		return system.Retry(func() error { return w.disk.Rename(from, to) })
+	})
 }
 
 // remove deletes the file or empty folder at name, if there is one.
@@ -73,6 +77,6 @@ func (w *Writer) remove(name string) error {
 		if _, err := w.disk.Lstat(name); isNotExist(err) {
 			return nil
 		}
-		return w.disk.Remove(name)
+		return system.Remove(w.disk, name)
 	})
 }

@@ -2,9 +2,10 @@ package state
 
 import (
 	"io/fs"
-	"os"
 	"path"
 	"slices"
+
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 // removeEmptyFolder removes the folder at name, if there is one, to make room
@@ -52,8 +53,8 @@ func (s *Store) MissingFolders(changes []Change) []Path {
 		}
 		for dir := path.Dir(c.Path); !seen[dir]; dir = path.Dir(dir) {
 			seen[dir] = true
-			info, err := os.Lstat(s.root.Abs(dir))
-			replacesFile := err == nil && info.Mode().IsRegular()
+			mode, err := system.ModeOf(s.root.Abs(dir))
+			replacesFile := err == nil && mode.IsRegular()
 			if isNotExist(err) || replacesFile {
 				missing = append(missing, Path(dir))
 			}

@@ -8,6 +8,8 @@ import (
 	"path"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/fixpack/fixpack/internal/text"
 )
 
 // maxParallelWrites is how many temporary files are written at once. It lets
@@ -47,6 +49,7 @@ func (w *Writer) replaceFiles(id string, changes []Change) (done int, err error)
 // blockingFiles returns the paths of the files that the changes delete and that
 // are in the way of a file that they write. Deleted "notes" blocks a new
 // "notes/today.txt", and deleted "plans/old.txt" blocks a new file "plans".
+// Some disks ignore case, so deleted "a.py" blocks a new "A.py" too.
 func blockingFiles(changes []Change) map[string]bool {
 	written := map[string]bool{}
 	neededFolders := map[string]bool{}
@@ -54,8 +57,9 @@ func blockingFiles(changes []Change) map[string]bool {
 		if c.After == nil {
 			continue
 		}
-		written[c.Path] = true
-		for dir := path.Dir(c.Path); dir != "."; dir = path.Dir(dir) {
+		name := text.Folded(c.Path)
+		written[name] = true
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 			neededFolders[dir] = true
 		}
 	}
@@ -64,8 +68,9 @@ func blockingFiles(changes []Change) map[string]bool {
 		if c.After != nil {
 			continue
 		}
-		for dir := c.Path; dir != "."; dir = path.Dir(dir) {
-			if neededFolders[c.Path] || written[dir] {
+		name := text.Folded(c.Path)
+		for dir := name; dir != "."; dir = path.Dir(dir) {
+			if neededFolders[name] || written[dir] {
 				blocking[c.Path] = true
 			}
 		}
@@ -146,6 +151,12 @@ func (w *Writer) putInPlace(id string, c Change) error {
 	}
 	if c.After == nil {
 		return w.remove(c.Path)
+	}
+	// If the run deletes such a file, it has done so by now. The rename would overwrite any other.
+	if c.Before == nil {
+		if other, _ := w.store.otherSpelling(c.Path); other != "" { // readUnchanged has reported any error
+			return fmt.Errorf("cannot create %s: on this disk that is the same name as %s; move that away first", c.Path, other)
+		}
 	}
 	if err := w.removeEmptyFolder(c.Path); err != nil {
 		return err

@@ -24,6 +24,7 @@ import (
 	"os"
 	"path"
 
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
@@ -115,15 +116,15 @@ func (s *Store) checkType(name string, kind fs.FileMode) error {
 			return err
 		}
 	}
-	info, err := os.Lstat(s.root.Abs(name))
+	mode, err := system.ModeOf(s.root.Abs(name))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil
 	case err != nil:
 		return fileError("read", name, err)
-	case info.Mode().Type() == kind:
+	case mode.Type() == kind:
 		return nil
-	case info.Mode().Type() == fs.ModeSymlink:
+	case mode.Type() == fs.ModeSymlink:
 		return fmt.Errorf("%s is a symlink, which fixpack does not follow there; remove it", name)
 	case kind == fs.ModeDir:
 		return fmt.Errorf("%s is not a folder; move it away", name)

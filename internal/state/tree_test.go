@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/fixpack/fixpack/internal/testenv"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
@@ -111,11 +112,15 @@ func revert(t testing.TB, s *Store, id string) error {
 func mixedStore(t testing.TB) *Store {
 	s := newStore(t, map[string]string{
 		"a.py": "one\r\ntwo \xe9\r\n", "private.txt": "secret\n", "gone.txt": "bye\n", "bin/run.sh": "echo\n", "tool": "x\n",
-		"notes": "a file\n", "plans/old/a.txt": "in a folder\n",
+		"notes": "a file\n", "plans/old/a.txt": "in a folder\n", "case.txt": "lower\n",
 	})
 	check(t, os.Chmod(s.root.Abs("private.txt"), 0o600))
 	check(t, os.Chmod(s.root.Abs("bin/run.sh"), 0o775))
-	check(t, os.Symlink("a.py", s.root.Abs("link")))
+	if testenv.HasSymlinks() {
+		check(t, os.Symlink("a.py", s.root.Abs("link")))
+	} else {
+		put(t, s, "link", "a.py") // as git checks one out there
+	}
 	return s
 }
 
@@ -129,12 +134,14 @@ func mixedRun() Run {
 			{Path: "gone.txt", Before: &Content{Text: "bye\n"}},
 			{Path: "bin/run.sh", Before: &Content{Text: "echo\n"}},
 			{Path: "new/run.sh", MovedFrom: "bin/run.sh", After: &Content{Text: "echo hi\n"}},
-			{Path: "link", Before: &Content{Text: "a.py", Symlink: true}},
+			{Path: "link", Before: &Content{Text: "a.py", Symlink: testenv.HasSymlinks()}},
 			{Path: "tool", Before: &Content{Text: "x\n"}, After: &Content{Text: "x\n", Mode: 0o755}},
 			{Path: "notes/today.txt", After: &Content{Text: "in a folder\n"}},
 			{Path: "notes", Before: &Content{Text: "a file\n"}},
 			{Path: "plans", After: &Content{Text: "a file\n"}},
 			{Path: "plans/old/a.txt", Before: &Content{Text: "in a folder\n"}},
+			{Path: "CASE.txt", MovedFrom: "case.txt", After: &Content{Text: "upper\n"}},
+			{Path: "case.txt", Before: &Content{Text: "lower\n"}},
 			edit("private.txt", "secret\n", "more secret\n"),
 		},
 		Receipts: []Receipt{{PlanID: "pack-1", PackID: "abc123def456", Recipe: "PY_STYLE", Context: "a.py", ReceiptFile: ReceiptFile{File: "a.py"}}},

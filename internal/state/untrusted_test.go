@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/fixpack/fixpack/internal/plainjson"
+	"github.com/fixpack/fixpack/internal/testenv"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
@@ -74,8 +75,8 @@ func TestPlantedRunsStayInsideTheRoot(t *testing.T) {
 	for _, name := range []string{pendingFile, entryFile("1")} {
 		for _, target := range []string{"../victim", "ABS/victim", "out/victim", "x/../../victim", ".git/victim", "hooks/victim", "", "."} {
 			s := newStore(t, map[string]string{"../victim": "safe", ".git/victim": "safe", "f": "old"})
-			check(t, os.Symlink("..", s.root.Abs("out")))
-			check(t, os.Symlink(".git", s.root.Abs("hooks")))
+			testenv.Symlink(t, "..", s.root.Abs("out"))
+			testenv.Symlink(t, ".git", s.root.Abs("hooks"))
 			before := snapshot(t, s)
 			target = strings.Replace(target, "ABS", filepath.Dir(s.root.Dir()), 1)
 			plant(t, s, name, Entry{}, edit(target, "planted", "safe"), edit("f", "old", "new"))
@@ -118,7 +119,7 @@ func TestSymlinksInTheStateFolderAreNotFollowed(t *testing.T) {
 			outside := newStore(t, map[string]string{"folder/file": ""})
 			before := snapshot(t, outside)
 			check(t, os.MkdirAll(filepath.Dir(s.root.Abs(name)), 0o777))
-			check(t, os.Symlink(outside.root.Abs(to), s.root.Abs(name)))
+			testenv.Symlink(t, outside.root.Abs(to), s.root.Abs(name))
 			_, err := s.CacheDir()
 			if err == nil {
 				err = writeMixed(t, s)

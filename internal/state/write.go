@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/fixpack/fixpack/internal/plainjson"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
@@ -126,7 +127,7 @@ func (s *Store) prepareChanges(changes []Change) ([]Change, error) {
 	for i, c := range changes {
 		changes[i].Before = found[c.Path]
 		if origin := found[cmp.Or(c.MovedFrom, c.Path)]; origin != nil && c.After != nil {
-			changes[i].After = &Content{Text: c.After.Text, Mode: cmp.Or(c.After.Mode, origin.Mode), Symlink: c.After.Symlink}
+			changes[i].After = &Content{Text: c.After.Text, Mode: cmp.Or(system.StorableMode(c.After.Mode), origin.Mode), Symlink: c.After.Symlink}
 		}
 	}
 	return changes, nil

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -49,7 +50,10 @@ func PythonLibrary(t testing.TB) string {
 func Program(t testing.TB) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "fixpack")
-	if out, err := exec.Command("go", "build", "-o", path, "github.com/fixpack/fixpack").CombinedOutput(); err != nil {
+	if runtime.GOOS == "windows" {
+		path += ".exe"
+	}
+	if out, err := exec.Command(Tool(t, "go"), "build", "-o", path, "github.com/fixpack/fixpack").CombinedOutput(); err != nil {
 		t.Fatalf("building fixpack: %v\n%s", err, out)
 	}
 	return path
@@ -63,7 +67,7 @@ func GoCache(t testing.TB) string {
 
 func goEnv(t testing.TB, name string) string {
 	t.Helper()
-	out, err := exec.Command("go", "env", name).Output()
+	out, err := exec.Command(Tool(t, "go"), "env", name).Output()
 	if err != nil {
 		t.Fatalf("asking go for %s: %v", name, err)
 	}

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path"
 	"slices"
+
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 // Excluded reports whether a walk of the whole root would pass over the file
@@ -80,7 +82,7 @@ func (f *filter) byName(parent folder, dir string) folder {
 func (f *filter) byEntries(child folder, dir string, holds entryLookup) folder {
 	// A submodule has a file named .git, and a clone a folder. Git looks into
 	// the latter only if it tracked files there before.
-	if mode, ok := holds(".git"); ok && (mode.IsRegular() || !f.git.tracks(dir, true)) {
+	if mode, ok := holds(".git"); ok && (system.IsRegular(mode) || !f.git.tracks(dir, true)) {
 		child.clone = true
 	}
 	child.excluded = child.excluded || child.clone || isThirdParty(dir, holds)

@@ -12,12 +12,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/fixpack/fixpack/internal/testenv"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
 func git(t *testing.T, root *workspace.Root, args ...string) string {
 	t.Helper()
-	cmd := exec.Command("git", append([]string{"--literal-pathspecs"}, args...)...)
+	cmd := exec.Command(testenv.Tool(t, "git"), append([]string{"--literal-pathspecs"}, args...)...)
 	cmd.Dir = root.Dir()
 	out, err := cmd.Output()
 	must(t, err)

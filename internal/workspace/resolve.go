@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,7 +10,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"unicode"
+
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 // maxLinks ends a cycle of symlinks. Linux stops at the same number.
@@ -27,11 +29,11 @@ func (e *OutsideError) Error() string { return e.Path + " " + e.Reason }
 func (e *OutsideError) Unwrap() error { return ErrOutside }
 
 // Resolve returns the one name of the file that name stands for: relative to
-// the root, with slashes, free of symlinks, and "." for the root itself.
+// the root, with slashes, free of symlinks, spelled as on the disk, and "." for the root itself.
 // The name is absolute or relative to the root, and the file need not exist.
 //
 // A name that leaves the root, or enters .git or .fixpack at any depth, is an
-// [*OutsideError].
+// [*OutsideError]. On Windows, so is one that cannot be a file's, such as NUL or a.py:stream.
 func (r *Root) Resolve(name string) (string, error) { return r.resolve(name, true) }
 
 // ResolveEntry is like [Root.Resolve], except that a symlink in the last place
@@ -49,9 +51,11 @@ func (r *Root) resolve(name string, followLast bool) (string, error) {
 	if strings.ContainsRune(name, 0) {
 		return "", &OutsideError{name, "holds a NUL byte"}
 	}
-	w := resolver{at: r.dir, followLast: followLast}
-	w.push(filepath.FromSlash(name))
-	if err := w.follow(); err != nil {
+	w := resolver{root: r.dir, at: r.dir, followLast: followLast}
+	err := w.follow(filepath.FromSlash(name))
+	if refused, ok := errors.AsType[*OutsideError](err); ok {
+		return "", &OutsideError{name, refused.Reason}
+	} else if err != nil {
 		return "", relativeError(name, err)
 	}
 	rel, inside := Within(r.dir, w.at)
@@ -71,8 +75,10 @@ func (r *Root) resolve(name string, followLast bool) (string, error) {
 
 // A resolver follows a path one name at a time, as the kernel does.
 // [filepath.EvalSymlinks] will not do: it fails on a file that is yet to be
-// created, and so cannot say where a dangling symlink would put one.
+// created, and so cannot say where a dangling symlink would put one. Nor does
+// it follow a junction on Windows, or correct the letter case on macOS.
 type resolver struct {
+	root       string   // the folder that the path is meant to be in, or "" if it may lead anywhere
 	at         string   // absolute, with no symlink in it
 	ahead      []string // names still to follow, the next one last
 	links      int      // symlinks followed so far
@@ -80,42 +86,70 @@ type resolver struct {
 }
 
 // push puts the parts of a path next in line. An absolute one starts again from the top.
-func (w *resolver) push(name string) {
+func (w *resolver) push(name string) error {
+	if system.IsWindows {
+		name = withoutLongPrefix(name)
+	}
+	if w.isOnOtherVolume(name) {
+		return &OutsideError{name, "is outside the root"}
+	}
 	volume := filepath.VolumeName(name)
 	name = name[len(volume):]
+	if len(volume) == len("c:") {
+		volume = strings.ToUpper(volume) // VS Code writes it in lower case, and most other programs do not
+	}
 	if volume != "" || strings.HasPrefix(name, string(filepath.Separator)) {
-		w.at = volume + string(filepath.Separator)
+		w.at = cmp.Or(volume, filepath.VolumeName(w.at)) + string(filepath.Separator)
 	}
 	for _, part := range slices.Backward(strings.Split(name, string(filepath.Separator))) {
 		if part != "" && part != "." {
 			w.ahead = append(w.ahead, part)
 		}
 	}
-}
-
-func (w *resolver) follow() error {
-	for len(w.ahead) > 0 {
-		last := len(w.ahead) - 1
-		name := w.ahead[last]
-		w.ahead = w.ahead[:last]
-		if err := w.step(name, last > 0 || w.followLast); err != nil {
-			return err
-		}
-	}
 	return nil
 }
 
+// isOnOtherVolume reports whether a path on Windows starts at a device, a drive's current folder, or a
+// network share other than the root's. Merely to look at \\host\share would send that host the user's login.
+func (w *resolver) isOnOtherVolume(name string) bool {
+	volume := filepath.VolumeName(name)
+	switch {
+	case w.root == "" || volume == "":
+		return false
+	case len(volume) == len("c:"):
+		return !filepath.IsAbs(name)
+	}
+	return !strings.EqualFold(volume, filepath.VolumeName(w.root))
+}
+
+// follow moves w.at along a path.
+func (w *resolver) follow(path string) error {
+	err := w.push(path)
+	for err == nil && len(w.ahead) > 0 {
+		last := len(w.ahead) - 1
+		name := w.ahead[last]
+		w.ahead = w.ahead[:last]
+		err = w.step(name, last > 0 || w.followLast)
+	}
+	return err
+}
+
 func (w *resolver) step(name string, followLink bool) error {
+	if system.IsWindows && w.root != "" {
+		if reason := notOnWindows(name); reason != "" {
+			return &OutsideError{name, reason}
+		}
+	}
 	next := filepath.Join(w.at, name)
-	info, err := os.Lstat(next)
+	mode, err := system.ModeOf(next)
 	switch {
 	case errors.Is(err, syscall.ENAMETOOLONG):
 		return err
 	case err != nil || name == "..":
 		w.at = next // whoever opens the file reports what is wrong with it
 		return nil
-	case info.Mode()&fs.ModeSymlink == 0 || !followLink:
-		w.at = filepath.Join(w.at, storedName(w.at, name, info))
+	case mode&fs.ModeSymlink == 0 || !followLink || w.isMountAboveRoot(next):
+		w.at = filepath.Join(w.at, storedName(diskFolder(w.at), name))
 		return nil
 	}
 	w.links++
@@ -123,64 +157,33 @@ func (w *resolver) step(name string, followLink bool) error {
 		return syscall.ELOOP
 	}
 	target, err := os.Readlink(next)
-	w.push(target)
-	return err
+	if err != nil {
+		return err
+	}
+	return w.push(target)
 }
 
-// storedName returns name as dir spells it. The two differ only on a file
-// system that ignores letter case, where GEN/a.py must not get past a rule
-// for gen/**.
-func storedName(dir, name string, info fs.FileInfo) string {
-	other := strings.ToUpper(name)
-	if other == name {
-		other = strings.ToLower(name)
+// isMountAboveRoot reports whether Windows has mounted a volume at link, and the root is on it.
+// That is a junction too, but its target is a name that few programs can use.
+func (w *resolver) isMountAboveRoot(link string) bool {
+	if !system.IsWindows {
+		return false
 	}
-	// Case is ignored here if the name in another case leads to the same file.
-	twin, err := os.Lstat(filepath.Join(dir, other))
-	if other == name || err != nil || !os.SameFile(info, twin) {
-		return name
-	}
-	entries, _ := os.ReadDir(dir) // with no listing, the given spelling is the best there is
-	stored := name
-	for _, entry := range entries {
-		if entry.Name() == name {
-			return name
-		}
-		if strings.EqualFold(entry.Name(), name) {
-			stored = entry.Name()
-		}
-	}
-	return stored
+	target, _ := os.Readlink(link) // "" is no volume
+	_, holdsRoot := Within(link, w.root)
+	return strings.HasPrefix(target, `\\?\Volume{`) && (w.root == "" || holdsRoot)
 }
 
-// reservedFolder returns ".git" or ".fixpack" if some file system takes name for it.
-// Windows drops trailing dots, spaces and stream names and knows short names;
-// HFS+ ignores invisible characters.
-func reservedFolder(name string) string {
-	name, _, _ = strings.Cut(name, ":")
-	name = strings.Map(func(r rune) rune {
-		if r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
-	switch strings.TrimRight(name, ". ") {
-	case ".git", "git~1":
-		return ".git"
-	case StateDir, "fixpac~1":
-		return StateDir
-	}
-	return ""
-}
-
-// RealPath resolves the symlinks in as much of a path as exists.
+// RealPath returns the one absolute name of a path: as much of it as exists is
+// free of symlinks and spelled as on the disk.
 func RealPath(path string) string {
-	path = filepath.Clean(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return filepath.Clean(path)
 	}
-	if dir := filepath.Dir(path); dir != path {
-		return filepath.Join(RealPath(dir), filepath.Base(path))
+	w := resolver{followLast: true}
+	if w.follow(abs) == nil {
+		return w.at
 	}
-	return path
+	return filepath.Join(RealPath(filepath.Dir(abs)), filepath.Base(abs))
 }

@@ -14,10 +14,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"unsafe"
 
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -36,6 +38,7 @@ var (
 type Root struct {
 	dir string // absolute, with no symlink in it
 
+	ignoresCase func() bool
 	lastGitView atomic.Pointer[gitView]
 }
 
@@ -45,10 +48,7 @@ func FindRoot(dir string) string {
 		dir = abs
 	}
 	// As for git, what encloses a folder is decided by where it really is.
-	at, err := filepath.EvalSymlinks(dir)
-	if err != nil {
-		at = dir
-	}
+	at := RealPath(dir)
 	for !exists(filepath.Join(at, ".git")) {
 		parent := filepath.Dir(at)
 		if parent == at {
@@ -61,18 +61,16 @@ func FindRoot(dir string) string {
 
 // Open returns the root at dir, which must be a directory.
 func Open(dir string) (*Root, error) {
-	abs, err := filepath.Abs(dir)
+	r := &Root{dir: RealPath(dir)}
+	info, err := os.Stat(r.dir)
 	if err != nil {
 		return nil, err
 	}
-	resolved, err := filepath.EvalSymlinks(abs)
-	if err != nil {
-		return nil, err
-	}
-	if info, err := os.Stat(resolved); err != nil || !info.IsDir() {
+	if !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a directory", dir)
 	}
-	return &Root{dir: resolved}, nil
+	r.ignoresCase = sync.OnceValue(r.probeCase)
+	return r, nil
 }
 
 // Dir returns the root's absolute path, with symlinks resolved.
@@ -93,7 +91,7 @@ func (r *Root) Read(rel string) (string, error) {
 
 func readRegular(name string) (string, error) {
 	// Without O_NONBLOCK, opening a FIFO waits for a writer.
-	f, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	f, err := system.Open(name, os.O_RDONLY|syscall.O_NONBLOCK)
 	if err != nil {
 		return "", err
 	}
@@ -102,7 +100,7 @@ func readRegular(name string) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
-	case !info.Mode().IsRegular():
+	case !system.IsRegular(info.Mode()):
 		return "", ErrNotRegular
 	case info.Size() > text.MaxSource:
 		return "", ErrTooLarge

@@ -28,6 +28,10 @@ func (s *Spellings) Stored(name string) string {
 	if norm.NFC.String(name) == norm.NFD.String(name) {
 		return name
 	}
+	// A path on another machine must not be looked at.
+	if w := (resolver{root: s.root.dir}); w.isOnOtherVolume(filepath.FromSlash(name)) {
+		return name
+	}
 	parts := strings.Split(filepath.ToSlash(name), "/")
 	for i, part := range parts {
 		dir := strings.Join(parts[:i], "/") + "/"

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 // A Listing is the result of a walk.
@@ -75,7 +77,7 @@ func (w *walker) start(name string) error {
 		return relativeError(rel, err)
 	case info.IsDir():
 		return w.startInFolder(rel)
-	case !info.Mode().IsRegular():
+	case !system.IsRegular(info.Mode()):
 		return relativeError(rel, ErrNotRegular)
 	case w.opts.ForceExclude && w.filter.excludes(rel):
 		w.found.Excluded = append(w.found.Excluded, rel)
@@ -114,10 +116,14 @@ func (w *walker) visit(dir string, entries []fs.DirEntry, current folder) {
 	}
 	for _, entry := range entries {
 		rel := path.Join(dir, entry.Name())
+		kind := entry.Type()
+		if system.IsWindows {
+			kind = system.Mode(w.root.Abs(rel), kind)
+		}
 		switch {
-		case entry.IsDir():
+		case kind.IsDir():
 			w.enter(rel, current)
-		case !entry.Type().IsRegular() && (entry.Type() != fs.ModeSymlink || !w.opts.Symlinks):
+		case !kind.IsRegular() && (kind != fs.ModeSymlink || !w.opts.Symlinks):
 		case w.filter.skipsFile(current, rel):
 			w.exclude(rel, false)
 		default:

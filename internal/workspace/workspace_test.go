@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/fixpack/fixpack/internal/testenv"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
@@ -40,7 +41,7 @@ func plant(t testing.TB, files map[string]string) *workspace.Root {
 		name = filepath.Join(dir, name)
 		must(t, os.MkdirAll(filepath.Dir(name), 0o777))
 		if target, ok := strings.CutPrefix(src, "-> "); ok {
-			must(t, os.Symlink(target, name))
+			testenv.Symlink(t, target, name)
 		} else {
 			must(t, os.WriteFile(name, []byte(src), 0o666))
 		}
@@ -127,7 +128,11 @@ func TestWalk(t *testing.T) {
 	}
 	own := []string{".gitignore", "a.py", "lib/venv/__init__.py", "src/.gitignore", "src/build/b.py", "src/keep.log", "vendor/ours.py"}
 	root := plant(t, files)
-	must(t, os.Symlink(".", root.Abs("cycle")))
+	alias := "./a.py"
+	if testenv.HasSymlinks() {
+		testenv.Symlink(t, ".", root.Abs("cycle"))
+		alias = "cycle/a.py"
+	}
 	for name := range files {
 		if got := root.Excluded(name); got == slices.Contains(own, name) {
 			t.Errorf("Excluded(%q) = %v", name, got)
@@ -135,7 +140,7 @@ func TestWalk(t *testing.T) {
 	}
 	for _, c := range []struct{ paths, want []string }{
 		{nil, own},
-		{[]string{"x.log", "build", "a.py", "cycle/a.py"}, []string{"a.py", "build/c.py", "x.log"}},
+		{[]string{"x.log", "build", "a.py", alias}, []string{"a.py", "build/c.py", "x.log"}},
 	} {
 		got, err := root.Walk(c.paths, workspace.WalkOptions{})
 		must(t, err)

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/project"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
@@ -100,7 +101,7 @@ func fileIn(root *workspace.Root, file string) (rel string, ok bool) {
 	info, err := os.Stat(root.Abs(rel))
 	// Any other error is told when the file is read.
 	isGone := errors.Is(err, os.ErrNotExist)
-	return rel, !isGone && (err != nil || info.Mode().IsRegular())
+	return rel, !isGone && (err != nil || system.IsRegular(info.Mode()))
 }
 
 // replyToFailure tells that checks did not run, where there is nothing else to tell. That does not block

@@ -11,6 +11,7 @@ import (
 	"github.com/fixpack/fixpack/internal/plainjson"
 	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/state"
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 const (
@@ -81,7 +82,7 @@ func (s session) save(next streak) error {
 	if err := errors.Join(plainjson.Write(temp, next, ""), temp.Close()); err != nil {
 		return err
 	}
-	return os.Rename(temp.Name(), name)
+	return system.Rename(temp.Name(), name)
 }
 
 // forget ends the streak.

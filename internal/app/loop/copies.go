@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/state"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -45,7 +46,7 @@ func (l *loop) saveCopies(prefix string, files map[string]*state.Content, moved 
 	}
 	for _, rel := range moved {
 		name := placeOf(rel)
-		err = errors.Join(err, os.Rename(l.app.Root().Abs(rel), name))
+		err = errors.Join(err, system.Rename(l.app.Root().Abs(rel), name))
 	}
 	return dir, err
 }
@@ -70,5 +71,5 @@ func (l *loop) show(name string) string {
 	if rel, err := filepath.Rel(l.opts.Agent.Dir, name); err == nil {
 		name = rel
 	}
-	return text.ShowPath(name)
+	return text.ShowPath(filepath.ToSlash(name))
 }

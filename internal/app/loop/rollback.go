@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/fixpack/fixpack/internal/state"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -120,7 +121,7 @@ func (s *snapshot) restorePaths(ctx context.Context) (err error) {
 		}
 		if i := slices.IndexFunc(lost, isSame); i >= 0 {
 			home := root.Abs(lost[i])
-			err = errors.Join(err, os.MkdirAll(filepath.Dir(home), 0o777), os.Rename(root.Abs(rel), home))
+			err = errors.Join(err, os.MkdirAll(filepath.Dir(home), 0o777), system.Rename(root.Abs(rel), home))
 			lost = slices.Delete(lost, i, i+1)
 		}
 	}

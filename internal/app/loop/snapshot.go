@@ -12,6 +12,7 @@ import (
 	"github.com/fixpack/fixpack/internal/git"
 	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/state"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 	"github.com/fixpack/fixpack/patch"
@@ -134,9 +135,9 @@ func (s *snapshot) lostIgnored() []string {
 func (s *snapshot) linkedFolders() []string {
 	root := s.settings.Project().Root()
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.folders)), func(dir string) bool {
-		info, err := os.Lstat(root.Abs(dir))
+		mode, err := system.ModeOf(root.Abs(dir))
 		entry, _ := root.ResolveEntry(dir) // it is another path if a folder above is a link
-		return err != nil || info.Mode().Type() != fs.ModeSymlink || entry != dir
+		return err != nil || mode.Type() != fs.ModeSymlink || entry != dir
 	})
 }
 

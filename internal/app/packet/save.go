@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/fixpack/fixpack/internal/plainjson"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
@@ -24,7 +25,7 @@ func (p *Packet) Save(root *workspace.Root) (string, error) {
 	temporary := name + "." + rand.Text()
 	err := os.WriteFile(temporary, p.JSON(), 0o666)
 	if err == nil {
-		err = os.Rename(temporary, name)
+		err = system.Rename(temporary, name)
 	}
 	if err != nil {
 		os.Remove(temporary)

@@ -35,7 +35,7 @@ func proposeFor(t *testing.T, files map[string]string) (root string, pol *policy
 		}
 	}
 	// With no repository, the policy would switch off whatever is reported.
-	if out, err := exec.Command("git", "init", "--quiet", root).CombinedOutput(); err != nil {
+	if out, err := exec.Command(testenv.Tool(t, "git"), "init", "--quiet", root).CombinedOutput(); err != nil {
 		t.Fatalf("git init: %v\n%s", err, out)
 	}
 	p, err := project.Open(root, project.Config{})

@@ -17,6 +17,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/fixpack/fixpack/analysis"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
@@ -156,7 +157,7 @@ func (r *Reader) has(dir, name string) bool {
 func (r *Reader) readFile(name string) string {
 	const maxSize = 1 << 20
 	r.stamps[name] = r.stamp(name)
-	if info, err := os.Stat(r.abs(name)); err != nil || !info.Mode().IsRegular() || info.Size() > maxSize {
+	if info, err := os.Stat(r.abs(name)); err != nil || !system.IsRegular(info.Mode()) || info.Size() > maxSize {
 		return ""
 	}
 	data, _ := os.ReadFile(r.abs(name))

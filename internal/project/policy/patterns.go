@@ -7,14 +7,18 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/fixpack/fixpack/internal/text"
 )
 
 // Patterns are path patterns that work like the lines of a .gitignore in dir.
 // One that names a folder covers everything in it. One with no slash, other than
-// at its end, matches at any depth.
+// at its end, matches at any depth. The Unicode form of a name never counts.
 type Patterns struct {
 	dir  string
 	list []string
+	// ignoresCase says that letter case does not count either.
+	ignoresCase bool
 }
 
 // NewPatterns returns patterns that start at dir, a folder from the root.
@@ -38,14 +42,19 @@ func (p Patterns) match(rel string) (pattern string, ok bool) {
 	if len(p.list) == 0 {
 		return "", false
 	}
+	spell := text.Composed
+	if p.ignoresCase {
+		spell = text.Folded
+	}
+	rel = spell(rel)
 	if p.dir != "." {
-		rel, ok = strings.CutPrefix(rel, p.dir+"/")
+		rel, ok = strings.CutPrefix(rel, spell(p.dir)+"/")
 		if !ok {
 			return "", false
 		}
 	}
 	for _, pattern := range p.list {
-		glob := path.Clean(pattern)
+		glob := spell(path.Clean(pattern))
 		if glob == "." {
 			glob = "**"
 		} else if !strings.Contains(strings.TrimSuffix(pattern, "/"), "/") {

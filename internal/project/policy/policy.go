@@ -76,6 +76,10 @@ type Constraints struct {
 // Protects returns the pattern of do_not_touch that covers the file at rel, if one does.
 func (c Constraints) Protects(rel string) (pattern string, ok bool) { return c.protected.match(rel) }
 
+// IgnoreCase makes do_not_touch cover a path in any letter case. On a disk that
+// ignores case, a new GEN/a.py would otherwise get past gen/**, and be that very file.
+func (c *Constraints) IgnoreCase() { c.protected.ignoresCase = true }
+
 // Default returns the policy of a project that has none.
 func Default() *Policy {
 	return &Policy{Hash: hashOf(map[string]any{}), Rules: analysis.Rules(), Packs: packs.DefaultOptions()}

@@ -55,6 +55,10 @@ type record struct {
 // Dir returns the folder that holds the records.
 func Dir() (string, error) {
 	config, err := os.UserConfigDir()
+	// Go heeds this variable only on Linux.
+	if chosen := os.Getenv("XDG_CONFIG_HOME"); filepath.IsAbs(chosen) {
+		config, err = chosen, nil
+	}
 	if err != nil {
 		return "", fmt.Errorf("there is no folder in which to record trust (%w); set HOME, or give --trust for one run", err)
 	}

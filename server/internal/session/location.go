@@ -95,8 +95,8 @@ func (r *Roots) locateFile(doc *Document, usualExtension string) *Location {
 	case doc.Key.Scheme() == "untitled":
 		l.Root = r.First()
 		// VS Code can give an untitled buffer the path at which it would be saved.
-		if path.IsAbs(name) {
-			if root := r.of(workspace.RealPath(filepath.FromSlash(name))); !root.Standalone {
+		if file := doc.Key.FsPath(); filepath.IsAbs(file) {
+			if root := r.of(workspace.RealPath(file)); !root.Standalone {
 				l.Root = root
 			}
 		}
