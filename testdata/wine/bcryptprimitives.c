@@ -1,0 +1,6 @@
+// Go programs get random bytes from this library, which Wine 8 lacks. .ci/wine builds it for the tests; no release has it.
+#include <windows.h>
+
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return RtlGenRandom(data, (ULONG)size); }
