@@ -23,6 +23,7 @@ func (t *transaction) normalizePath(spelled string) string {
 		}
 		return u.Path
 	}
+	spelled = filepath.ToSlash(spelled) // on Windows, no name has a backslash
 	if !strings.Contains(spelled, `\`) {
 		return spelled
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -14,13 +15,15 @@ type IgnoreSettings struct {
 	ExcludesFile string
 	// IgnoreCase is core.ignoreCase: patterns ignore the case of the letters A to Z.
 	IgnoreCase bool
+	// ComposesNames is core.precomposeUnicode: git turns each name that it reads from the disk into NFC.
+	ComposesNames bool
 }
 
 // ReadIgnoreSettings returns the settings of the repository whose top folder is dir.
 func ReadIgnoreSettings(ctx context.Context, dir string) (IgnoreSettings, error) {
 	r := &Repository{dir: dir}
-	var file, ignoreCase string
-	// Every scan waits for these two, so they run side by side.
+	var file, ignoreCase, composes string
+	// Every scan waits for these, so they run side by side.
 	var group errgroup.Group
 	group.Go(func() (err error) {
 		file, err = r.runLine(ctx, "config", "--type=path", "--default="+userFile("ignore"), "--get", "core.excludesFile")
@@ -30,8 +33,14 @@ func ReadIgnoreSettings(ctx context.Context, dir string) (IgnoreSettings, error)
 		ignoreCase, err = r.runLine(ctx, "config", "--type=bool", "--default=false", "--get", "core.ignoreCase")
 		return err
 	})
+	if runtime.GOOS == "darwin" { // elsewhere git does not heed it
+		group.Go(func() (err error) {
+			composes, err = r.runLine(ctx, "config", "--type=bool", "--default=false", "--get", "core.precomposeUnicode")
+			return err
+		})
+	}
 	err := group.Wait()
-	return IgnoreSettings{ExcludesFile: r.abs(file), IgnoreCase: ignoreCase == "true"}, err
+	return IgnoreSettings{ExcludesFile: r.abs(file), IgnoreCase: ignoreCase == "true", ComposesNames: composes == "true"}, err
 }
 
 // Tracked returns the paths in the index of the repository whose top folder is dir.

@@ -41,7 +41,11 @@ func (p *Project) BaseOf(ctx context.Context, rev string) (*Base, error) {
 	if err := base.resolve(ctx); err != nil {
 		return nil, err
 	}
-	base.blobs, err = repo.Files(ctx, base.commit)
+	blobs, err := repo.Files(ctx, base.commit)
+	base.blobs = make(map[string]string, len(blobs))
+	for rel, id := range blobs {
+		base.blobs[p.root.FromGit(rel)] = id
+	}
 	return base, err
 }
 
@@ -94,7 +98,7 @@ func (b *Base) Changed(ctx context.Context) (paths []string, err error) {
 			paths = append(paths, d.MovedFrom)
 		}
 		if !strings.HasPrefix(d.Path, workspace.StateDir+"/") {
-			paths = append(paths, d.Path)
+			paths = append(paths, b.root.FromGit(d.Path))
 		}
 	}
 	return paths, err

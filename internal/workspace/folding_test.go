@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/fixpack/fixpack/internal/git"
 )
 
 // A modelFolder finds its entries by the rules of another system's disk.
@@ -119,6 +121,16 @@ func TestWithoutLongPrefix(t *testing.T) {
 	} {
 		if got := withoutLongPrefix(name); got != want {
 			t.Errorf("%s: got %s", name, got)
+		}
+	}
+}
+
+func TestIgnoreFilesWhereGitComposesNames(t *testing.T) {
+	for _, composes := range []bool{false, true} {
+		outer := &ignoreList{settings: git.IgnoreSettings{ComposesNames: composes}}
+		list := outer.with("cafe\u0301", "/\u00e9t\u00e9.py\n")
+		if got := list.ignores("cafe\u0301/e\u0301te\u0301.py", false); got != composes {
+			t.Errorf("with core.precomposeUnicode=%v, ignored is %v", composes, got)
 		}
 	}
 }

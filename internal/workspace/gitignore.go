@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/fixpack/fixpack/internal/git"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -15,8 +16,8 @@ type ignoreList struct {
 	parent   *ignoreList
 	prefix   string // the file's folder with a final slash, or "" at the root
 	patterns []pattern
-	// ignoreCase is git's core.ignoreCase. With it, the patterns are in lower case.
-	ignoreCase bool
+	// settings say how names are compared. With IgnoreCase, the patterns are in lower case.
+	settings git.IgnoreSettings
 }
 
 // A pattern is one line of an ignore file, in doublestar's syntax.
@@ -30,12 +31,12 @@ type pattern struct {
 
 // with returns l extended by the ignore file src, which stands in dir.
 func (l *ignoreList) with(dir, src string) *ignoreList {
-	next := &ignoreList{parent: l, ignoreCase: l.ignoreCase}
-	if l.ignoreCase {
+	next := &ignoreList{parent: l, settings: l.settings}
+	if l.settings.IgnoreCase {
 		src = strings.ReplaceAll(lowerASCII(src), "[:upper:]", "[:lower:]")
 	}
 	if dir != "." {
-		next.prefix = dir + "/"
+		next.prefix = asGitCompares(dir, l.settings) + "/"
 	}
 	// A lone CR ends no line for git. The usual ignore file for macOS has "Icon\r\r\n", which must not hide Icon/.
 	for line := range strings.SplitSeq(strings.TrimPrefix(src, text.BOM), "\n") {
@@ -48,9 +49,7 @@ func (l *ignoreList) with(dir, src string) *ignoreList {
 
 // ignores gives git's answer: the last matching line of the nearest file decides.
 func (l *ignoreList) ignores(rel string, isDir bool) bool {
-	if l.ignoreCase {
-		rel = lowerASCII(rel)
-	}
+	rel = asGitCompares(rel, l.settings)
 	base := path.Base(rel)
 	for ; l != nil; l = l.parent {
 		for _, p := range slices.Backward(l.patterns) {
@@ -98,6 +97,17 @@ func toDoublestar(glob string) string {
 		glob += "/*"
 	}
 	return glob
+}
+
+// asGitCompares spells a path from the disk as git does when it compares that with a pattern or with its index.
+func asGitCompares(rel string, settings git.IgnoreSettings) string {
+	if settings.ComposesNames {
+		rel = text.Composed(rel)
+	}
+	if settings.IgnoreCase {
+		rel = lowerASCII(rel)
+	}
+	return rel
 }
 
 // lowerASCII folds case as git does, which leaves all but A to Z alone.

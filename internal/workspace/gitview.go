@@ -81,12 +81,7 @@ func (v *gitView) tracks(rel string, isDir bool) bool {
 }
 
 // fold spells a path as the list of tracked files does.
-func (v *gitView) fold(rel string) string {
-	if v.settings().IgnoreCase {
-		return lowerASCII(rel)
-	}
-	return rel
-}
+func (v *gitView) fold(rel string) string { return asGitCompares(rel, v.settings()) }
 
 // IsRepository reports whether the root is the top of a git working tree.
 func (r *Root) IsRepository() bool { return exists(r.Abs(".git")) }
@@ -115,7 +110,7 @@ func followPointer(file, fallback string) string {
 // the user's own, and the repository's, which overrides it.
 func (r *Root) outerIgnores(settings git.IgnoreSettings) *ignoreList {
 	_, shared := r.gitDirs()
-	ignores := &ignoreList{ignoreCase: settings.IgnoreCase}
+	ignores := &ignoreList{settings: settings}
 	for _, name := range []string{settings.ExcludesFile, filepath.Join(shared, "info", "exclude")} {
 		if src, err := readRegular(name); err == nil {
 			ignores = ignores.with(".", src)

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/fixpack/fixpack/internal/text"
 )
 
 // Spellings finds the Unicode normal form in which the disk has a name. "é" is one character
@@ -60,4 +62,16 @@ func (s *Spellings) list(dir string) map[string]string {
 		}
 	}
 	return s.byFolder[dir]
+}
+
+// FromGit returns the disk's name for a path that git has printed. On macOS,
+// git prints each name in NFC, whichever form the disk has it in.
+func (r *Root) FromGit(rel string) string {
+	if norm.NFD.IsNormalString(rel) {
+		return rel
+	}
+	if stored, err := r.ResolveEntry(rel); err == nil && text.Composed(stored) == rel {
+		return stored
+	}
+	return rel
 }
