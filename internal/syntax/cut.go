@@ -13,6 +13,22 @@ type cut struct {
 	frame      frame
 }
 
+// maxPieces is the most pieces that a file is cut into. Each takes kilobytes with its analysis, however short it is.
+const maxPieces = 100_000
+
+// cutAll cuts src into pieces. If those would be too many it is one piece, for which the parser's own limits hold.
+func (l *Language) cutAll(src string) []cut {
+	count := 0
+	cuts, _ := l.cutUntil(src, cut{}, func(cut) bool {
+		count++
+		return count > maxPieces
+	})
+	if len(cuts) > maxPieces {
+		return []cut{{end: len(src)}}
+	}
+	return cuts
+}
+
 // cutUntil cuts src into pieces, of which the first begins at from. It goes on to the end of
 // src, or until stop is true of the next piece. It also returns where that next piece begins.
 func (l *Language) cutUntil(src string, from cut, stop func(next cut) bool) (cuts []cut, next cut) {

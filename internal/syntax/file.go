@@ -58,15 +58,13 @@ func Parse(lang *Language, src string) *File {
 	if f := filesInUse.get(fileKey{lang, len(src)}); f != nil && f.Text == src {
 		return f
 	}
-	cuts, _ := lang.cutUntil(src, cut{}, func(cut) bool { return false })
-	return newFile(lang, src, parseParts(lang, src, cuts, sharedPiece))
+	return newFile(lang, src, parseParts(lang, src, lang.cutAll(src), sharedPiece))
 }
 
 // ParseOnce is like [Parse] for a text that will not be edited, such as a file of a scan. It
 // is quicker because it shares no piece with other files. [Parse] still finds the File itself.
 func ParseOnce(lang *Language, src string) *File {
-	cuts, _ := lang.cutUntil(src, cut{}, func(cut) bool { return false })
-	return newFile(lang, src, parseParts(lang, src, cuts, newPiece))
+	return newFile(lang, src, parseParts(lang, src, lang.cutAll(src), newPiece))
 }
 
 // ParseWhole parses src as one piece, which costs a parse of all of it. For valid code the
@@ -101,7 +99,11 @@ func (f *File) Update(src string) *File {
 		kept = f.PartAt(next.start - shift)
 	}
 
-	parts := make([]Part, 0, first+len(cuts)+len(f.Parts)-kept)
+	count := first + len(cuts) + len(f.Parts) - kept
+	if count > maxPieces {
+		return Parse(f.Language, src)
+	}
+	parts := make([]Part, 0, count)
 	parts = append(parts, f.Parts[:first]...)
 	parts = append(parts, parseParts(f.Language, src, cuts, sharedPiece)...)
 	for _, part := range f.Parts[kept:] {

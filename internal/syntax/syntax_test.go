@@ -141,3 +141,13 @@ func FuzzPython(f *testing.F) {
 		}
 	})
 }
+
+func TestTooManyPiecesAreOne(t *testing.T) {
+	const maxPieces = 100_000
+	python := syntax.Named("python")
+	atLimit := syntax.Parse(python, strings.Repeat("x\n\n", maxPieces))
+	past := atLimit.Update(atLimit.Text + "y\n")
+	if got := [...]int{len(atLimit.Parts), len(past.Parts), len(past.Update(atLimit.Text).Parts)}; got != [...]int{maxPieces, 1, maxPieces} {
+		t.Errorf("at the limit, past it and back there are %v pieces", got)
+	}
+}
