@@ -10,25 +10,28 @@ import (
 	"sync"
 )
 
-// These say by how many percent the heap may grow between two collections.
 const (
-	usualPercent   = 100
+	// thriftyPercent is how far the heap may grow between two collections where memory matters more than time.
 	thriftyPercent = 25
+	// largeHeap is the size from which a heap no longer doubles between collections.
+	largeHeap = 128 << 20
 )
 
-// smallestHeap is the size below which Go does not collect, at the usual percentage. It grows with the percentage.
+// smallestHeap is the size below which Go does not collect, at its default of 100 percent. It grows with the percentage.
 const smallestHeap = 4 << 20
 
 var state struct {
 	sync.Mutex
-	room    uint64 // see Allow
-	watched bool   // adjust runs after each collection
-	thrifty int    // counts the calls of Economize that are in force
+	room    int64 // see Allow
+	watched bool  // adjust runs after each collection
+	thrifty int   // counts the calls of Economize that are in force
 }
 
 // Allow lets the heap grow to that many bytes before each collection, or as usual if that is more. By default
-// a small heap is collected every few megabytes, which takes a third of a scan's time. Only a program's own code should call it.
-func Allow(bytes uint64) {
+// a small heap is collected every few megabytes, which takes a third of a scan's time. A large heap is collected sooner than by default.
+//
+// Only a program's own code should call it.
+func Allow(bytes int64) {
 	state.Lock()
 	defer state.Unlock()
 	state.room = bytes
@@ -73,8 +76,9 @@ func adjust() {
 	}
 	percent := thriftyPercent
 	if state.thrifty == 0 {
-		live := max(liveHeap(), smallestHeap)
-		percent = max(usualPercent, int(100*state.room/live)-100)
+		live := max(int64(liveHeap()), smallestHeap)
+		growth := max(state.room-live, min(live, largeHeap))
+		percent = max(thriftyPercent, int(100*growth/live))
 	}
 	debug.SetGCPercent(percent)
 }
