@@ -41,3 +41,10 @@ func TestLimitOnFindings(t *testing.T) {
 		}
 	}
 }
+
+func TestLimitOnImports(t *testing.T) {
+	result, err := analysis.Analyze("a.py", "from m import "+strings.Repeat("b, a, ", 200_000)+"c\neval(x)\n", analysis.Options{})
+	if err != nil || len(result.Findings) != 1 || len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], "order of imports") {
+		t.Errorf("got %v and %+v, want a finding of eval and a warning", err, result)
+	}
+}

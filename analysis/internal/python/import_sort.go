@@ -39,12 +39,31 @@ func checkImports(p *rule.Pass, suite syntax.Node) {
 	if p.Settings.Imports.Off || len(p.Errors) > 0 {
 		return
 	}
+	if hasTooManyImports(p, suite) {
+		p.Warn(p.Path + ": the order of imports is not checked: they are past the limit of 1 MB in one place")
+		return
+	}
 	for _, block := range importBlocks(p.Piece, suite, &p.Settings.Imports) {
 		span := syntax.Span{Start: block[0].node.Start(), End: block[len(block)-1].node.End()}
 		if !isSorted(p.Text, block) && !isSortingOff(p, span.Start) {
 			p.Report(rule.Report{Span: span, Block: true, Message: "imports are not sorted", Fix: sortBlock(p, block)})
 		}
 	}
+}
+
+// hasTooManyImports reports whether a suite's imports are too long to be sorted, which takes a hundred times their size in memory.
+func hasTooManyImports(p *rule.Pass, suite syntax.Node) bool {
+	const maxSize = 1 << 20
+	if len(p.Text) <= maxSize {
+		return false
+	}
+	size := 0
+	for statement := range suite.Children() {
+		if isImport(statement) {
+			size += len(statement.Text())
+		}
+	}
+	return size > maxSize
 }
 
 // isSorted reports whether the block is in order. An entry may belong to either of two
