@@ -92,7 +92,7 @@ func ExplainRule(rule analysis.Rule, opts Options) Explanation {
 	if rule.Safety != "" {
 		f.Fix = &analysis.Fix{Safety: rule.Safety}
 	}
-	e := &Entry{Finding: &f, set: &Set{opts: opts}, setting: opts.settingOf(ruleOf(&f))}
+	e := &Entry{Finding: &f, set: &Set{opts: opts}, setting: new(opts.settingOf(ruleOf(&f)))}
 	v := e.decide()
 	x := Explanation{
 		title:    sentence{code(rule.ID), markup(": " + text.OneLine(rule.Summary))},

@@ -45,7 +45,7 @@ func (o *Options) contextOf(e *Entry, context Context) contextKey {
 }
 
 // formPacks forms the packs of one recipe from the findings that no earlier one claimed.
-func (s *Set) formPacks(recipe Recipe, rules map[ruleKey]ruleSetting) {
+func (s *Set) formPacks(recipe Recipe, rules map[ruleKey]*ruleSetting) {
 	// Each rule of the recipe that has a finding, with the index of its entry in recipe.Rules.
 	indexOfRule := map[ruleKey]int{}
 	for rule := range rules {
@@ -57,7 +57,6 @@ func (s *Set) formPacks(recipe Recipe, rules map[ruleKey]ruleSetting) {
 		return
 	}
 	var entries []*Entry
-	var contexts []contextKey
 	for i := range s.Entries {
 		e := &s.Entries[i]
 		if e.claimed {
@@ -65,8 +64,11 @@ func (s *Set) formPacks(recipe Recipe, rules map[ruleKey]ruleSetting) {
 		}
 		if _, ok := indexOfRule[ruleOf(e.Finding)]; ok {
 			entries = append(entries, e)
-			contexts = append(contexts, s.opts.contextOf(e, recipe.Context))
 		}
+	}
+	contexts := make([]contextKey, len(entries))
+	for i, e := range entries {
+		contexts[i] = s.opts.contextOf(e, recipe.Context)
 	}
 	if recipe.adoptsImports() {
 		s.adoptImports(entries, contexts)

@@ -40,7 +40,7 @@ type Entry struct {
 	Pack *Pack
 
 	set     *Set
-	setting ruleSetting
+	setting *ruleSetting // shared by the findings of a rule
 	// claimed says that no later recipe may take the finding.
 	claimed bool
 }
@@ -91,13 +91,13 @@ func FindInFiles(files [][]analysis.Finding, opts Options) *Set {
 			s.Entries = append(s.Entries, Entry{Finding: &findings[i], set: s})
 		}
 	}
-	settings := map[ruleKey]ruleSetting{}
+	settings := map[ruleKey]*ruleSetting{}
 	for i := range s.Entries {
 		e := &s.Entries[i]
 		rule := ruleOf(e.Finding)
 		setting, known := settings[rule]
 		if !known {
-			setting = opts.settingOf(rule)
+			setting = new(opts.settingOf(rule))
 			settings[rule] = setting
 		}
 		e.setting = setting

@@ -33,10 +33,16 @@ func decodeResult(encoded, path string, needsScopes bool) (_ Result, ok bool) {
 func encodeFindings(findings []analysis.Finding) string {
 	var e codec.Encoder
 	e.Int(len(findings))
+	previous := stringFields(new(analysis.Finding))
 	for i := range findings {
 		f := &findings[i]
-		for _, s := range stringFields(f) {
-			e.Text(*s)
+		// Most strings are those of the finding before, and are not stored again.
+		for n, s := range stringFields(f) {
+			e.Bool(*s == *previous[n])
+			if *s != *previous[n] {
+				e.Text(*s)
+			}
+			previous[n] = s
 		}
 		for _, n := range intFields(f) {
 			e.Int(*n)
@@ -53,8 +59,13 @@ func decodeFindings(encoded, path string) (findings []analysis.Finding, ok bool)
 	findings = codec.MakeList[analysis.Finding](&d)
 	for i := range findings {
 		f := &findings[i]
-		for _, s := range stringFields(f) {
-			*s = d.Text()
+		for n, s := range stringFields(f) {
+			switch isRepeated := d.Bool(); {
+			case !isRepeated:
+				*s = d.Text()
+			case i > 0:
+				*s = *stringFields(&findings[i-1])[n]
+			}
 		}
 		for _, n := range intFields(f) {
 			*n = d.Int()
