@@ -1,7 +1,10 @@
 package syntax_test
 
 import (
+	"flag"
 	"fmt"
+	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -25,7 +28,7 @@ var cutCases = map[string][]string{
 	"javascript": {
 		"#!/usr/bin/env node\nimport a from 'a'\nimport b from 'b'\n✂\nfunction f() {\n}\n✂export default f\n",
 		"if (a) {\n}\n\nelse {\n}\n✂\ntry {\n}\n\ncatch {\n}\n\nfinally {\n}\n✂\ndo a();\n\nwhile (b);\n✂\nif (a) b;\n\nelse c\n",
-		"if (a)\n\nb()\n✂\nfor await (a of b)\n\nc()\n✂\nouter:\n\nfor (;;) {}\n",
+		"if (a)\n\nb()\n✂\nfor\n\nawait (a of b)\n\nc()\n✂\nouter:\n\nfor (;;) {}\n",
 		"a = b\n\n(c)\n\n[d]\n\n`e`\n\ninstanceof f\n✂\ng = new\n\nH\n✂\nexport\n\nconst\n\ni = 1\n✂\nimport {j}\n\nfrom 'j'\n",
 		"a = /[/`{]\\/'/g\n✂\nif (a) /`/.test(b)\n✂\nc = d / 2 + `/\n\nfunction f() {}\n`\n✂\ne = f.in++ / 2 + '/`'\n✂\ng = !/`/.test(h)\n",
 		"a = `${`\n}\n\nb`}${{c: '`'}.c}\\`\n\nd`\n✂\ne = 'f\\\n{'\n✂\n/*\n\ng\n*/\nh\n",
@@ -39,11 +42,12 @@ var cutCases = map[string][]string{
 	},
 	"typescript": {
 		"function f(a: A): void\n\nfunction f(a: B): B;\n✂\nfunction f(a) {\n}\n✂\nconst b = <T>c! / 2 + '/`'\n✂\ntype U =\n\nkeyof\n\nV\n",
-		"export abstract class A<T extends {a: () => 1}> extends B<{b: 2}>\n\nimplements C {\n✁  abstract m(): T\n✁\n  private\n\n  n(a: A): T;\n✁\n  @D<T>()\n\n  o?: T\n}\n",
+		"export abstract class A<T extends {a: () => 1}> extends B<{b: 2}>\n\nimplements C {\n✁  abstract m(): T\n✁\n  private\n\n  n(a: A): T;\n✁\n  @D<T>()\n\n  o?: T\n} // A\n",
+		"label: abstract class A {\nm(): T\n\nn(): T\n}\n",
 		"declare module 'a' {\nexport class A {\nm(): T\n\nn(): T\n}\n}\n✂\ndeclare class B {\n✁  m(): T\n}\n",
 	},
 	"tsx": {
-		"const f = <T,>(a: T) => '`'\n✂\ntype G = <T>(a: A<T>, b: '</T>') => T\n✂\nconst h = <A<B> c={1}>it's</A>\n✂\ninterface I { <T>(a: T): T }\n✂\nf()\n",
+		"const f = <T,>(a: T) => '`'\n✂\ntype G = <T>(a: A<T>, b: '</T>') => T\n✂\nconst h = <A <B> c={1}>it's</A>\n✂\ninterface I { <T>(a: T): T }\n✂\nf()\n",
 	},
 }
 
@@ -82,7 +86,7 @@ func compareWithWhole(file *syntax.File) string {
 	whole := syntax.ParseWhole(file.Language, file.Text)
 	wholeGap, hasGap := whole.FirstGap()
 	switch {
-	case !hasGap:
+	case !hasGap && !hasUnseenError(whole):
 		return text.Unified("whole", "cut", outline(whole), outline(file))
 	case file.Language.Name == "go" && whole.Errors() != nil:
 		gap, _ := file.FirstGap()
@@ -90,6 +94,23 @@ func compareWithWhole(file *syntax.File) string {
 	}
 	return ""
 }
+
+// hasUnseenError reports whether a file has an error that the grammars pass
+// over: a string that is not closed on its line, or an operator after a class declaration.
+func hasUnseenError(whole *syntax.File) (found bool) {
+	whole.Parts[0].Root().Walk(func(n syntax.Node) bool {
+		switch n.Kind() {
+		case "string", "rune_literal":
+			found = found || n.Parent().Kind() != "jsx_attribute" && unescapedLineEnd.MatchString(n.Text())
+		case "expression_statement":
+			found = found || n.Find("class").Exists() && n.Find("class").Start() == n.Start()
+		}
+		return !found
+	})
+	return found
+}
+
+var unescapedLineEnd = regexp.MustCompile(`[^\\\r]\n|[^\\]\r`)
 
 // outline lists what a file's users see of it, and each node that no cut can divide.
 func outline(f *syntax.File) string {
@@ -184,3 +205,32 @@ func fuzzCuts(f *testing.F, languages ...string) {
 		}
 	})
 }
+
+// A fuzzer's bytes seldom parse. These edits move whole tokens and add line ends, so that many results do.
+func TestCutsOfRearrangedCode(t *testing.T) {
+	token := regexp.MustCompile(`(?s)[\w$#]+|\n+|.`)
+	for language, cases := range cutCases {
+		all := token.FindAllString(cutMarks.Replace(strings.Join(cases, "")), -1)
+		all = append(all, "\n\n", "\n\n", "\n\n", " // a\n", "/* a */")
+		random := rand.New(rand.NewPCG(1, 1))
+		for range *rearrangements {
+			tokens := token.FindAllString(cutMarks.Replace(cases[random.IntN(len(cases))]), -1)
+			for range 20 {
+				at := random.IntN(len(tokens) + 1)
+				end := min(at+random.IntN(3), len(tokens))
+				from := random.IntN(len(all))
+				edited := slices.Concat(tokens[:at], all[from:min(from+random.IntN(3), len(all))], tokens[end:])
+				file := syntax.Parse(syntax.Named(language), strings.Join(edited, ""))
+				if diff := compareWithWhole(file); diff != "" {
+					t.Errorf("%s: %q (-whole +cut):\n%s", language, withCutMarks(file), diff)
+					break
+				}
+				if file.Errors() == nil {
+					tokens = edited
+				}
+			}
+		}
+	}
+}
+
+var rearrangements = flag.Int("rearrangements", 30, "how many cases of each language TestCutsOfRearrangedCode edits")

@@ -90,12 +90,13 @@ func joinScopes(parts []Part) []Scope {
 	}
 	all := make([]Scope, 0, count)
 	class := -1 // the index of the class that a member piece would continue
+	isAbstract := false
 	for _, part := range parts {
 		base := len(all)
 		if !part.Member {
 			class = -1
 		} else if class >= 0 {
-			all[class].End = part.Offset + part.endOfMembers()
+			all[class].End = part.Offset + part.endOfMembers(isAbstract)
 		}
 		for _, s := range part.scopes {
 			s.Start += part.Offset
@@ -111,22 +112,26 @@ func joinScopes(parts []Part) []Scope {
 		}
 		if opened := part.openClass(); opened >= 0 {
 			class = base + opened
+			isAbstract = part.Root().At(part.scopes[opened].Body-1).Parent().Parent().Kind() == "abstract_class_declaration"
 		}
 	}
 	return all
 }
 
 // endOfMembers returns how far into a member piece its class reaches.
-func (p *Piece) endOfMembers() int {
+func (p *Piece) endOfMembers(isAbstract bool) int {
 	switch class := p.Root().First(); {
 	case p.frame.above == "":
 		return p.Root().End()
 	case p.frame.below != "" && p.isBroken():
 		return len(p.Text)
-	case class.Kind() == "class_declaration": // the frame's, after which other statements may follow
+	case class.Kind() != "class_declaration":
+		return p.Root().End()
+	case isAbstract: // the grammar counts a comment after the brace as part of any other class
+		return class.Field("body").End()
+	default: // it is the frame's class, after which other statements may follow
 		return class.End()
 	}
-	return p.Root().End()
 }
 
 // openClass returns the index of the scope that a member piece after this one would continue, or -1 if it has none.

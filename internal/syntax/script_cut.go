@@ -36,8 +36,8 @@ type scriptCutter struct {
 	inHeader bool
 	// inDecorator says that the last token is part of a decorator, which belongs with what follows.
 	inDecorator bool
-	// decoratesStatement says that the decorator began a statement, and not an operand.
-	decoratesStatement bool
+	// prefixBeginsStatement says that the decorators and modifiers up to the last token began a statement, and not an operand.
+	prefixBeginsStatement bool
 }
 
 // skipPreamble goes past a byte order mark and a shebang.
@@ -101,7 +101,7 @@ func leadsOn(word string) bool {
 	switch word {
 	case "import", "export", "from", "as", "satisfies", "const", "let", "var", "using", "function", "async", "class", "implements",
 		"static", "get", "set", "accessor", "public", "protected", "private", "readonly", "override", "abstract", "declare",
-		"type", "interface", "enum", "namespace", "module", "keyof", "infer", "unique", "asserts", "is", "out", "break", "continue":
+		"type", "interface", "enum", "namespace", "module", "keyof", "infer", "unique", "asserts", "is", "out", "for", "break", "continue":
 		return true
 	}
 	return false
@@ -130,6 +130,7 @@ func (c *scriptCutter) step(word string) {
 		c.inClass = false
 	default:
 		c.noteHeader(word)
+		c.prefixBeginsStatement = c.mayBeginClass()
 		c.noteDecorator(word)
 		c.next()
 	}
@@ -154,21 +155,12 @@ func (c *scriptCutter) noteHeader(word string) {
 	}
 }
 
-// mayBeginClass reports whether the word "class" would begin a declaration after the last token.
+// mayBeginClass reports whether the word "class" would begin a top-level declaration after the last token.
 func (c *scriptCutter) mayBeginClass() bool {
-	switch c.previous.word {
-	case "export", "default":
-		return true
-	}
-	if c.inDecorator {
-		return c.decoratesStatement
-	}
-	return c.beginsStatement()
-}
-
-// beginsStatement reports whether the last token is none after which an operand has to follow.
-func (c *scriptCutter) beginsStatement() bool {
-	if c.previous.Start == c.previous.End || c.previousIs(';') || c.src[c.previous.End-1] == '}' {
+	switch word := c.previous.word; {
+	case c.inDecorator || word == "export" || word == "default" || word == "abstract" || word == "declare":
+		return c.prefixBeginsStatement
+	case c.previous.Start == c.previous.End || c.previousIs(';') || c.src[c.previous.End-1] == '}':
 		return true
 	}
 	return c.previous.expects == expectsOperator && !c.previousIs('.')
@@ -177,8 +169,7 @@ func (c *scriptCutter) beginsStatement() bool {
 // noteDecorator notes where a decorator begins, and where the name or keyword after it does.
 func (c *scriptCutter) noteDecorator(word string) {
 	switch {
-	case c.src[c.at] == '@' && !c.inDecorator:
-		c.decoratesStatement = c.mayBeginClass()
+	case c.src[c.at] == '@':
 		c.inDecorator = true
 	case c.src[c.at] == ';', word != "" && !c.previousIs('@') && !c.previousIs('.'):
 		c.inDecorator = false

@@ -85,7 +85,7 @@ func (l *scriptLexer) isClosingTag() bool {
 func (l *scriptLexer) skipTag() (hasChildren, ok bool) {
 	hasChildren = true
 	var last byte // the first byte of the token before
-	for count := 0; l.skipSpace(); count++ {
+	for l.skipSpace() {
 		c := l.src[l.at]
 		switch {
 		case c == '>':
@@ -101,7 +101,7 @@ func (l *scriptLexer) skipTag() (hasChildren, ok bool) {
 			if !l.skipElement() {
 				return false, false
 			}
-		case c == '<' && count > 0 && isNameByte[l.src[l.at-1]]:
+		case c == '<' && isNameByte[last]:
 			l.skipTypeArguments()
 		case c == '/':
 			hasChildren = false
