@@ -62,7 +62,7 @@ func (c *checker) check(file *syntax.File, previous *Result) (*Result, error) {
 
 	context := &rule.Context{Path: c.path, Settings: &c.settings, File: file, Globals: r.globals}
 	at := piecePosition{script: rule.HasShebang(file.Text), generated: isGenerated(c.path, file), eol: context.FileEOL()}
-	limit := &reportLimit{context: context, checker: c, isGenerated: at.generated}
+	limit := &reportLimit{context: context, checker: c}
 	runs := r.runQueries(previous)
 	for i, pr := range r.pieceResults {
 		at.first = i == 0
@@ -104,6 +104,10 @@ func (c *checker) run(pass *rule.Pass, exports []rule.Binding, at piecePosition,
 		pr.loadGap = c.language.Gap(pass)
 	}
 	lines := text.NewMapper(pass.Text)
+	pr.lineCount = lines.LineCount() - 1
+	if at.generated {
+		return pr
+	}
 	pass.Suppressions = readSuppressions(pass, lines)
 	var running *rule.Rule
 	pass.Report = func(found rule.Report) {

@@ -17,9 +17,8 @@ var ErrTooManyFindings = errors.New("it has more than the limit of 100,000 findi
 // The first [text.MaxFindings] are kept unseen. Past those it drops what comments silence, which takes the
 // directives of the whole file, and counts the rest. So it holds twice the limit at most, and refuses no file within it.
 type reportLimit struct {
-	context     *rule.Context
-	checker     *checker
-	isGenerated bool
+	context *rule.Context
+	checker *checker
 	// kept counts the reports so far, less those that were dropped as silenced.
 	kept int
 	// across holds the directives that reach between pieces, once they are needed.
@@ -52,7 +51,7 @@ func (l *reportLimit) isSilenced(pass *rule.Pass, r *report) bool {
 	}
 	// What is kept of this piece now depends on the others.
 	offset := pass.DependOnFile()
-	return l.isGenerated || r.isSilencedBy(l.inside, 0) || r.isSilencedBy(l.across, offset)
+	return r.isSilencedBy(l.inside, 0) || r.isSilencedBy(l.across, offset)
 }
 
 // directivesOf reads the directives of the part at an index, unless they are those of the current pass.

@@ -88,7 +88,6 @@ func (pr *pieceResult) finish(pass *rule.Pass, lines *text.Mapper) {
 	pr.asked = outcome.Asked
 	pr.readFile = outcome.ReadFile
 	pr.warnings = append(pr.warnings, outcome.Warnings...)
-	pr.lineCount = lines.LineCount() - 1
 	slices.SortStableFunc(pr.reports, func(a, b report) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), strings.Compare(a.rule.ID, b.rule.ID))
 	})
@@ -107,9 +106,6 @@ func (pr *pieceResult) finish(pass *rule.Pass, lines *text.Mapper) {
 				r.adviceLines = append(r.adviceLines, lineRange{lines.Line(span.Start), lines.Line(max(span.Start, span.End-1))})
 			}
 		}
-	}
-	if pr.position.generated {
-		pr.reports = nil
 	}
 	pr.suppressions = pass.Suppressions
 	inside := pr.suppressions.Inside()

@@ -32,7 +32,7 @@ func readSource(path, src string) *source {
 	lang := cmp.Or(syntax.Detect(path, src), unknownLanguage)
 	s := &source{path: path, text: src, lines: text.NewMapper(src), language: lang}
 	if lang.HasScopes() {
-		s.file = syntax.Parse(lang, src)
+		s.file = syntax.ParseOutline(lang, src)
 		s.scopes = s.file.Scopes()
 		s.comments = s.file.Comments()
 	}

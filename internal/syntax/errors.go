@@ -44,7 +44,7 @@ func (f *File) firstErrors() []Error {
 	return f.errors(2)
 }
 
-// errors returns the errors of the pieces. A language that has errorsAcross
+// errors returns the errors of the pieces. A language that has findErrors
 // finds them in that many pieces, from the first that is broken.
 func (f *File) errors(pieces int) []Error {
 	first := slices.IndexFunc(f.Parts, Part.isBroken)
@@ -52,7 +52,7 @@ func (f *File) errors(pieces int) []Error {
 		return nil
 	}
 	var all []Error
-	if find := f.Language.errorsAcross; find != nil && first < len(f.Parts)-1 {
+	if find := f.Language.findErrors; find != nil && first < len(f.Parts)-1 {
 		start, last := f.Parts[first].Offset, f.Parts[min(first+pieces, len(f.Parts))-1]
 		for _, e := range find(f.Parts[first].frame, f.Text[start:last.Offset+len(last.Text)]) {
 			all = append(all, Error{start + e.Offset, e.Message})

@@ -67,6 +67,15 @@ func ParseOnce(lang *Language, src string) *File {
 	return newFile(lang, src, parseParts(lang, src, lang.cutAll(src), newPiece))
 }
 
+// ParseOutline is like [Parse] for a caller that needs only scopes, comments and strings, such as an index.
+// It is quicker because it leaves out any parse that serves only to find errors, and so it shares nothing that it parses.
+func ParseOutline(lang *Language, src string) *File {
+	if f := filesInUse.get(fileKey{lang, len(src)}); f != nil && f.Text == src {
+		return f
+	}
+	return &File{Language: lang, Text: src, Parts: parseParts(lang, src, lang.cutAll(src), outlinePiece)}
+}
+
 // ParseWhole parses src as one piece, which costs a parse of all of it. For valid code the
 // scopes, comments and strings are those of [Parse]. The result must not be updated.
 func ParseWhole(lang *Language, src string) *File {

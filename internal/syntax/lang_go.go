@@ -5,7 +5,6 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"slices"
 
 	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax/treesitter"
@@ -27,14 +26,14 @@ var goLanguage = &Language{
 	Gates:     goGates,
 	GapReason: "valid syntax that fixpack does not know",
 
-	grammar:      treesitter.GoGrammar,
-	parse:        parseGo,
-	nextCut:      nextGoCut,
-	frameOf:      goFrame,
-	errorsAcross: goErrors,
-	scopes:       goScope,
-	stringKinds:  []string{"interpreted_string_literal", "raw_string_literal"},
-	frames:       []frame{{}, {"package p\n", ""}, {"package p\nfunc f() {\n", "}"}},
+	grammar:     treesitter.GoGrammar,
+	parse:       parsePlainly,
+	nextCut:     nextGoCut,
+	frameOf:     goFrame,
+	findErrors:  goErrors,
+	scopes:      goScope,
+	stringKinds: []string{"interpreted_string_literal", "raw_string_literal"},
+	frames:      []frame{{}, {"package p\n", ""}, {"package p\nfunc f() {\n", "}"}},
 }
 
 var goGates = &Gates{
@@ -60,17 +59,7 @@ func countGoNames(parameter Node) (count int) {
 	return max(count, 1)
 }
 
-// parseGo takes its errors from Go's own parser, which knows the language as it is today.
-func parseGo(p *Piece) {
-	parsePlainly(p)
-	// A token that the grammar made up, such as a last line end, hides no code.
-	if i := slices.IndexFunc(p.Errors, func(e Error) bool { return e.Message == skippedText }); i >= 0 {
-		p.skipped = &p.Errors[i]
-	}
-	p.Errors = goErrors(p.frame, p.Text)
-}
-
-// goErrors returns what go/parser finds in src. Of its frame only the package clause is needed.
+// goErrors asks Go's own parser, which knows the language as it is today. Of the frame it needs only the package clause.
 func goErrors(f frame, src string) (found []Error) {
 	_, err := parser.ParseFile(token.NewFileSet(), "", sanitize(f.above+src), parser.SkipObjectResolution)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {

@@ -82,8 +82,8 @@ type Language struct {
 	memberFrame string
 	// classKinds are the kinds of node that reach over several pieces where a class is cut into its members.
 	classKinds []string
-	// errorsAcross parses a run of pieces as one text. It is set where an error must be exactly that of the whole file.
-	errorsAcross func(f frame, src string) []Error
+	// findErrors, if set, gives the errors of one or more pieces in place of the grammar.
+	findErrors func(f frame, src string) []Error
 	// scopes tells which nodes are definitions.
 	scopes scopeReader
 	// stringKinds are the kinds of node that hold text, and not code. [readTree] looks for them.

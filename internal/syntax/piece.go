@@ -89,7 +89,7 @@ func parseParts(lang *Language, src string, cuts []cut, parse func(lang *Languag
 
 // sharedPiece returns the piece of that text that some file already holds, or else parses it.
 func sharedPiece(lang *Language, src string, c cut) *Piece {
-	key := pieceKey{lang, maphash.String(pieceSeed, src), c.member, c.frame}
+	key := keyOfPiece(lang, src, c)
 	piece := piecesInUse.get(key)
 	if piece != nil && piece.Text == src {
 		return piece
@@ -101,7 +101,32 @@ func sharedPiece(lang *Language, src string, c cut) *Piece {
 	return piece
 }
 
+// outlinePiece returns the piece of that text that some file already holds, or else its outline.
+func outlinePiece(lang *Language, src string, c cut) *Piece {
+	if piece := piecesInUse.get(keyOfPiece(lang, src, c)); piece != nil && piece.Text == src {
+		return piece
+	}
+	return newOutline(lang, src, c)
+}
+
+func keyOfPiece(lang *Language, src string, c cut) pieceKey {
+	return pieceKey{lang, maphash.String(pieceSeed, src), c.member, c.frame}
+}
+
 func newPiece(lang *Language, src string, c cut) *Piece {
+	piece := newOutline(lang, src, c)
+	if lang.findErrors != nil {
+		// A token that the grammar made up, such as a last line end, hides no code.
+		if i := slices.IndexFunc(piece.Errors, func(e Error) bool { return e.Message == skippedText }); i >= 0 {
+			piece.skipped = &piece.Errors[i]
+		}
+		piece.Errors = lang.findErrors(piece.frame, src)
+	}
+	return piece
+}
+
+// newOutline is newPiece, but the errors are the grammar's even in a language that has findErrors.
+func newOutline(lang *Language, src string, c cut) *Piece {
 	piece := &Piece{Text: src, Member: c.member, language: lang, frame: c.frame}
 	if lang.grammar != nil {
 		piece.names = lang.treeNames()
@@ -154,6 +179,9 @@ func readTree(p *Piece) {
 // becomes "_". Offsets stay the same.
 func sanitize(src string) []byte {
 	out := []byte(src)
+	if strings.IndexByte(src, '\r') < 0 && utf8.ValidString(src) {
+		return out
+	}
 	for at, r := range src {
 		switch {
 		case r == '\r' && (at+1 == len(src) || src[at+1] != '\n'):

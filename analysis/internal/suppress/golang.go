@@ -6,12 +6,9 @@ import (
 	"go/token"
 	"strings"
 
-	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
-
-var goLinterWords = lazy.Regexp(`nolint|#nosec|gosec:disable`)
 
 // A goFile is a source with its go/ast tree. Go's linters define what their comments cover in terms of that tree.
 type goFile struct {
@@ -24,11 +21,8 @@ type goFile struct {
 
 // readGoLinters reads the comments of golangci-lint and gosec.
 func readGoLinters(s *source) []directive {
-	needed := false
-	for _, span := range s.comments {
-		needed = needed || goLinterWords().MatchString(s.Text[span.Start:span.End])
-	}
-	if !needed {
+	isInComments := func(word string) bool { return strings.Contains(s.lowerComments, word) }
+	if !isInComments("nolint") && !isInComments("#nosec") && !isInComments("gosec:disable") {
 		return nil
 	}
 	body := strings.TrimPrefix(s.Text, text.BOM)
