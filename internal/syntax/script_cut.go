@@ -69,7 +69,7 @@ func (c *scriptCutter) nextCut() cut {
 
 func (c *scriptCutter) cutIn(between seam) (offset int, ok bool) {
 	// A class's header is a piece of its own, so that an error in its first member cannot lose the class.
-	if c.previousIs('{') && between.lastComment <= text.LineStart(c.src, between.Start) && isBlankLine(c.src, between.Start) {
+	if c.previousIs('{') && isBlankLine(c.src, between.Start) && between.lastComment <= text.LineStart(c.src, between.Start) {
 		return text.NextLine(c.src, between.Start), true
 	}
 	// With no semicolon, what follows a comment on the last line decides whether the grammar puts that comment in the statement.

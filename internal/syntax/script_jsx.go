@@ -41,9 +41,9 @@ func (l *scriptLexer) readAngle() expectation {
 
 // skipElement goes from a "<" to the end of its element. It reports false, and stays there, at what JSX cannot have.
 func (l *scriptLexer) skipElement() bool {
+	l.at++
 	l.enter()
 	defer l.leave()
-	l.at++
 	hasChildren, ok := l.skipTag()
 	if !ok || !hasChildren {
 		return ok

@@ -210,27 +210,30 @@ func (l *scriptLexer) expectation() expectation {
 
 // readSlash reads a regular expression or a division sign.
 func (l *scriptLexer) readSlash() expectation {
+	// Each slash may search the rest of its line in vain, which on a long line would take quadratic time.
+	const longestSearch = 200
 	expects := l.expectation()
-	end, isClosed := 0, false
+	end, isClosed := l.at, false
 	if expects != expectsOperator {
 		end, isClosed = regexpEnd(l.src, l.at)
 	}
 	switch {
-	case !isClosed || expects == expectsEither && l.isBroken:
-		l.at++
-		return expectsOperand
-	case expects == expectsEither:
+	case isClosed && expects == expectsOperand:
+		l.at = end
+		return expectsOperator
+	case isClosed && !l.isBroken, end-l.at > longestSearch:
 		l.stop()
 	default:
-		l.at = end
+		l.at++
 	}
-	return expectsOperator
+	return expectsOperand
 }
 
-// regexpEnd returns the end of the regular expression at start, with its flags. It reports false if the line ends first.
+// regexpEnd returns the end of the regular expression at start, with its flags. If the line ends first, it returns that end and false.
 func regexpEnd(src string, start int) (end int, isClosed bool) {
 	inClass := false
-	for at := start + 1; at < len(src) && !isLineEndByte(src[at]); at++ {
+	at := start + 1
+	for ; at < len(src) && !isLineEndByte(src[at]); at++ {
 		switch c := src[at]; {
 		case c == '\\' && at+1 < len(src) && !isLineEndByte(src[at+1]):
 			at++
@@ -240,7 +243,7 @@ func regexpEnd(src string, start int) (end int, isClosed bool) {
 			return nameEnd(src, at+1), true
 		}
 	}
-	return 0, false
+	return at, false
 }
 
 // skipBrackets goes from an opening bracket to just past its closer. In broken code a "}" also
