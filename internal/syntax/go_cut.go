@@ -47,9 +47,10 @@ func (c *goCutter) skipComment(start int) (end int) {
 	if c.looseComment == 0 && strings.ContainsAny(c.src[max(c.previous.End, c.lastComment, c.pieceStart):start], "\r\n") {
 		c.looseComment = start
 	}
-	c.lastComment = text.LineEnd(c.src, start)
 	if c.src[start+1] == '*' {
 		c.lastComment = skipPast(c.src, start+len("/*"), "*/")
+	} else {
+		c.lastComment = text.LineEnd(c.src, start)
 	}
 	return c.lastComment
 }
