@@ -14,29 +14,15 @@ type checker struct {
 	path     string
 	settings rule.Settings
 	language rule.Language
-	// perPiece holds the rules that are called once for a piece, and perNode the others by kind of node.
-	perPiece []*rule.Rule
-	perNode  syntax.Table[[]*rule.Rule]
-	queries  []*Query
+	*ruleTable
+	queries []*Query
 }
 
 func newChecker(path string, lang *syntax.Language, opts *Options) *checker {
-	c := &checker{path: path, settings: opts.settings(), language: languages[lang.Name]}
-	c.queries = queriesFor(lang, opts)
-	byKind := map[string][]*rule.Rule{}
-	for _, r := range builtinRules() {
-		if !slices.Contains(r.Languages, lang.Name) || slices.Contains(opts.Disabled, r.ID) {
-			continue
-		}
-		if len(r.Kinds) == 0 {
-			c.perPiece = append(c.perPiece, r)
-		}
-		for _, kind := range r.Kinds {
-			byKind[kind] = append(byKind[kind], r)
-		}
+	return &checker{
+		path: path, settings: opts.settings(), language: languages[lang.Name],
+		ruleTable: ruleTableFor(lang, opts.Disabled), queries: queriesFor(lang, opts),
 	}
-	c.perNode = syntax.NewTable(lang, byKind)
-	return c
 }
 
 // check analyses file. It reuses the results in previous that are still current.
@@ -47,7 +33,7 @@ func (c *checker) check(file *syntax.File, previous *Result) (*Result, error) {
 	r.pieceResults, from, to, replaced = reuseResults(previous.pieceResults, file.Parts)
 
 	// Any piece may look up what another exports, so all new pieces are prepared before a rule runs.
-	facts := map[int]any{}
+	facts := make(map[int]any, to-from)
 	for i := from; i < to; i++ {
 		if r.pieceResults[i] == nil {
 			r.pieceResults[i] = &pieceResult{piece: file.Parts[i].Piece}

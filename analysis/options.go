@@ -2,6 +2,8 @@ package analysis
 
 import (
 	"cmp"
+	"slices"
+	"sync"
 
 	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/analysis/internal/suppress"
@@ -61,10 +63,15 @@ func (o *Options) settings() rule.Settings {
 	}
 }
 
-func (o *Options) knownRules() (known []suppress.Rule) {
+var knownBuiltinRules = sync.OnceValue(func() (known []suppress.Rule) {
 	for _, r := range builtinRules() {
 		known = append(known, suppress.Rule{ID: r.ID, Aliases: r.Aliases})
 	}
+	return slices.Clip(known)
+})
+
+func (o *Options) knownRules() []suppress.Rule {
+	known := knownBuiltinRules()
 	for _, q := range o.Queries {
 		known = append(known, suppress.Rule{ID: q.doc.ID})
 	}

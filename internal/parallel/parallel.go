@@ -26,7 +26,9 @@ func ForEachOn(ctx context.Context, workers, total int, progress Progress, do fu
 	finished := counter{total: total, progress: progress}
 	group, ctx := errgroup.WithContext(ctx)
 	for range min(total, workers) {
+		running.Add(1)
 		group.Go(func() error {
+			defer running.Add(-1)
 			for {
 				i := int(started.Add(1)) - 1
 				if i >= total {
@@ -44,6 +46,11 @@ func ForEachOn(ctx context.Context, workers, total int, progress Progress, do fu
 	}
 	return group.Wait()
 }
+
+var running atomic.Int32
+
+// Workers returns how many goroutines are at work for [ForEach] and [ForEachOn]. More would only take turns with those.
+func Workers() int { return int(running.Load()) }
 
 // A counter counts the finished calls, and reports each to progress.
 type counter struct {

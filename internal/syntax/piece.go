@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fixpack/fixpack/internal/cores"
+	"github.com/fixpack/fixpack/internal/parallel"
 	"github.com/fixpack/fixpack/internal/syntax/flat"
 )
 
@@ -56,11 +57,10 @@ func (p *Piece) GaveUp() bool { return p.names != nil && len(p.nodes) == 0 }
 
 func (p *Piece) isBroken() bool { return len(p.Errors) > 0 }
 
-// parsers counts the goroutines that are parsing. During a scan each core has a file already,
-// and more goroutines would not help.
+// parsers counts the goroutines that are parsing.
 var parsers atomic.Int32
 
-// parseParts parses the pieces that cuts describe, on every idle core if there are many.
+// parseParts parses the pieces that cuts describe, on every idle core if there are many. During a scan none is idle.
 func parseParts(lang *Language, src string, cuts []cut, parse func(lang *Language, src string, c cut) *Piece) []Part {
 	const piecesPerWorker = 16
 	parts := make([]Part, len(cuts))
@@ -77,7 +77,7 @@ func parseParts(lang *Language, src string, cuts []cut, parse func(lang *Languag
 		}
 	}
 	var workers sync.WaitGroup
-	idleCores := cores.Count() - int(parsers.Add(1))
+	idleCores := cores.Count() - max(int(parsers.Add(1)), parallel.Workers())
 	for range min(idleCores, len(cuts)/piecesPerWorker) {
 		parsers.Add(1)
 		workers.Go(work)
