@@ -91,11 +91,15 @@ func joinScopes(parts []Part) []Scope {
 	all := make([]Scope, 0, count)
 	class := -1 // the index of the class that a member piece would continue
 	isAbstract := false
-	for _, part := range parts {
+	for i, part := range parts {
 		base := len(all)
-		if !part.Member {
+		switch {
+		case !part.Member:
 			class = -1
-		} else if class >= 0 {
+		case class < 0:
+		case part.frame.above == "" && i+1 < len(parts) && parts[i+1].Member:
+			all[class].End = parts[i+1].Offset // it goes on, so a keystroke need not look into this piece's tree
+		default:
 			all[class].End = part.Offset + part.endOfMembers(isAbstract)
 		}
 		for _, s := range part.scopes {
