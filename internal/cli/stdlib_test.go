@@ -116,6 +116,18 @@ func BenchmarkAgainstRuff(b *testing.B) {
 		silenceRuff(b, ruff)
 		race(b, ourCheck, ruffCheck)
 	})
+	// There fixpack asks git for its settings, and whether it tracks an ignored file.
+	b.Run("both cached, clean for Ruff, in a repository", func(b *testing.B) {
+		silenceRuff(b, ruff)
+		writeFile(b, ".gitignore", "build/\n")
+		writeFile(b, "build/output", "")
+		for _, args := range [][]string{{"init"}, {"add", "."}} {
+			if out, err := exec.Command("git", args...).CombinedOutput(); err != nil {
+				b.Fatalf("git %s: %v\n%s", args[0], err, out)
+			}
+		}
+		race(b, ourCheck, ruffCheck)
+	})
 }
 
 // race times one command of fixpack's and some others in turn, after one run of each that fills the caches.
