@@ -147,6 +147,23 @@ func TestGoErrorsAreThoseOfTheWholeFile(t *testing.T) {
 	}
 }
 
+// A scan's file is in one piece if it is valid, and an editor may then come to hold it.
+func TestParseOnceMeansWhatParseDoes(t *testing.T) {
+	for language, cases := range cutCases {
+		lang := syntax.Named(language)
+		for _, marked := range cases {
+			for _, end := range []string{"\n", "\n\nvar a = (]\n"} {
+				src := cutMarks.Replace(marked) + end
+				want, wantEdited := syntax.Parse(lang, src), syntax.Parse(lang, src+"\n")
+				once := syntax.ParseOnce(lang, src)
+				if diff := cmp.Diff(outline(want), outline(once)) + cmp.Diff(describe(wantEdited), describe(once.Update(src+"\n"))); diff != "" {
+					t.Errorf("%s: %q (-Parse +ParseOnce):\n%s", language, src, diff)
+				}
+			}
+		}
+	}
+}
+
 func TestHalfTypedCodeStaysInItsPiece(t *testing.T) {
 	for language, want := range map[string]string{
 		"go":         "package p\n✂\nfunc f() {\n\tif g(\"a {\n}\n✂\nfunc (a A) h() {\n}\n",

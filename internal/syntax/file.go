@@ -64,7 +64,7 @@ func Parse(lang *Language, src string) *File {
 // ParseOnce is like [Parse] for a text that will not be edited, such as a file of a scan. It
 // is quicker because it shares no piece with other files. [Parse] still finds the File itself.
 func ParseOnce(lang *Language, src string) *File {
-	return newFile(lang, src, parseParts(lang, src, lang.cutAll(src), newPiece))
+	return newFile(lang, src, parseForReading(lang, src, newPiece))
 }
 
 // ParseOutline is like [Parse] for a caller that needs only scopes, comments and strings, such as an index.
@@ -73,7 +73,25 @@ func ParseOutline(lang *Language, src string) *File {
 	if f := filesInUse.get(fileKey{lang, len(src)}); f != nil && f.Text == src {
 		return f
 	}
-	return &File{Language: lang, Text: src, Parts: parseParts(lang, src, lang.cutAll(src), outlinePiece)}
+	return &File{Language: lang, Text: src, Parts: parseForReading(lang, src, outlinePiece)}
+}
+
+// parseForReading returns the parts of a text that will not be edited. Where pieces serve speed alone, valid code
+// means the same without them, and one parse is a little quicker than many. Broken code is cut as always, since
+// the cuts decide how the parser recovers. So is a long text, since they bound the parser's memory.
+func parseForReading(lang *Language, src string, parse func(*Language, string, cut) *Piece) []Part {
+	const short = 256 << 10
+	if lang.PiecesStandAlone || len(src) > short || mentionsFlow(src) {
+		return parseParts(lang, src, lang.cutAll(src), parse)
+	}
+	whole := parseParts(lang, src, []cut{{end: len(src)}}, parse)
+	if !whole[0].isBroken() && whole[0].skipped == nil {
+		return whole
+	}
+	if cuts := lang.cutAll(src); len(cuts) > 1 {
+		return parseParts(lang, src, cuts, parse)
+	}
+	return whole
 }
 
 // ParseWhole parses src as one piece, which costs a parse of all of it. For valid code the

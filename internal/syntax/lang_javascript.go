@@ -41,6 +41,12 @@ func hasFlowTypes(f *File) bool {
 	return len(comments) > 0 && strings.Contains(f.Text[:comments[0].End], "@flow")
 }
 
+// mentionsFlow is a guess at hasFlowTypes that needs no parse.
+func mentionsFlow(src string) bool {
+	const header = 2048
+	return strings.Contains(src[:min(len(src), header)], "@flow")
+}
+
 // The rest of this file, with "script" in its names, serves TypeScript too.
 
 var scriptLiterals = lazy.Regexp(slashComments + "`(?:\\\\(?s:.)|[^`\\\\])*`|" + shortStrings)
