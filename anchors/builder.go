@@ -46,6 +46,7 @@ func buildDocument(file, src string) *document {
 		return b.doc
 	}
 	o := readOutline(file, src)
+	b.doc.omission = o.omission
 	switch {
 	case o.language.HasHashHeadings:
 		b.doc.content = documentation

@@ -20,6 +20,8 @@ type document struct {
 	pathRoles role
 	content   content
 	generated bool
+	// omission says why some of the file's anchors are left out. It is usually empty.
+	omission string
 }
 
 // A content is what a file holds.

@@ -17,6 +17,7 @@ func Encode(path, src string) string {
 	e.Int(int(doc.pathRoles))
 	e.Int(int(doc.content))
 	e.Bool(doc.generated)
+	e.Text(doc.omission)
 	e.Int(len(doc.entries))
 	for i := range doc.entries {
 		doc.entries[i].encode(&e)
@@ -31,6 +32,7 @@ func (ix *Index) SetEncoded(encoded string) error {
 	doc.pathRoles = role(d.Int())
 	doc.content = content(d.Int())
 	doc.generated = d.Bool()
+	doc.omission = d.Text()
 	doc.entries = codec.MakeList[entry](&d)
 	for i := range doc.entries {
 		doc.entries[i].decode(&d)

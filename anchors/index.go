@@ -72,6 +72,16 @@ type Suggestion struct {
 	Rationale []string `json:"rationale"`
 }
 
+// Omission returns why some anchors of a file in the index are left out, such as a limit on nesting, or else "".
+func (ix *Index) Omission(path string) string {
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+	if doc := ix.docs[path]; doc != nil {
+		return doc.omission
+	}
+	return ""
+}
+
 // Set adds a file, or replaces what the index knew of it. Paths use "/". A file that
 // is empty, binary or over 10 MB has no anchors.
 func (ix *Index) Set(path, src string) { ix.add(buildDocument(path, src)) }

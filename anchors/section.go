@@ -34,14 +34,17 @@ func hasSections(path string, language *syntax.Language) bool {
 
 func (s *source) sections() []section {
 	if s.language.HasHashHeadings {
-		return s.headingSections()
+		return keepFirst(s, s.headingSections())
 	}
-	return s.keySections()
+	return keepFirst(s, s.keySections())
 }
 
 // headingSections returns a section for each heading. It runs to the next heading that is not below it.
 func (s *source) headingSections() []section {
-	headings := markdown.Headings(s.text)
+	headings, limit := markdown.Headings(s.text)
+	if limit != nil {
+		s.omission = syntax.GaveUp(limit).Message
+	}
 	sections := make([]section, len(headings))
 	var open []int // the sections that have not ended, outermost first
 	for i, heading := range headings {
@@ -66,7 +69,10 @@ func (s *source) headingSections() []section {
 // keySections returns a section for each top-level key. It returns none if two share a line,
 // as in minified JSON, because an anchor is made of whole lines.
 func (s *source) keySections() (sections []section) {
-	keys := datafile.Keys(s.path, s.text)
+	keys, limit := datafile.Keys(s.path, s.text)
+	if limit != nil {
+		s.omission = limit.Message
+	}
 	for i, key := range keys {
 		first := s.lines.Line(key.Start)
 		last := s.lines.Line(max(key.Start, key.End-1))

@@ -22,6 +22,9 @@ type source struct {
 	file     *syntax.File
 	scopes   []syntax.Scope
 	comments []syntax.Span
+
+	// omission says why some of the file's anchors are left out. It is usually empty.
+	omission string
 }
 
 // unknownLanguage stands for a file that has no language. None of its facts hold.
@@ -35,11 +38,26 @@ func readSource(path, src string) *source {
 		s.file = syntax.ParseOutline(lang, src)
 		s.scopes = s.file.Scopes()
 		s.comments = s.file.Comments()
+		if gap, _ := s.file.FirstGap(); gap.Unchecked() {
+			s.omission = gap.Message
+		}
+		s.scopes = keepFirst(s, s.scopes)
 	}
 	if lang.HasIndentedBlocks {
 		s.scopes = s.withTrailingComments(s.scopes)
 	}
 	return s
+}
+
+// keepFirst returns as many of a file's scopes or sections as may be anchors, and notes if that is not all.
+// Ten megabytes can hold a million, and each takes two kilobytes to index.
+func keepFirst[T any](s *source, all []T) []T {
+	const maxAnchors = 100_000
+	if len(all) <= maxAnchors {
+		return all
+	}
+	s.omission = "it passes the limit of 100,000 anchors"
+	return all[:maxAnchors]
 }
 
 // withTrailingComments lengthens each scope by the comments that are indented under it

@@ -12,6 +12,7 @@ import (
 	"github.com/fixpack/fixpack/internal/parallel"
 	"github.com/fixpack/fixpack/internal/project"
 	"github.com/fixpack/fixpack/internal/project/policy"
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
 
@@ -53,7 +54,7 @@ type UpdateOptions struct {
 	Progress parallel.Progress
 }
 
-// Update indexes what has changed on disk, and returns notices of the files that it could not read.
+// Update indexes what has changed on disk, and returns notices of the files that it could not read in full.
 func (x *Index) Update(ctx context.Context, settings *project.Settings, opts UpdateOptions) (notices []string, err error) {
 	x.updating.Lock()
 	defer x.updating.Unlock()
@@ -73,6 +74,11 @@ func (x *Index) Update(ctx context.Context, settings *project.Settings, opts Upd
 	x.wasUpdated = true
 	notices, err = set.Read(ctx, opts.Progress, func(i int, src string) { x.setFromDisk(set.Files[i], src, cache) })
 	x.forgetUnread(set.Files)
+	for _, file := range set.Files {
+		if omission := x.anchors.Omission(file.Path); omission != "" {
+			notices = append(notices, text.ShowPath(file.Path)+": some anchors are left out: "+omission)
+		}
+	}
 	if cache != nil {
 		cache.Save(func(rel string) bool { return set.disk.Stamp(rel).Exists() })
 	}

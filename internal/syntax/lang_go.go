@@ -7,6 +7,7 @@ import (
 	"go/token"
 
 	"github.com/fixpack/fixpack/internal/lazy"
+	"github.com/fixpack/fixpack/internal/syntax/flat"
 	"github.com/fixpack/fixpack/internal/syntax/treesitter"
 )
 
@@ -64,6 +65,9 @@ func goErrors(f frame, src string) (found []Error) {
 	_, err := parser.ParseFile(token.NewFileSet(), "", sanitize(f.above+src), parser.SkipObjectResolution)
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		for _, e := range list {
+			if e.Msg == "exceeded max nesting depth" {
+				return []Error{GaveUp(flat.TooDeep)}
+			}
 			found = append(found, Error{max(0, e.Pos.Offset-len(f.above)), e.Msg})
 		}
 	}

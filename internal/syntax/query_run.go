@@ -85,10 +85,12 @@ func (t *Tree) Matches(q *Query, limit int) (matches []Match, steps int, err err
 			return 0
 		}
 		predicates := q.predicates[pattern]
+		cost := m.readingCost(len(predicates) > 0)
 		if !slices.ContainsFunc(predicates, func(holds predicate) bool { return !holds(m, t.Text) }) {
 			matches = append(matches, m)
+			cost += m.keepingCost()
 		}
-		return m.readingCost(len(predicates) > 0)
+		return cost
 	})
 	if err != nil {
 		return nil, 0, err
@@ -107,6 +109,9 @@ func (t *Tree) match(captures []treesitter.Capture) (Match, bool) {
 	}
 	return m, true
 }
+
+// keepingCost returns the steps that a match is charged for its memory, so that a query's limit bounds that too.
+func (m Match) keepingCost() int { return 600 + 200*len(m) }
 
 // readingCost returns the steps that a report and any predicates take to read the captured text.
 // It counts towards a query's limit, because matches that nest capture the same text over and over.

@@ -15,7 +15,7 @@ import (
 var Rules = []*rule.Rule{trailingSpace, finalNewline, pipeToShell}
 
 // Language holds Markdown's hooks.
-var Language = rule.Language{Prepare: prepare, Comments: comments, Annotate: annotate, BodyStart: markdown.BodyStart}
+var Language = rule.Language{Prepare: prepare, Gap: gap, Comments: comments, Annotate: annotate, BodyStart: markdown.BodyStart}
 
 var inMarkdown = []string{"markdown"}
 
@@ -26,6 +26,8 @@ type document struct {
 	body int
 	// blocks are in source order, each before those within it.
 	blocks []block
+	// limit says why there are no blocks, if the file passes one.
+	limit error
 }
 
 // A block's span runs from the start of its first line to the line on which the next block begins.
@@ -38,9 +40,16 @@ func documentOf(p *rule.Pass) *document { return p.Facts.(*document) }
 
 func prepare(piece *syntax.Piece) (any, []rule.Binding) { return parse(piece.Text), nil }
 
+func gap(p *rule.Pass) *syntax.Gap {
+	if limit := documentOf(p).limit; limit != nil {
+		return &syntax.Gap{Error: syntax.GaveUp(limit)}
+	}
+	return nil
+}
+
 func parse(src string) *document {
-	root, body := markdown.Parse(src)
-	d := &document{lines: text.NewMapper(src), body: body}
+	root, body, limit := markdown.Parse(src)
+	d := &document{lines: text.NewMapper(src), body: body, limit: limit}
 	d.collectBlocks(root, len(src))
 	return d
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/syntax/flat"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -21,9 +22,10 @@ type dialect func(src string) *syntax.Error
 // A name can stand for several dialects: a .json file may have comments, or a value on each
 // line. The text before shows which the file's readers take, so after is held to the
 // strictest one that before was written in. Neither text may begin with a BOM.
+// If after passes a limit, that counts as an error; see [syntax.Error.Unchecked].
 func Broke(name, before, after string) (syntax.Error, bool) {
 	for _, check := range dialectsOf(name, before, after) {
-		if check(before) != nil {
+		if e := check(before); e != nil && !e.Unchecked() {
 			continue
 		}
 		if e := check(after); e != nil {
@@ -92,12 +94,18 @@ func checkJSONOrYAML(src string) *syntax.Error {
 }
 
 func checkTOML(src string) *syntax.Error {
+	if limit := tomlLimit(src); limit != nil {
+		return gaveUp(limit)
+	}
+	if hasTooManyKeys(src) {
+		return gaveUp(flat.TooCostly)
+	}
 	var document map[string]any
 	err := toml.Unmarshal([]byte(src), &document)
 	if err == nil {
 		return nil
 	}
-	e := &syntax.Error{Message: strings.TrimPrefix(err.Error(), "toml: ")}
+	e := newError(0, strings.TrimPrefix(err.Error(), "toml: "))
 	if at, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := at.Position()
 		e.Offset = lineOffset(src, line)

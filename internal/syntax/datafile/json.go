@@ -71,7 +71,7 @@ func jsonError(src string, err error) *syntax.Error {
 	if err == nil {
 		return nil
 	}
-	e := &syntax.Error{Message: err.Error()}
+	e := newError(0, err.Error())
 	if at, ok := errors.AsType[*json.SyntaxError](err); ok {
 		e.Offset = min(max(int(at.Offset)-1, 0), len(src))
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 	"go.yaml.in/yaml/v4"
 
+	"github.com/fixpack/fixpack/internal/syntax"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
@@ -21,44 +22,50 @@ type Key struct {
 }
 
 // keyReaders read the keys of each format, by its usual extension.
-var keyReaders = map[string]func(src string) []Key{".json": jsonKeys, ".jsonc": jsonKeys, ".toml": tomlKeys, ".yaml": yamlKeys}
+var keyReaders = map[string]func(src string) ([]Key, *syntax.Error){".json": jsonKeys, ".jsonc": jsonKeys, ".toml": tomlKeys, ".yaml": yamlKeys}
 
 // HasKeys reports whether the file at name is in JSON, TOML or YAML.
 func HasKeys(name string) bool { return keyReaders[formatOf(strings.ToLower(name))] != nil }
 
 // Keys returns the top-level keys of a file, in order. In TOML, each table counts as one.
-// It returns none for a text that does not parse. src may not begin with a BOM.
-func Keys(name, src string) []Key {
+// It returns none for a text that does not parse, and an error only if that is because of a limit. src may not begin with a BOM.
+func Keys(name, src string) ([]Key, *syntax.Error) {
 	read := keyReaders[formatOf(strings.ToLower(name))]
 	if read == nil {
-		return nil
+		return nil, nil
 	}
-	keys := read(src)
+	keys, fault := read(src)
+	if fault != nil && fault.Unchecked() {
+		return nil, fault
+	}
 	for i := 1; i < len(keys); i++ {
 		keys[i-1].End = min(keys[i-1].End, keys[i].Start)
 	}
-	return keys
+	return keys, nil
 }
 
-func jsonKeys(src string) (keys []Key) {
+func jsonKeys(src string) (keys []Key, fault *syntax.Error) {
 	plain := stripComments(src)
 	decoder := json.NewDecoder(strings.NewReader(plain))
 	if opening, _ := decoder.Token(); opening != json.Delim('{') {
-		return nil
+		return nil, nil
 	}
 	for decoder.More() {
 		token, _ := decoder.Token() // after an error it is nil
 		name, isKey := token.(string)
 		start := int(decoder.InputOffset()) - 1
 		if !isKey || decoder.Decode(new(json.RawMessage)) != nil {
-			return nil
+			return nil, checkJSON(plain)
 		}
 		keys = append(keys, Key{Name: name, Start: start, End: int(decoder.InputOffset())})
 	}
-	return keys
+	return keys, nil
 }
 
-func tomlKeys(src string) (keys []Key) {
+func tomlKeys(src string) (keys []Key, fault *syntax.Error) {
+	if limit := tomlLimit(src); limit != nil {
+		return nil, gaveUp(limit)
+	}
 	var parser unstable.Parser
 	parser.Reset([]byte(src))
 	inTable := false
@@ -77,16 +84,16 @@ func tomlKeys(src string) (keys []Key) {
 		}
 		keys = append(keys, Key{Name: strings.Join(parts, "."), Start: start, End: len(src)})
 	}
-	if parser.Error() != nil {
-		return nil
+	if err := parser.Error(); err != nil {
+		return nil, newError(0, err.Error())
 	}
-	return keys
+	return keys, nil
 }
 
-func yamlKeys(src string) (keys []Key) {
+func yamlKeys(src string) (keys []Key, fault *syntax.Error) {
 	documents, fault := LoadYAML(src)
 	if fault != nil {
-		return nil
+		return nil, fault
 	}
 	lines := text.NewMapper(src)
 	startOf := func(n *yaml.Node) int { return lines.LineStart(min(max(n.Line, 1), lines.LineCount()) - 1) }
@@ -104,5 +111,5 @@ func yamlKeys(src string) (keys []Key) {
 			}
 		}
 	}
-	return keys
+	return keys, nil
 }

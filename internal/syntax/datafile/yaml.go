@@ -16,6 +16,9 @@ import (
 // LoadYAML returns the root of each document, up to the first error. Tags are not
 // resolved, so any will do, and a mapping may repeat a key.
 func LoadYAML(src string) (documents []*yaml.Node, fault *syntax.Error) {
+	if limit := yamlLimit(src); limit != nil {
+		return nil, gaveUp(limit)
+	}
 	loader, err := yaml.NewLoader(strings.NewReader(sanitize(withKnownVersion(src))), yaml.WithUniqueKeys(false))
 	for err == nil {
 		document := new(yaml.Node)
@@ -28,7 +31,7 @@ func LoadYAML(src string) (documents []*yaml.Node, fault *syntax.Error) {
 		return documents, nil
 	}
 	if at, ok := errors.AsType[*yaml.LoadError](err); ok {
-		return documents, &syntax.Error{Offset: lineOffset(src, at.Mark.Line), Message: at.Message}
+		return documents, newError(lineOffset(src, at.Mark.Line), at.Message)
 	}
 	return documents, &syntax.Error{Message: err.Error()}
 }

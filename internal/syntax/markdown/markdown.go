@@ -9,18 +9,19 @@ import (
 	"github.com/yuin/goldmark/parser"
 	source "github.com/yuin/goldmark/text"
 
+	"github.com/fixpack/fixpack/internal/syntax/flat"
 	"github.com/fixpack/fixpack/internal/text"
 )
 
 // Parse returns the tree of src's blocks, and the offset past any byte order mark and front
-// matter. A file that nests absurdly deep has no blocks.
-func Parse(src string) (root ast.Node, body int) {
+// matter. A file that passes a [flat.Limit] has no blocks.
+func Parse(src string) (root ast.Node, body int, limit error) {
 	body = BodyStart(src)
-	if nestsTooDeep(src) {
-		body = len(src)
+	if limit = limitOf(src); limit != nil {
+		return ast.NewDocument(), len(src), limit
 	}
 	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
-	return blocks.Parse(source.NewReader(parserInput(src, body))), body
+	return blocks.Parse(source.NewReader(parserInput(src, body))), body, nil
 }
 
 // A Heading is the title of a section.
@@ -33,9 +34,9 @@ type Heading struct {
 	Offset int
 }
 
-// Headings returns the headings that have a title and are in no list or quote, in order.
-func Headings(src string) (headings []Heading) {
-	root, _ := Parse(src)
+// Headings returns the headings that have a title and are in no list or quote, in order. The error is that of [Parse].
+func Headings(src string) (headings []Heading, limit error) {
+	root, _, limit := Parse(src)
 	for n := root.FirstChild(); n != nil; n = n.NextSibling() {
 		heading, ok := n.(*ast.Heading)
 		if !ok || heading.Lines().Len() == 0 {
@@ -47,7 +48,7 @@ func Headings(src string) (headings []Heading) {
 			headings = append(headings, Heading{Title: title, Level: heading.Level, Offset: start})
 		}
 	}
-	return headings
+	return headings, limit
 }
 
 // parserInput returns src as goldmark should see it, with the same offsets. What lies before the body
@@ -62,16 +63,35 @@ func parserInput(src string, body int) []byte {
 	return out
 }
 
-// nestsTooDeep reports whether lists or quotes nest so deep that goldmark, which is quadratic in the depth, would stall.
-func nestsTooDeep(src string) bool {
-	const maxDepth = 200
+// limitOf returns the limit that src passes, or nil. goldmark has none of its own. It is quadratic in the
+// depth of lists and quotes, and takes some hundred bytes for each block, and some for each line and each block around it.
+func limitOf(src string) error {
+	const maxDepth, maxBlocks, levelsPerBlock = 200, 500_000, 16
+	blocks := 0
+	deepest := 0 // a bound on the depth of the list or quote that is open
+	afterBlank := false
 	for line := range text.EachLine(src) {
-		markers := line[:len(line)-len(strings.TrimLeft(line, " \t>-+*.)0123456789"))]
-		if len(markers) > maxDepth && strings.Count(markers, ">")+len(strings.Fields(markers)) > maxDepth {
-			return true
+		content := strings.TrimLeft(line, " \t>-+*.)0123456789")
+		prefix := line[:len(line)-len(content)]
+		markers := strings.Count(prefix, ">")
+		for range strings.FieldsSeq(strings.ReplaceAll(prefix, ">", " ")) {
+			markers++
+		}
+		if markers > maxDepth {
+			return flat.TooDeep
+		}
+		isBlank := strings.TrimSpace(line) == ""
+		if afterBlank && !isBlank && prefix == "" {
+			deepest = 0
+		}
+		afterBlank = isBlank
+		deepest = max(deepest, 2*markers+len(text.Indent(prefix)))
+		blocks += 1 + markers + deepest/levelsPerBlock
+		if blocks > maxBlocks {
+			return flat.TooLarge
 		}
 	}
-	return false
+	return nil
 }
 
 // BodyStart returns the offset past any byte order mark and front matter.

@@ -8,22 +8,19 @@ import (
 )
 
 const (
-	// maxCalls is how deep the library's parser may recurse. A level of nesting takes between 3 and 30 calls.
+	// maxCalls is how deep the library's parser may recurse. A level of nesting takes up to about 30 calls.
 	maxCalls = 10_000
-	// maxTokens bounds the library's tree, which takes up to about 200 bytes for each.
-	maxTokens = 2_500_000
+	// maxWords bounds the library's tree, in which a word takes about 110 bytes.
+	maxWords = 3_500_000
 )
 
 // A meter hands a script to the library's parser, which has no limits of its own, and stops one that passes ours.
 // The parser reads a kilobyte at a time, from wherever it is in its recursion.
 type meter struct {
 	rest     []byte
-	tokens   int
+	words    int
 	previous byte
 }
-
-// endsToken holds the characters after which a word, a part of one or a command can begin.
-const endsToken = " \t\n;&|()<>$`\"'\\=[{,+-*/%^!?:~"
 
 func (m *meter) Read(buffer []byte) (int, error) {
 	var caller [1]uintptr
@@ -36,14 +33,29 @@ func (m *meter) Read(buffer []byte) (int, error) {
 	n := copy(buffer, m.rest)
 	m.rest = m.rest[n:]
 	for _, c := range buffer[:n] {
-		isIndent := c == m.previous && isOneOf(c, " \t")
-		if !isIndent && isOneOf(c, endsToken) {
-			m.tokens++
-		}
+		m.words += wordsAfter(m.previous, c)
 		m.previous = c
 	}
-	if m.tokens > maxTokens {
+	if m.words > maxWords {
 		return 0, flat.TooLarge
 	}
 	return n, nil
+}
+
+// wordsAfter returns the size, in words, of the most that can begin at the character c.
+func wordsAfter(previous, c byte) int {
+	switch c {
+	case ' ', '\t':
+		if previous == ' ' || previous == '\t' || previous == '\n' {
+			return 0
+		}
+		return 1
+	case '\n', ';', '&', '|', '(', '`': // a command
+		return 3
+	case '$', '<', '>', '=': // an expansion, a redirection or an assignment
+		return 2
+	case '"', '\'', '\\', '[', ',', '+', '-', '*', '/', '%', '^', '!', '?', ':', '~': // a part of a word, or an operand
+		return 1
+	}
+	return 0
 }

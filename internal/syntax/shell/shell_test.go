@@ -129,7 +129,7 @@ func TestLimits(t *testing.T) {
 		{strings.Repeat("if a; then ", many), flat.TooDeep},
 		{"[[ " + strings.Repeat("! ", many), flat.TooDeep},
 		{strings.Repeat("a && ", many) + "a", flat.TooDeep},
-		{"echo " + strings.Repeat("+", 3_000_000), flat.TooLarge},
+		{"echo " + strings.Repeat("+", 3_600_000), flat.TooLarge},
 		{strings.Repeat("if a; then ", 300) + "b" + strings.Repeat("; fi", 300), nil},
 		{"echo $((" + strings.Repeat("1 + ", many) + "1))", nil},
 		{"cat <<E\n" + strings.Repeat("$a ", many) + "\nE\n", nil},

@@ -7,6 +7,7 @@
 //   - meter.c counts a parse's work, memory and depth, and stops one that runs away.
 //   - flatten.c copies a whole tree into an array, in one call.
 //   - querymeter.c counts a query's work.
+//   - stack.c asks musl for larger stacks.
 //
 // api.h and private.h repeat declarations of the version in go.mod. A test fails if they differ from it.
 package treesitter

@@ -6,6 +6,9 @@
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "private.h"
 
@@ -19,6 +22,9 @@ typedef struct block {
 // The text is handed out in small chunks, so that a scanner that goes back over it is charged again.
 // To lex a byte takes about as long as to allocate READ_COST of them.
 enum { CHUNK = 256, READ_COST = 8 };
+
+// LARGE_WORK is about the work of a parse of a megabyte.
+enum { LARGE_WORK = 32 << 20 };
 
 typedef struct {
   const char *src;
@@ -121,6 +127,7 @@ parse_result metered_parse(const TSLanguage *language, const char *src, uint32_t
   running = &m;
   run(&m, language);
   running = NULL;
+  m.result.is_large = m.used.work > LARGE_WORK;
   return m.result;
 }
 
@@ -129,4 +136,8 @@ void free_parse(parse_result parse) {
     next = b->next;
     free(b);
   }
+#ifdef __GLIBC__
+  // glibc keeps freed blocks for their thread, so a large parse on another thread would take as much again.
+  if (parse.is_large) malloc_trim(0);
+#endif
 }

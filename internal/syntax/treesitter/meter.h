@@ -15,6 +15,7 @@ typedef struct {
   parse_status status;
   TSTree *tree;         // only if the status is PARSE_DONE
   struct block *blocks; // all the memory of the tree
+  bool is_large;
 } parse_result;
 
 // meter_install hooks tree-sitter's allocator. Outside a parse it is still malloc.

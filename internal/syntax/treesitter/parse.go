@@ -7,6 +7,7 @@ import "C"
 
 import (
 	"context"
+	"runtime/debug"
 	"unsafe"
 
 	"golang.org/x/sync/semaphore"
@@ -26,9 +27,14 @@ var (
 type Tree struct{ parse C.parse_result }
 
 // ParseTree returns the tree of src, which the caller must close. The error is a [flat.Limit].
-func (g *Grammar) ParseTree(src []byte) (*Tree, error) {
+func (g *Grammar) ParseTree(src []byte) (*Tree, error) { return g.parseWithin(src, parseLimit(len(src))) }
+
+// A cost is what a parse may use; see meter.h.
+type cost = C.parse_cost
+
+func (g *Grammar) parseWithin(src []byte, limit cost) (*Tree, error) {
 	defer waitForRoom(len(src))()
-	parse := C.metered_parse(g.handle, (*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)), parseLimit(len(src)))
+	parse := C.metered_parse(g.handle, (*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)), limit)
 	if parse.status != C.PARSE_DONE {
 		C.free_parse(parse)
 		return nil, limits[parse.status]
@@ -62,13 +68,13 @@ var limits = map[C.parse_status]flat.Limit{
 }
 
 // parseLimit returns what the parse of a text of that length may cost.
-func parseLimit(length int) C.parse_cost {
-	return C.parse_cost{
+func parseLimit(length int) cost {
+	return cost{
 		// A level of the tree takes a few entries, as in "if", "(a)", "{}" and "else".
 		depth:  5 * flat.MaxDepth,
 		memory: 512 << 20,
 		// This is far beyond any real parse, and is there because error recovery in junk can be quadratic.
-		work: 1<<28 + 1000*C.uint64_t(length),
+		work: 1<<28 + 200*C.uint64_t(length),
 	}
 }
 
@@ -87,5 +93,8 @@ func waitForRoom(length int) (done func()) {
 	}
 	share := int64(min(length, roomForText))
 	_ = room.Acquire(context.Background(), share) // only a context that ends makes it fail
+	if share == roomForText {
+		debug.FreeOSMemory() // Go's collector does not count C's memory, and may be sitting on as much garbage
+	}
 	return func() { room.Release(share) }
 }
