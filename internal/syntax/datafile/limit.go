@@ -12,7 +12,7 @@ import (
 // a value are counted first. Those in strings and comments count too, since only a parse can tell them apart.
 const (
 	maxYAMLSigns = 1_000_000
-	maxTOMLSigns = 2_000_000
+	maxTOMLSigns = 1_500_000
 )
 
 // yamlLimit returns the limit that a YAML text passes, or nil.
