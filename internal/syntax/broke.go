@@ -46,7 +46,7 @@ func Broke(before, after *File) (Error, bool) {
 	if e, found := newlyBrokenPiece(before, after); found {
 		return e, true
 	}
-	if e, found := newIndentationError(before, after); found {
+	if e, found := newLayoutError(before, after); found {
 		return e, true
 	}
 	if e, found := brokenBlock(before, after); found {
@@ -64,24 +64,43 @@ func (f *File) asJudged() *File {
 	return ParseWhole(f.Language, f.Text)
 }
 
-// newIndentationError returns a certain error with a new message on a new line. It is needed
-// because [brokenBlock] finds blocks by indentation, and so cannot see that the indentation is wrong.
-func newIndentationError(before, after *File) (Error, bool) {
+// newLayoutError returns an error with a message that before did not have. It is needed because [brokenBlock]
+// finds blocks by indentation, and so cannot see that the indentation is wrong, or that a string has taken in the rest.
+//
+// The error may be on a line that did not change, as it is after one that lost its indentation. But an edit
+// that mends an error can bring another to light, so then only the new lines count.
+func newLayoutError(before, after *File) (Error, bool) {
 	if !after.Language.HasIndentedBlocks {
 		return Error{}, false
 	}
 	old := countShapes(before)
+	hasNewOpenString := after.endsInOpenString() && !before.endsInOpenString()
+	anyLineCounts := hasNewOpenString || keepsItsErrors(before, after)
 	oldLines := text.Lines(before.Text)
 	for _, e := range after.Errors() {
 		if !e.Certain() || old[errorShape{kinds: e.Message}] > 0 {
 			continue
 		}
 		line := after.Text[text.LineStart(after.Text, e.Offset):text.NextLine(after.Text, e.Offset)]
-		if !slices.Contains(oldLines, line) {
+		if anyLineCounts || !slices.Contains(oldLines, line) {
 			return e, true
 		}
 	}
 	return Error{}, false
+}
+
+func (f *File) endsInOpenString() bool { return f.Parts[len(f.Parts)-1].OpenString }
+
+// keepsItsErrors reports whether after has each of before's messages at least as often.
+func keepsItsErrors(before, after *File) bool {
+	counts := countShapes(after)
+	for _, e := range before.Errors() {
+		counts[errorShape{kinds: e.Message}]--
+		if counts[errorShape{kinds: e.Message}] < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // newlyUnpaired finds a lost bracket by counting, which works even on lines that the grammar does not know.

@@ -85,7 +85,14 @@ func TestBroke(t *testing.T) {
 	for _, test := range []struct {
 		before, after string
 		want          bool
-	}{{good, good + bad, true}, {bad, good + bad, false}, {bad, worse, false}, {bad, bad + worse, true}} {
+	}{
+		{good, good + bad, true}, {bad, good + bad, false}, {bad, worse, false}, {bad, bad + worse, true},
+		// The new error is on a line that did not change.
+		{"def f():\n    a ?? b\n    c\n    d\n", "def f():\n    a ?? b\nc\n    d\n", true},
+		{"'''a'''\n" + bad, "'''a''\n" + bad, true},
+		// Closing the string only brings an old error to light.
+		{"'''a''\n" + bad, "'''a'''\n" + bad, false},
+	} {
 		if _, got := syntax.Broke(python(test.before), python(test.after)); got != test.want {
 			t.Errorf("Broke(%q, %q) = %v", test.before, test.after, got)
 		}

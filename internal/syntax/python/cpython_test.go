@@ -57,8 +57,8 @@ var (
 	compilersErrors = regexp.MustCompile(`^"(return|break|continue)" cannot stand|^"await" needs|^a keyword argument is repeated`)
 	// unknownNames are CPython's errors about the name of a character or of an encoding. The parser does not look those up.
 	unknownNames = regexp.MustCompile(`unknown Unicode character name|unknown encoding|encoding problem|'ascii' codec`)
-	// brokenSpecification matches a line break in a format specification that has a field.
-	brokenSpecification = regexp.MustCompile(`:[^{}]*\{\w+\}[^{}]*[\r\n]`)
+	// brokenSpecification matches a line break between a field in a format specification and the end of that.
+	brokenSpecification = regexp.MustCompile(`\}[^{}"']*[\r\n][^{}"']*\}`)
 )
 
 // isAllowedByPython312 reports whether CPython's error is about a line break after a format specification.

@@ -117,7 +117,7 @@ func TestGuardBesideAnOldError(t *testing.T) {
 			}
 		}
 		t.Logf("refused %d of %d valid edits, and let through %d of %d broken ones", refused, valid, passed, broken)
-		if valid == 0 || broken == 0 || passed > broken/50 {
+		if valid == 0 || broken == 0 || passed > broken/100 {
 			t.Fail()
 		}
 	})
