@@ -1,8 +1,8 @@
 // Package syntax turns source text into syntax trees, scopes and syntax errors.
 //
 // A file is cut into pieces that parse on their own: in Python, Go, JavaScript and TypeScript,
-// top-level statements and the members of top-level classes. Tree-sitter parses each piece,
-// and its tree is copied into a flat Go slice and freed at once. So a walk makes no
+// top-level statements and the members of top-level classes. Each piece's tree is a flat Go slice.
+// Python and shell have parsers in Go; a tree of tree-sitter's is copied and freed at once. So a walk makes no
 // cgo call, nothing needs closing, a half-typed function cannot upset the parse of
 // the next one, and an edit costs the parse of the piece that it touches.
 //
