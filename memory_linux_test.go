@@ -111,7 +111,7 @@ var withinLimits = map[string]sizedShape{
 	"within_table.js":      {"x = [\n«" + strings.Repeat("1,", 40) + "\n»]", 1_940_000},
 	"within_statements.sh": {"«a;»", 2_320_000},
 	"within_expansions.sh": {"a «$a»", 3_480_000},
-	"within_mapping.yaml":  {"{«a,»}", 1_998_000},
+	"within_mapping.yaml":  {"{«a,»}", 998_000},
 	"within_keys.toml":     {"a = [«{a.a.a.a.a.a.a.a=1},»]", 2_980_000},
 	"within_items.md":      {"«- a\n»", 996_000},
 }

@@ -15,6 +15,9 @@ const (
 	thriftyPercent = 25
 	// largeHeap is the size from which a heap no longer doubles between collections.
 	largeHeap = 128 << 20
+	// ceiling is the memory that garbage may not take the process past, so that one file stays under 1 GB.
+	// A percentage is not enough: it is set after a collection, and comes too late for a heap that grows in leaps.
+	ceiling = 700 << 20
 )
 
 // smallestHeap is the size below which Go does not collect, at its default of 100 percent. It grows with the percentage.
@@ -74,9 +77,12 @@ func adjust() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
+	live := max(int64(liveHeap()), smallestHeap)
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(max(ceiling, live+live*thriftyPercent/100))
+	}
 	percent := thriftyPercent
 	if state.thrifty == 0 {
-		live := max(int64(liveHeap()), smallestHeap)
 		growth := max(state.room-live, min(live, largeHeap))
 		percent = max(thriftyPercent, int(100*growth/live))
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fixpack/fixpack/internal/syntax/flat"
 	"github.com/fixpack/fixpack/internal/syntax/treesitter"
 )
 
@@ -59,8 +60,23 @@ func (f *File) Tree(parts []Part) *Tree {
 		t.limit = parts[i].limit
 		return t
 	}
+	if countNodes(parts) > maxQueryNodes {
+		t.limit = flat.TooLarge
+		return t
+	}
 	t.tree, t.limit = f.Language.grammar().ParseTree(sanitize(t.frame.above + t.Text + t.frame.below))
 	return t
+}
+
+// maxQueryNodes is more than tree-sitter's tree can have within its limit on memory. To find
+// that out by parsing would add that memory to what the pieces already take.
+const maxQueryNodes = 4_000_000
+
+func countNodes(parts []Part) (count int) {
+	for _, part := range parts {
+		count += len(part.nodes)
+	}
+	return count
 }
 
 // QuerySteps returns the steps that one query may take in all of f.

@@ -21,7 +21,7 @@ func yamlLimit(src string) error {
 	for at := range len(src) {
 		switch src[at] {
 		case ',', '[', '{':
-			signs++
+			signs += 2 // the library may hold all the tokens within brackets at once
 		case '-', ':', '?':
 			if at+1 == len(src) || src[at+1] <= ' ' {
 				signs++
