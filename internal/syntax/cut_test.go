@@ -19,6 +19,7 @@ import (
 // In these valid sources ✂ marks each cut, and ✁ each cut before a member of a class.
 var cutCases = map[string][]string{
 	"go": {
+		"package p\n✂\ntype A B",
 		"// Doc.\npackage p\n\nimport \"a\"\n\nimport \"b\"\n✂\n// F does.\nfunc F() {\n}\n✂type T int\nvar a, b = 1, 2 // c\n✂\nconst c = 'c'",
 		"package p\n✂\nvar s = `\n}\n\nfunc f() {\n`\n✂\n/*\n\nfunc g() {\n*/\nvar t = \"`\"\n✂\nvar u = '`'\n",
 		"package p\n✂\nfunc f() {\nif a {\n}\n\nvar b int\nL:\nfor {\n}\n\nfunc (a int) func(b int) {\nreturn nil\n}(1)\n}\n",

@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"strings"
 
 	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax/flat"
@@ -28,7 +29,7 @@ var goLanguage = &Language{
 	GapReason: "valid syntax that fixpack does not know",
 
 	grammar:     treesitter.GoGrammar,
-	parse:       parsePlainly,
+	parse:       parseGo,
 	nextCut:     nextGoCut,
 	frameOf:     goFrame,
 	findErrors:  goErrors,
@@ -58,6 +59,16 @@ func countGoNames(parameter Node) (count int) {
 		}
 	}
 	return max(count, 1)
+}
+
+// parseGo gives the grammar the last line end that it needs after some declarations. It needs no package clause.
+func parseGo(p *Piece) {
+	var f frame
+	if !strings.HasSuffix(p.Text, "\n") {
+		f.below = "\n"
+	}
+	p.nodes, p.limit = p.parseInFrame(sanitize(p.Text), f)
+	readTree(p)
 }
 
 // goErrors asks Go's own parser, which knows the language as it is today. Of the frame it needs only the package clause.

@@ -26,7 +26,7 @@ func parseNewer(rewrites []rewrite) func(*Piece) {
 		// One error can hide the next.
 		const rounds = 3
 		src := sanitize(p.Text)
-		p.nodes, p.limit = p.parseInFrame(src)
+		p.nodes, p.limit = p.parseInFrame(src, p.frame)
 		for round := 0; round < rounds && treeErrors(p) != nil; round++ {
 			regions, size := errorRegions(p)
 			changed := false
@@ -40,7 +40,7 @@ func parseNewer(rewrites []rewrite) func(*Piece) {
 				break
 			}
 			retry := &Piece{Text: p.Text, names: p.names}
-			retry.nodes, retry.limit = p.parseInFrame(src)
+			retry.nodes, retry.limit = p.parseInFrame(src, p.frame)
 			if _, left := errorRegions(retry); len(retry.nodes) == 0 || left >= size {
 				break
 			}

@@ -116,7 +116,7 @@ func keyOfPiece(lang *Language, src string, c cut) pieceKey {
 func newPiece(lang *Language, src string, c cut) *Piece {
 	piece := newOutline(lang, src, c)
 	if lang.findErrors != nil {
-		// A token that the grammar made up, such as a last line end, hides no code.
+		// A token that the grammar made up hides no code.
 		if i := slices.IndexFunc(piece.Errors, func(e Error) bool { return e.Message == skippedText }); i >= 0 {
 			piece.skipped = &piece.Errors[i]
 		}
@@ -142,13 +142,13 @@ func parsePlainly(p *Piece) {
 	readTree(p)
 }
 
-// parseInFrame returns the tree of src, which is the piece's text or a rewriting of it, within the piece's frame.
-func (p *Piece) parseInFrame(src []byte) ([]flat.Node, error) {
-	if p.frame == (frame{}) {
+// parseInFrame returns the tree of src, which is the piece's text or a rewriting of it, within a frame.
+func (p *Piece) parseInFrame(src []byte, f frame) ([]flat.Node, error) {
+	if f == (frame{}) {
 		return p.language.grammar().Parse(nil, src)
 	}
-	nodes, err := p.language.grammar().Parse(nil, slices.Concat([]byte(p.frame.above), src, []byte(p.frame.below)))
-	inPiece := func(offset uint32) uint32 { return uint32(min(max(int(offset)-len(p.frame.above), 0), len(src))) }
+	nodes, err := p.language.grammar().Parse(nil, slices.Concat([]byte(f.above), src, []byte(f.below)))
+	inPiece := func(offset uint32) uint32 { return uint32(min(max(int(offset)-len(f.above), 0), len(src))) }
 	for i := range nodes {
 		nodes[i].Start = inPiece(nodes[i].Start)
 		nodes[i].End = inPiece(nodes[i].End)
