@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/testenv"
 	"github.com/fixpack/fixpack/server"
 )
@@ -115,7 +116,7 @@ func writeFile(t testing.TB, path, content string) {
 	if err := os.WriteFile(path+".new", []byte(content), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.Rename(path+".new", path); err != nil {
+	if err := system.Rename(path+".new", path); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -1,8 +1,6 @@
 package server_test
 
 import (
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 )
@@ -44,14 +42,9 @@ func TestServerEndsWithItsClient(t *testing.T) {
 		equal(t, "the result", receiveFrom(t, e.ended, "the end"), nil)
 	})
 	t.Run("the process dies and the connection stays open", func(t *testing.T) {
-		client := exec.Command(os.Args[0], "-test.run=^$")
-		if err := client.Start(); err != nil {
-			t.Fatal(err)
-		}
-		e := start(t, "", set("processId", client.Process.Pid))
-		if err := client.Wait(); err != nil {
-			t.Fatal(err)
-		}
+		client := launch(t, t.TempDir()) // any process will do that runs until it is told to stop
+		e := start(t, "", set("processId", client.cmd.Process.Pid))
+		client.stop()
 		equal(t, "the result", receiveFrom(t, e.ended, "the end"), nil)
 	})
 }

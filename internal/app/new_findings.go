@@ -13,6 +13,7 @@ import (
 	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 // A NewFinding is one that a write has introduced. Its fields are named as in the report of analyze.
@@ -75,8 +76,9 @@ func (a *App) filesAffectedBy(edit *Edit) (paths []string) {
 		}
 		entries, _ := os.ReadDir(a.Root().Abs(path.Dir(c.Path))) // the folder may be gone
 		for _, entry := range entries {
-			if entry.Type().IsRegular() {
-				paths = append(paths, path.Join(path.Dir(c.Path), entry.Name()))
+			rel := path.Join(path.Dir(c.Path), entry.Name())
+			if system.Mode(a.Root().Abs(rel), entry.Type()).IsRegular() {
+				paths = append(paths, rel)
 			}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/fixpack/fixpack/internal/app/agentsetup"
 	"github.com/fixpack/fixpack/internal/app/setup"
 	"github.com/fixpack/fixpack/internal/text"
+	"github.com/fixpack/fixpack/internal/workspace"
 )
 
 func agentFlag(cmd *cobra.Command, agents *[]string) {
@@ -72,13 +73,9 @@ func (c *cli) warnIfAgentCannotFindUs(root string) {
 		c.warn("fixpack is not on the PATH, where the agent will look for it; put it there, or write its path in the settings")
 		return
 	}
-	folder, err := filepath.EvalSymlinks(filepath.Dir(program))
-	if err != nil {
-		return
-	}
-	if rel, err := filepath.Rel(root, folder); err == nil && filepath.IsLocal(rel) {
+	if rel, ok := workspace.Within(root, workspace.RealPath(filepath.Dir(program))); ok {
 		c.warn("the fixpack on the PATH is this project's own, in %s; start the agent with that folder on its PATH, or write the path in the settings",
-			text.ShowPath(filepath.ToSlash(rel)))
+			text.ShowPath(rel))
 	}
 }
 

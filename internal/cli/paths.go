@@ -88,7 +88,7 @@ func absolute(typed []string) ([]string, error) {
 }
 
 func noSuchPath(name string) error {
-	dir, base := filepath.Split(strings.TrimRight(name, "/"+string(filepath.Separator)))
+	dir, base := filepath.Split(strings.TrimRight(filepath.ToSlash(name), "/"))
 	entries, _ := os.ReadDir(filepath.Clean(dir)) // with none, there is nothing to suggest
 	var neighbours []string
 	for _, entry := range entries {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/lazy"
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 var embedDirective = lazy.Regexp(`(?m)^\s*//go:embed\s+(.*)$`)
@@ -50,7 +51,7 @@ func embedPatterns(dir string) (patterns []string) {
 
 // copyLinked makes the file at rel a real one or, if it is a folder, all the files in it. tree is the mirror.
 func (m *mirror) copyLinked(tree fs.FS, rel string) error {
-	if info, err := os.Lstat(filepath.Join(m.original, rel)); err != nil || info.Mode().Type() == fs.ModeSymlink {
+	if mode, err := system.ModeOf(filepath.Join(m.original, rel)); err != nil || mode.Type() == fs.ModeSymlink {
 		return nil // it is an old text, which is real already, or a link in the project too
 	}
 	entries, err := fs.ReadDir(tree, rel)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fixpack/fixpack/internal/lazy"
 	"github.com/fixpack/fixpack/internal/syntax"
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
@@ -90,7 +91,7 @@ func projectScript(j *job, abs string) *document {
 	if !ok {
 		return nil
 	}
-	if info, err := os.Lstat(abs); err != nil || !info.Mode().IsRegular() || info.Size() > text.MaxSource {
+	if info, err := os.Lstat(abs); err != nil || !system.Mode(abs, info.Mode()).IsRegular() || info.Size() > text.MaxSource {
 		return nil
 	}
 	data, err := os.ReadFile(abs)

@@ -26,7 +26,5 @@ func NodeModules(t testing.TB) string {
 // LinkNodeModules lets the project at root import ESLint and typescript-eslint, through a link to [NodeModules].
 func LinkNodeModules(t testing.TB, root string) {
 	t.Helper()
-	if err := os.Symlink(NodeModules(t), filepath.Join(root, "node_modules")); err != nil {
-		t.Fatal(err)
-	}
+	Symlink(t, NodeModules(t), filepath.Join(root, "node_modules"))
 }

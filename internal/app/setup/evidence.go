@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fixpack/fixpack/internal/lazy"
+	"github.com/fixpack/fixpack/internal/system"
 )
 
 // signs are what shows that a project uses a tool.
@@ -99,8 +100,9 @@ func (s *survey) filesAbove() (files []string) {
 	list := func(dir string) {
 		entries, _ := os.ReadDir(s.root.Abs(dir)) // a folder that cannot be read shows nothing
 		for _, entry := range entries {
-			if entry.Type().IsRegular() {
-				files = append(files, path.Join(dir, entry.Name()))
+			rel := path.Join(dir, entry.Name())
+			if system.Mode(s.root.Abs(rel), entry.Type()).IsRegular() {
+				files = append(files, rel)
 			}
 		}
 	}
