@@ -54,6 +54,9 @@ jobs:
           go-version-file: go.mod
       - run: go vet ./...
       - run: go test ./analysis/... ./anchors/... ./packs/... ./patch/... ./internal/syntax/... ./internal/text/...
+      # These show what Wine cannot: junctions, the real cmd.exe, and the disks of macOS.
+      - run: go test ./internal/process ./internal/system
+      - run: go test . ./internal/cli ./internal/workspace -run 'Script/^(names|commands)_|PatchCasesOnDisk|OnWindows|Junctions'
 
   build:
     name: Build the release
