@@ -7,7 +7,6 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
-
 )
 
 // runTree runs cmd in a job object of its own, so that cancelling it also ends its children, even those whose
