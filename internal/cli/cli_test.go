@@ -13,6 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/fixpack/fixpack/internal/testenv"
 )
 
 // fixpack runs a command in the working directory and returns its standard output.
@@ -126,7 +128,7 @@ func TestScriptsRunEveryCommandAndOption(t *testing.T) {
 
 func TestArchitectureListsEveryPackage(t *testing.T) {
 	page := readFile(t, "../../docs/architecture.md")
-	listed, err := exec.Command("go", "list", "-f", "{{if .GoFiles}}{{.ImportPath}}{{end}}", "../../...").Output()
+	listed, err := exec.Command(testenv.Tool(t, "go"), "list", "-f", "{{if .GoFiles}}{{.ImportPath}}{{end}}", "../../...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
