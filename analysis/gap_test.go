@@ -57,6 +57,22 @@ func TestQueryOnALongChainIsCutOff(t *testing.T) {
 	}
 }
 
+// Our own tree of this script is shallow, but that of the grammar, on which a query runs, is not.
+func TestQueryOnAVeryDeepTreeIsCutOff(t *testing.T) {
+	query, err := analysis.CompileQuery(analysis.QueryRule{ID: "TEAM-1", Language: "shell", Query: "(comment) @match", Message: "no"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	src := "echo $((" + strings.Repeat("1 + ", 70000) + "1))\n"
+	result, analyzeErr := analysis.Analyze("a.sh", src, analysis.Options{Queries: []*analysis.Query{query}})
+	if analyzeErr != nil {
+		t.Fatal(analyzeErr)
+	}
+	if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], "nests too deeply") {
+		t.Errorf("the warnings are %q", result.Warnings)
+	}
+}
+
 // The parser reads a text in chunks, whose ends can fall within a character.
 func TestWideCharactersLeaveNoGap(t *testing.T) {
 	for padding := range 4 {

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -73,7 +74,7 @@ func compare(t *testing.T, api, private string) (string, error) {
 	if err := os.WriteFile(program, []byte(preamble+assertions(t, api, true)+assertions(t, private, false)), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	args := append(compiler[1:], "-c", "-o", program+".o", "-I", module, program)
+	args := slices.Concat(compiler[1:], []string{"-c", "-o", program + ".o", "-I", module, program})
 	out, err := exec.Command(compiler[0], args...).CombinedOutput()
 	return string(out), err
 }

@@ -32,7 +32,7 @@ type Grammar struct {
 	Symbols map[string]uint16
 
 	binding *sitter.Language
-	handle *C.TSLanguage
+	handle  *C.TSLanguage
 }
 
 var installMeter = sync.OnceFunc(func() { C.meter_install() })
@@ -48,10 +48,10 @@ func newGrammar(binding *sitter.Language) *Grammar {
 	// The binding does not export its pointer to the C language.
 	handle := reflect.ValueOf(binding).Elem().Field(0).UnsafePointer()
 	g := &Grammar{
-		Names:       flat.Names{Fields: []string{""}},
-		Symbols:     map[string]uint16{},
-		binding:     binding,
-		handle: (*C.TSLanguage)(handle),
+		Names:   flat.Names{Fields: []string{""}},
+		Symbols: map[string]uint16{},
+		binding: binding,
+		handle:  (*C.TSLanguage)(handle),
 	}
 	for symbol := range sitter.Symbol(binding.SymbolCount()) {
 		kind := binding.SymbolName(symbol)

@@ -27,7 +27,9 @@ var (
 type Tree struct{ parse C.parse_result }
 
 // ParseTree returns the tree of src, which the caller must close. The error is a [flat.Limit].
-func (g *Grammar) ParseTree(src []byte) (*Tree, error) { return g.parseWithin(src, parseLimit(len(src))) }
+func (g *Grammar) ParseTree(src []byte) (*Tree, error) {
+	return g.parseWithin(src, parseLimit(len(src)))
+}
 
 // A cost is what a parse may use; see meter.h.
 type cost = C.parse_cost
