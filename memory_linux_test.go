@@ -67,6 +67,7 @@ var shapes = map[string]string{
 	"statements.py":   "«a№\n»",
 	"tables.py":       "«a№ = [" + strings.Repeat("1,", 60) + "]\n»",
 	"functions.py":    "«def f№():0\n»",
+	"errors.py":       "«" + strings.Repeat(".\n", 60) + "\n»",
 	"junk.py":         "«¿»",
 	"subshells.sh":    "«( »a« )»",
 	"unclosed.sh":     "«$(»",

@@ -37,6 +37,7 @@ func binders() syntax.Table[binder] {
 			"as_pattern":               (*symbolTable).alias,
 			"case_pattern":             (*symbolTable).capture,
 			"except_clause":            (*symbolTable).handler,
+			"ERROR":                    (*symbolTable).brokenLine,
 			"attribute":                (*symbolTable).attribute,
 			"call":                     (*symbolTable).call,
 			"global_statement":         (*symbolTable).globalOrNonlocal,
@@ -51,6 +52,7 @@ func (n *symbolTable) function(node syntax.Node, s int) bool {
 	for parameter := range node.Field("parameters").Children() {
 		n.bind(inner, parameter.Find("identifier").Text(), unknown)
 	}
+	n.brokenParameters(node.Child("ERROR"), inner)
 	return false
 }
 

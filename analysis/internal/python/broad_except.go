@@ -143,7 +143,7 @@ func findCaught(p *rule.Pass, handler syntax.Node, exception string) (found synt
 func raises(body syntax.Node) (found bool) {
 	body.Walk(func(n syntax.Node) bool {
 		kind := n.Kind()
-		found = found || kind == "raise_statement"
+		found = found || kind == "raise" // the keyword, which a line with a syntax error has too
 		return !found && kind != "function_definition" && kind != "class_definition" && kind != "expression_statement"
 	})
 	return found

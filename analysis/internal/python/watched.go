@@ -54,12 +54,16 @@ func usesAny(p *rule.Pass, paths ...string) bool {
 // attribute notes a use such as sys.argv.
 func (n *symbolTable) attribute(node syntax.Node, _ int) bool {
 	switch name := node.Field("attribute").Text(); {
-	case name == "parse_args", name == "parse_known_args", name == "parse_intermixed_args", name == "add_parser":
+	case isParserMethod(name):
 		n.exports = append(n.exports, rule.Binding{Name: usedPaths, Value: anyParser})
 	case watchedNames[name]:
 		n.watched = append(n.watched, node)
 	}
 	return true
+}
+
+func isParserMethod(name string) bool {
+	return name == "parse_args" || name == "parse_known_args" || name == "parse_intermixed_args" || name == "add_parser"
 }
 
 // call notes a use such as setdefaulttimeout(60), of a name that was imported from its module.

@@ -83,7 +83,7 @@ func (p *parser) whileStatement(indent indentation) {
 
 func (p *parser) forStatement(indent indentation) {
 	m := p.mark()
-	p.accept(kwAsync)
+	p.acceptAsync()
 	p.take()
 	p.header(func() {
 		p.loopTargets()
@@ -93,6 +93,14 @@ func (p *parser) forStatement(indent indentation) {
 	})
 	p.loopBody(indent)
 	p.finish(m, nodeForStatement)
+}
+
+// acceptAsync takes the "async" before a "for" or a "with", if there is one.
+func (p *parser) acceptAsync() {
+	if p.next == kwAsync {
+		p.checkInside("an async function", !p.context.inPlainFunction)
+		p.take()
+	}
 }
 
 // loopBody parses a loop's body and its "else", which is outside the loop.
@@ -123,7 +131,12 @@ func (p *parser) tryStatement(indent indentation) {
 
 // handlers parses the except clauses of a try statement, and reports whether there were any.
 func (p *parser) handlers(indent indentation) (found bool) {
+	afterBare := false
 	for p.enterClause(indent, kwExcept) {
+		if afterBare {
+			p.report(p.offset(), `a bare "except" must be the last`)
+		}
+		afterBare = p.after() == tokColon
 		m, previous := p.mark(), p.last().kind
 		k := nodeExceptClause
 		if p.after() == tokStar {
@@ -167,7 +180,7 @@ func (p *parser) alias(m mark, target func()) {
 
 func (p *parser) withStatement(indent indentation) {
 	m := p.mark()
-	p.accept(kwAsync)
+	p.acceptAsync()
 	p.take()
 	p.header(p.withClause)
 	p.body(indent, fieldBody)

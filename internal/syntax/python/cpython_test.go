@@ -54,7 +54,7 @@ func cpython(t *testing.T) func(src string) verdict {
 
 var (
 	// compilersErrors are those of ours that CPython's compiler finds, and not its parser.
-	compilersErrors = regexp.MustCompile(`^"(return|break|continue)" cannot stand|^"await" needs|^a keyword argument is repeated`)
+	compilersErrors = regexp.MustCompile(`" is outside a|is repeated$|must come before all|must be the last$`)
 	// unknownNames are CPython's errors about the name of a character or of an encoding. The parser does not look those up.
 	unknownNames = regexp.MustCompile(`unknown Unicode character name|unknown encoding|encoding problem|'ascii' codec`)
 	// brokenSpecification matches a line break between a field in a format specification and the end of that.
@@ -65,6 +65,17 @@ var (
 func isAllowedByPython312(src string, v verdict) bool {
 	return strings.Contains(v.ParseError, "newlines are not allowed in format specifiers") ||
 		strings.Contains(v.ParseError, "unterminated f-string") && brokenSpecification.MatchString(src)
+}
+
+// hasBareGenerator reports whether file has an f"{a for a in b}", as Python allowed up to 3.11.
+func hasBareGenerator(file *syntax.File) (found bool) {
+	for _, part := range file.Parts {
+		part.Root().Walk(func(n syntax.Node) bool {
+			found = found || n.Kind() == "generator_expression" && n.First().Start() == n.Start()
+			return !found
+		})
+	}
+	return found
 }
 
 // disagreement says how our parse of src differs from CPython's, or returns "".
@@ -81,7 +92,7 @@ func disagreement(src string, v verdict) string {
 		return fmt.Sprintf("only we reject it: %v", errs)
 	case v.ParseError == "":
 		return cmp.Diff(theirNodes(src, v), ourNodes(file))
-	case len(errs) == 0 && !unknownNames.MatchString(v.ParseError) && !isAllowedByPython312(src, v):
+	case len(errs) == 0 && !unknownNames.MatchString(v.ParseError) && !isAllowedByPython312(src, v) && !hasBareGenerator(file):
 		return "only CPython rejects it: " + v.ParseError
 	}
 	return ""

@@ -1,6 +1,10 @@
 package python
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/fixpack/fixpack/internal/text"
+)
 
 // NextCut finds where the piece that begins at start ends: before the next top-level definition or
 // paragraph, or the next method of a top-level class. Blank lines and comments go with the code below them.
@@ -23,6 +27,8 @@ func NextCut(src string, start int, member bool) (end int, nextIsMember bool) {
 			return len(src), false
 		}
 		switch {
+		case line.isFutureImport, strings.HasPrefix(src[previous.end:], text.BOM):
+			// Both are errors unless they open the file, so they must not open a later piece.
 		case previous.first == tokAt:
 			inClass = inClass || line.indent == "" && line.first == kwClass
 		case line.indent == "":
@@ -57,8 +63,9 @@ type line struct {
 	// first is the keyword or the "@" that it begins with, not counting "async". For any other line it is tokName.
 	first kind
 	// end is just past its line break.
-	end        int
-	afterBlank bool
+	end            int
+	afterBlank     bool
+	isFutureImport bool
 }
 
 func (l line) isDefinition() bool { return l.first == kwDef || l.first == kwClass || l.first == tokAt }
@@ -79,6 +86,10 @@ func (l *lexer) skimLine() (next line, ok bool) {
 		return line{}, false
 	}
 	next = line{indent: l.src[indent.Start:indent.End], first: firstKind(l.src[l.at:]), afterBlank: afterBlank}
+	if next.first == kwFrom {
+		module, _ := cutModuleName(l.src[l.at:])
+		next.isFutureImport = module == "__future__"
+	}
 	for depth := 0; ; {
 		codeStart := l.at
 		l.at = skipTo(&codeStops, l.src, l.at)

@@ -112,7 +112,8 @@ func (p *parser) restOfPair(m mark) {
 // restOfDisplay parses what follows the first item of the display at m, which gets one of the two kinds.
 func (p *parser) restOfDisplay(m mark, closing kind, item func(), plain, comprehension kind) {
 	if p.beginsComprehension() {
-		p.comprehensionClauses(closing)
+		p.comprehensionClauses()
+		p.expect(closing)
 		p.finish(m, comprehension)
 		return
 	}
@@ -123,7 +124,8 @@ func (p *parser) restOfDisplay(m mark, closing kind, item func(), plain, compreh
 // generator parses the rest of the generator at m. It may await, even in a function that may not,
 // so the errors about that are taken back: all those after the first errorsBefore.
 func (p *parser) generator(m mark, errorsBefore int) {
-	p.comprehensionClauses(tokRightParen)
+	p.comprehensionClauses()
+	p.expect(tokRightParen)
 	p.finish(m, nodeGeneratorExpression)
 	kept := slices.DeleteFunc(p.errors[errorsBefore:], func(e Error) bool { return e.Message == misplacedAwait })
 	p.errors = p.errors[:errorsBefore+len(kept)]
@@ -133,8 +135,8 @@ func (p *parser) beginsComprehension() bool {
 	return p.next == kwFor || p.next == kwAsync && p.after() == kwFor
 }
 
-// comprehensionClauses parses the "for" and "if" clauses after a comprehension's body, and the closing token.
-func (p *parser) comprehensionClauses(closing kind) {
+// comprehensionClauses parses the "for" and "if" clauses after a comprehension's body.
+func (p *parser) comprehensionClauses() {
 	p.label(fieldBody)
 	for p.beginsComprehension() {
 		p.forInClause()
@@ -145,7 +147,6 @@ func (p *parser) comprehensionClauses(closing kind) {
 			p.finish(m, nodeIfClause)
 		}
 	}
-	p.expect(closing)
 }
 
 func (p *parser) forInClause() {

@@ -228,4 +228,4 @@ func (p *parser) operand(lowest precedence) {
 	}
 }
 
-const misplacedAwait = `"await" needs an async function`
+const misplacedAwait = `"await" is outside an async function`

@@ -9,11 +9,15 @@ func (p *parser) importStatement() kind {
 }
 
 func (p *parser) importFromStatement() kind {
+	start, opensFile := p.offset(), p.mayImportFuture()
 	p.take()
 	p.moduleName()
 	k, name := nodeImportFromStatement, p.undottedName
 	if module := p.last(); p.src[module.start:module.end] == "__future__" {
 		k, name = nodeFutureImportStatement, p.futureFeature
+		if !opensFile {
+			p.report(start, "an import from __future__ must come before all other code")
+		}
 	}
 	p.expect(kwImport)
 	switch m := p.mark(); {
@@ -26,6 +30,24 @@ func (p *parser) importFromStatement() kind {
 		p.importedNames(name)
 	}
 	return k
+}
+
+// mayImportFuture reports whether the next statement is the first, or follows the docstring or an import from __future__.
+func (p *parser) mayImportFuture() bool {
+	index := p.mark() - 1
+	if index > 0 && p.nodes[index].kind == tokSemicolon {
+		index--
+	}
+	if index < 0 {
+		return true
+	}
+	previous := p.nodes[index]
+	if previous.kind == nodeExpressionStatement && previous.first == 0 {
+		k := p.nodes[index-1].kind
+		return k == tokString || k == nodeConcatenatedString || k == nodeParenthesizedExpression
+	}
+	// A broken line may become either.
+	return previous.kind == nodeFutureImportStatement || previous.kind == nodeError
 }
 
 var futureFeatures = []string{

@@ -59,7 +59,7 @@ func (l *lexer) add(k kind, start, end int) {
 }
 
 func (l *lexer) report(offset int, message string) {
-	if !l.skimming && len(l.errors) < maxErrors {
+	if !l.skimming && len(l.errors) < maxErrors(l.src) {
 		l.errors = append(l.errors, Error{offset, message})
 	}
 }
@@ -142,20 +142,34 @@ func (l *lexer) bracketsGoOn() bool {
 	lineEnd := l.at
 	l.skipLineBreak()
 	l.indentation()
-	if wordKind(l.src[l.at:wordEnd(l.src, l.at)]).onlyBeginsStatement() {
+	if onlyBeginsStatement(l.src[l.at:]) {
 		l.at = lineEnd
 		return false
 	}
 	return true
 }
 
-func (k kind) onlyBeginsStatement() bool {
-	switch k {
+// onlyBeginsStatement reports whether code begins with words that no expression can hold.
+func onlyBeginsStatement(code string) bool {
+	switch firstKind(code) {
 	case kwDef, kwClass, kwReturn, kwImport, kwTry, kwExcept, kwFinally, kwWhile, kwWith, kwElif,
 		kwRaise, kwAssert, kwPass, kwBreak, kwContinue, kwDel, kwGlobal, kwNonlocal:
 		return true
+	case kwFrom: // which may also continue a "yield"
+		_, rest := cutModuleName(code)
+		return firstKind(rest) == kwImport
 	}
 	return false
+}
+
+// cutModuleName returns the dotted name after the "from" that code begins with, and the code after that.
+func cutModuleName(code string) (name, rest string) {
+	code = strings.TrimLeft(strings.TrimPrefix(code, "from"), " \t")
+	end := 0
+	for end < len(code) && (wordBytes[code[end]] || code[end] == '.') {
+		end++
+	}
+	return code[:end], strings.TrimLeft(code[end:], " \t")
 }
 
 // token scans what the byte c begins, within a line. It returns the depth of brackets after it.

@@ -19,6 +19,9 @@ func (l *lexer) number() {
 	// Python still lets some keywords touch a number, as in "1if x else 2".
 	switch word := l.src[l.at:wordEnd(l.src, l.at)]; word {
 	case "", "and", "else", "for", "if", "in", "is", "not", "or":
+	case "L", "l":
+		l.at++
+		l.report(start, `an integer cannot end in "L"`+inPython3)
 	default:
 		l.at += len(word)
 		l.report(start, invalidNumber)
@@ -46,7 +49,7 @@ func (l *lexer) decimal() kind {
 	if toLower(l.peek(0)) == 'j' {
 		l.at++
 	} else if k == tokInteger && l.src[start] == '0' && strings.Trim(l.src[start:l.at], "0_") != "" {
-		l.report(start, "an integer begins with a zero")
+		l.report(start, "an integer cannot begin with a zero"+inPython3)
 	}
 	return k
 }

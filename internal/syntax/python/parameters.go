@@ -10,6 +10,7 @@ type parameterOrder struct {
 // parameters parses those of a function or a lambda, up to the closing token. A lambda's is a colon, so it has no annotations.
 func (p *parser) parameters(closing kind) {
 	var order parameterOrder
+	namesBefore := len(p.names)
 	for p.next != closing {
 		p.parameter(&order, closing != tokColon)
 		order.hasAny = true
@@ -20,6 +21,7 @@ func (p *parser) parameters(closing kind) {
 	if order.needsName {
 		p.fail(`a lone "*" needs a named parameter after it`)
 	}
+	p.dropNames(namesBefore, "a parameter is repeated")
 }
 
 func (p *parser) parameter(order *parameterOrder, annotated bool) {
@@ -27,6 +29,8 @@ func (p *parser) parameter(order *parameterOrder, annotated bool) {
 	switch {
 	case order.hasDoubleStar:
 		p.fail(`a parameter follows the one with "**"`)
+	case p.next == tokLeftParen:
+		p.fail("a parameter cannot be in brackets" + inPython3)
 	case p.next == tokSlash:
 		if !order.hasAny || order.hasSlash || order.hasStar {
 			p.fail(`a "/" is out of place among the parameters`)
@@ -59,7 +63,7 @@ func (p *parser) parameter(order *parameterOrder, annotated bool) {
 func (p *parser) variadicParameter(k kind, annotated bool, annotation func()) {
 	m := p.mark()
 	p.take()
-	p.expect(tokName)
+	p.parameterName()
 	p.finish(m, k)
 	if annotated && p.accept(tokColon) {
 		p.annotation(fieldType, annotation)
@@ -69,7 +73,7 @@ func (p *parser) variadicParameter(k kind, annotated bool, annotation func()) {
 
 func (p *parser) namedParameter(order *parameterOrder, annotated bool) {
 	m, start := p.mark(), p.offset()
-	p.expect(tokName)
+	p.parameterName()
 	hasType := annotated && p.accept(tokColon)
 	if hasType {
 		p.annotation(fieldType, p.expression)
@@ -92,4 +96,9 @@ func (p *parser) namedParameter(order *parameterOrder, annotated bool) {
 	} else {
 		p.finish(m, nodeDefaultParameter)
 	}
+}
+
+func (p *parser) parameterName() {
+	p.names = append(p.names, p.tokens[p.index])
+	p.expect(tokName)
 }

@@ -13,11 +13,11 @@ type parser struct {
 	context context
 	// depth counts the expressions and patterns that the parser is in.
 	depth int
-	// keywords holds the names of the keyword arguments of the calls that the parser is in.
-	keywords []token
+	// names holds those of the keyword arguments and the parameters in the lists that the parser is in.
+	names []token
 }
 
-// A context decides which of "return", "break", "continue" and "await" are in their place.
+// A context decides whether keywords such as "return", "break" and "await" are in their place.
 type context struct {
 	inFunction, inLoop bool
 	// inPlainFunction is false outside functions too, since notebooks and some hosts allow "await" there.
@@ -126,6 +126,9 @@ func (p *parser) failAt(offset int, message string) {
 }
 
 func (p *parser) failExpecting(what string) {
+	if message := p.python2Spelling(); message != "" {
+		p.fail(message)
+	}
 	p.fail("expected " + what + ", found " + describe(p.next))
 }
 

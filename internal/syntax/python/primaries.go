@@ -95,7 +95,7 @@ type argumentOrder struct{ hasKeyword, hasDoubleStar bool }
 
 // arguments parses the brackets of a call. In f(x for x in y) they are those of a generator.
 func (p *parser) arguments() {
-	m, errorsBefore, keywordsBefore := p.mark(), len(p.errors), len(p.keywords)
+	m, errorsBefore, namesBefore := p.mark(), len(p.errors), len(p.names)
 	p.take()
 	if p.accept(tokRightParen) {
 		p.finish(m, nodeArgumentList)
@@ -109,8 +109,7 @@ func (p *parser) arguments() {
 	}
 	p.restOfList(tokRightParen, func() { p.argument(&order) })
 	p.finish(m, nodeArgumentList)
-	p.checkRepeats(p.keywords[keywordsBefore:])
-	p.keywords = p.keywords[:keywordsBefore]
+	p.dropNames(namesBefore, "a keyword argument is repeated")
 }
 
 func (p *parser) argument(order *argumentOrder) {
@@ -131,7 +130,7 @@ func (p *parser) argument(order *argumentOrder) {
 
 func (p *parser) keywordArgument() {
 	m := p.mark()
-	p.keywords = append(p.keywords, p.tokens[p.index])
+	p.names = append(p.names, p.tokens[p.index])
 	p.name(fieldName)
 	p.take()
 	p.expression()
@@ -139,14 +138,16 @@ func (p *parser) keywordArgument() {
 	p.finish(m, nodeKeywordArgument)
 }
 
-// checkRepeats reports the keywords that a call has more than once. It sorts them.
-func (p *parser) checkRepeats(keywords []token) {
-	slices.SortFunc(keywords, func(a, b token) int {
+// dropNames removes the names of a list that has ended, which are those from first on. It reports each that is repeated.
+func (p *parser) dropNames(first int, ifRepeated string) {
+	names := p.names[first:]
+	slices.SortFunc(names, func(a, b token) int {
 		return cmp.Or(strings.Compare(p.text(a), p.text(b)), cmp.Compare(a.start, b.start))
 	})
-	for i := 1; i < len(keywords); i++ {
-		if p.text(keywords[i]) == p.text(keywords[i-1]) {
-			p.report(int(keywords[i].start), "a keyword argument is repeated")
+	for i := 1; i < len(names); i++ {
+		if p.text(names[i]) == p.text(names[i-1]) {
+			p.report(int(names[i].start), ifRepeated)
 		}
 	}
+	p.names = p.names[:first]
 }

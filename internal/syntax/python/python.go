@@ -1,12 +1,12 @@
 // Package python parses Python 3.8 to 3.15.
-// It accepts what any of those versions does, and works on the pieces that [NextCut] cuts a file into.
+// It accepts the documented syntax of any of those versions, and works on the pieces that [NextCut] cuts a file into.
 //
 // A lexer turns a piece into tokens. A recursive-descent parser, with a method for each rule of Python's
 // grammar, then builds the flat tree. Both reuse their buffers, so a parse allocates only its result.
 //
 // The parser rejects what CPython's does, but for an unknown name of a character (\N{…}) or of an encoding.
-// Of the errors that only CPython's compiler finds, it knows those that
-// a misplaced edit tends to cause: "return", "break", "continue" or "await" out of place, and a repeated keyword argument.
+// Of the errors that only CPython's compiler finds, it knows those that a misplaced edit tends to cause: a keyword such as
+// "return" or "await" out of place, a repeated argument or parameter, a late import from __future__, and an early bare "except".
 package python
 
 import (
@@ -17,12 +17,15 @@ import (
 	"github.com/fixpack/fixpack/internal/syntax/flat"
 )
 
-const (
-	// maxTokens is the most that one piece may have. It bounds the memory of a parse.
-	maxTokens = 4_000_000
-	// maxErrors keeps junk from taking more memory than code does.
-	maxErrors = 10_000
-)
+// maxTokens is the most that one piece may have. It bounds the memory of a parse.
+const maxTokens = 4_000_000
+
+// maxErrors returns how many errors are kept of a piece, so that junk takes no more
+// memory than code does. It grows with the length, since a file may be many short pieces.
+func maxErrors(src string) int {
+	const least, most, bytesPerError = 16, 10_000, 16
+	return min(least+len(src)/bytesPerError, most)
+}
 
 // A Span is a range of bytes.
 type Span struct {
@@ -86,9 +89,9 @@ func Parse(src string, member bool) Result {
 // release puts p back in the pool, with nothing left in it but the memory of its buffers.
 func (p *parser) release() {
 	*p = parser{
-		lexer:    lexer{tokens: p.tokens[:0], comments: p.comments[:0], strings: p.strings[:0]},
-		builder:  builder{nodes: p.nodes[:0]},
-		keywords: p.keywords[:0],
+		lexer:   lexer{tokens: p.tokens[:0], comments: p.comments[:0], strings: p.strings[:0]},
+		builder: builder{nodes: p.nodes[:0]},
+		names:   p.names[:0],
 	}
 	parsers.Put(p)
 }

@@ -30,7 +30,10 @@ func validSources(t testing.TB) (sources []string) {
 func TestValidSources(t *testing.T) {
 	sources := []string{
 		"", "# a comment alone", "if a:\r\tb = 'caf\xe9'  # \xe9\r\rcaf\xe9 = 1", "\fif a:\n  \f  b\n",
-		"f'{a:.3f\n}'", // only Python 3.12 and the first releases of 3.13 take this
+		"f'{a:.3f\n}'",      // only Python 3.12 and the first releases of 3.13 take this
+		"f'{a for a in b}'", // and only 3.8 to 3.11 this
+		"def f():\n    (yield\nfrom a.important)\n",
+		"('a')\n\nfrom __future__ import division; from __future__ import annotations\n",
 	}
 	for _, src := range validSources(t) {
 		sources = append(sources, src, text.BOM+src, strings.ReplaceAll(src, "\n", "\r\n"), strings.TrimSuffix(src, "\n"))
@@ -50,14 +53,14 @@ var invalidSources = map[string]string{
 	"def f():\n    # nothing\n":       "1: expected an indented block after this line",
 	"if a:\n    b\n  c\n":             "3: the indentation matches no outer level",
 	"if a:\n\tb\n        c\n":         "3: tabs and spaces are mixed in the indentation",
-	"if a:\n  b\n  else:\n    c\n":    `3: "else" cannot stand at this indentation`,
+	"if a:\n  b\n  else:\n    c\n":    `3: "else" continues no statement at its own indentation`,
 	"try:\n    a\nb\n":                `1: "try" needs "except" or "finally" at its own indentation`,
-	"def f():\n    a\nreturn 1\n":     `3: "return" cannot stand at this indentation`,
-	"for a in b:\n  def f(): break\n": `2: "break" cannot stand at this indentation`,
+	"def f():\n    a\nreturn 1\n":     `3: "return" is outside a function`,
+	"for a in b:\n  def f(): break\n": `2: "break" is outside a loop`,
 	"class A:\n  @a\ndef f(): pass\n": "2: a decorator needs a definition at its own indentation",
 
 	"class A:\n    def f(self): pass\n    def g(self): pass\n  def h(self): pass\n": "4: the indentation matches no outer level",
-	"async def f():\n    def g():\n        await h()\n":                             `3: "await" needs an async function`,
+	"async def f():\n    def g():\n        await h()\n":                             `3: "await" is outside an async function`,
 	"try: a\nexcept A: b\nexcept* B: c\n":                                           `3: "except" and "except*" are mixed`,
 
 	"f(a=1, b)\n":           "1: a positional argument follows a keyword argument",
@@ -70,7 +73,6 @@ var invalidSources = map[string]string{
 	"x = 1    y = 2\n":      "1: expected the end of the line, found a name",
 	"x = a.if\n":            `1: expected a name, found "if"`,
 	"f() = 1\n":             "1: this expression cannot be assigned to",
-	"print 'a'\n":           "1: missing brackets in a call",
 	"from a import b,\n":    "1: an import ends in a comma",
 	"import a\fimport b\n":  `1: expected the end of the line, found "import"`,
 	"x = max(5,\n":          "1: a bracket is never closed",
@@ -78,8 +80,24 @@ var invalidSources = map[string]string{
 	"x = f'{a'\n":           `1: expected "}", found the end of the string`,
 	"x = 3 \\\n":            "1: the file ends in a backslash",
 	"x = 'C:\\Users'\n":     "1: an invalid escape in a string",
-	"x = 0777\n":            "1: an integer begins with a zero",
 	"x = “a”\n":             "1: a character that cannot stand outside a string",
+
+	"def f():\n    a\nyield b\n":           `3: "yield" is outside a function`,
+	"def f():\n    async with a: b\n":      `2: "async" is outside an async function`,
+	"def f(a, b=lambda b: 1,\n *a): c\n":   "2: a parameter is repeated",
+	"try: a\nexcept: b\nexcept C: d\n":     `3: a bare "except" must be the last`,
+	"a\n\nfrom __future__ import division": "3: an import from __future__ must come before all other code",
+	"def f(): a\n" + text.BOM + "b\n":      "2: a character that cannot stand outside a string",
+	"```python\n":                          "1: expected an expression, found a character that Python does not know",
+
+	"print 'a'\n":         `1: "print" needs brackets in Python 3`,
+	"raise E, 'a'\n":      `1: "raise E, value" is written "raise E(value)" in Python 3`,
+	"x = 0777\n":          "1: an integer cannot begin with a zero in Python 3",
+	"x = 0xFL\n":          `1: an integer cannot end in "L" in Python 3`,
+	"if a <> b: c\n":      `1: "<>" is written "!=" in Python 3`,
+	"x = `a`\n":           "1: backticks are written repr() in Python 3",
+	"f(ur'a')\n":          `1: a string cannot have the prefix "ur" in Python 3`,
+	"f(lambda (a, b): a)": "1: a parameter cannot be in brackets in Python 3",
 
 	strings.Repeat("(", 201) + strings.Repeat(")", 201): "1: brackets are nested more than 200 deep",
 	strings.Repeat("-", 100_000) + "1":                  "1: an expression is nested more than 6,000 deep",
@@ -113,12 +131,14 @@ func outline(n syntax.Node) string {
 func TestAnErrorSpoilsOnlyItsLine(t *testing.T) {
 	const pass = "(body:block pass_statement)"
 	for src, want := range map[string]string{
-		"a; f(b c); d\npass\n":   "(expression_statement identifier) (ERROR identifier identifier identifier identifier) pass_statement",
-		"x = f'{a'\nb\n":         "(ERROR identifier string_start identifier string_end) (expression_statement identifier)",
-		"def f(a,\n    pass\n":   "(function_definition name:identifier (ERROR identifier) " + pass + ")",
-		"while a b:\n    pass\n": "(while_statement (ERROR identifier identifier) " + pass + ")",
-		"whlie a:\n    pass\n":   "(ERROR identifier identifier (block pass_statement))",
-		"pass\n  pass\npass\n":   "pass_statement pass_statement pass_statement",
+		"a; f(b c); d\npass\n":    "(expression_statement identifier) (ERROR identifier identifier identifier identifier) pass_statement",
+		"x = f'{a'\nb\n":          "(ERROR identifier string_start identifier string_end) (expression_statement identifier)",
+		"def f(a,\n    pass\n":    "(function_definition name:identifier (ERROR identifier) " + pass + ")",
+		"while a b:\n    pass\n":  "(while_statement (ERROR identifier identifier) " + pass + ")",
+		"whlie a:\n    pass\n":    "(ERROR identifier identifier (block pass_statement))",
+		"f(\nasync def g(): pass": "(ERROR identifier) (function_definition name:identifier parameters:parameters " + pass + ")",
+		"f(\nfrom . import *":     "(ERROR identifier) (import_from_statement module_name:relative_import wildcard_import)",
+		"pass\n  pass\npass\n":    "pass_statement pass_statement pass_statement",
 	} {
 		var got []string
 		for _, part := range parse(src).Parts {
@@ -172,6 +192,10 @@ func FuzzParse(f *testing.F) {
 		}
 		// Cutting must neither make an error nor hide one, nor change what is text.
 		file := parse(src)
+		// But a string that opens a piece passes for the docstring, which an import from __future__ may follow.
+		if slices.ContainsFunc(whole.Errors, func(e python.Error) bool { return strings.Contains(e.Message, "must come before") }) {
+			return
+		}
 		if (len(whole.Errors) == 0) != (len(file.Errors()) == 0) {
 			t.Fatalf("the whole has %v, and the pieces %v", whole.Errors, file.Errors())
 		}

@@ -18,7 +18,7 @@ func (p *parser) attempt(parse func()) (worked bool) {
 		}
 		p.seek(index)
 		p.nodes = p.nodes[:m]
-		p.keywords = p.keywords[:0]
+		p.names = p.names[:0]
 		p.depth = 0
 	}()
 	parse()

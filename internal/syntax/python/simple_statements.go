@@ -15,9 +15,9 @@ func (p *parser) simpleStatementAndEnd() {
 	if p.next == tokNewline || p.accept(tokSemicolon) {
 		return
 	}
-	// These were statements in Python 2.
+	// These were statements in Python 2, and so needed no brackets.
 	if word := p.text(p.tokens[first]); p.index == first+1 && (word == "print" || word == "exec") {
-		p.failAt(int(p.tokens[first].start), "missing brackets in a call")
+		p.failAt(int(p.tokens[first].start), `"`+word+`" needs brackets`+inPython3)
 	}
 	p.failExpecting(describe(tokNewline))
 }
@@ -38,10 +38,12 @@ func (p *parser) partsOfStatement() kind {
 		p.take()
 		return nodePassStatement
 	case kwBreak:
-		p.keywordInPlace(p.context.inLoop)
+		p.checkInside("a loop", p.context.inLoop)
+		p.take()
 		return nodeBreakStatement
 	case kwContinue:
-		p.keywordInPlace(p.context.inLoop)
+		p.checkInside("a loop", p.context.inLoop)
+		p.take()
 		return nodeContinueStatement
 	case kwReturn:
 		return p.returnStatement()
@@ -62,7 +64,9 @@ func (p *parser) partsOfStatement() kind {
 	case kwFrom:
 		return p.importFromStatement()
 	case kwElif, kwElse, kwExcept, kwFinally:
-		p.fail(misplaced(p.next))
+		p.fail(describe(p.next) + " continues no statement at its own indentation")
+	case kwYield:
+		p.checkInside("a function", p.context.inFunction)
 	}
 	if p.after() == tokName && p.isWord(kwType) {
 		return p.typeAlias()
@@ -70,18 +74,16 @@ func (p *parser) partsOfStatement() kind {
 	return p.expressionStatement()
 }
 
-func misplaced(keyword kind) string { return describe(keyword) + " cannot stand at this indentation" }
-
-// keywordInPlace takes a keyword, and reports it if it is not in its place. The statement keeps its tree all the same.
-func (p *parser) keywordInPlace(inPlace bool) {
-	if !inPlace {
-		p.report(p.offset(), misplaced(p.next))
+// checkInside reports the next keyword if it is outside the place that it needs. The statement keeps its tree all the same.
+func (p *parser) checkInside(place string, isInside bool) {
+	if !isInside {
+		p.report(p.offset(), describe(p.next)+" is outside "+place)
 	}
-	p.take()
 }
 
 func (p *parser) returnStatement() kind {
-	p.keywordInPlace(p.context.inFunction)
+	p.checkInside("a function", p.context.inFunction)
+	p.take()
 	if p.next.beginsExpression() {
 		p.expressions()
 	}
@@ -92,6 +94,9 @@ func (p *parser) raiseStatement() kind {
 	p.take()
 	if p.next.beginsExpression() {
 		p.expression()
+		if p.next == tokComma {
+			p.fail(`"raise E, value" is written "raise E(value)"` + inPython3)
+		}
 		if p.accept(kwFrom) {
 			p.expression()
 			p.label(fieldCause)

@@ -43,8 +43,7 @@ func (p *parser) replacementFields() {
 	for p.next == tokLeftBrace {
 		m := p.mark()
 		p.take()
-		p.value()
-		p.label(fieldExpression)
+		p.fieldValue()
 		p.accept(tokAssign)
 		if p.accept(tokBang) {
 			p.conversion()
@@ -56,6 +55,17 @@ func (p *parser) replacementFields() {
 		p.expect(tokRightBrace)
 		p.finish(m, nodeInterpolation)
 	}
+}
+
+// fieldValue parses the expression of a replacement field. Up to Python 3.11, a generator there needs no brackets.
+func (p *parser) fieldValue() {
+	m := p.mark()
+	p.value()
+	if p.beginsComprehension() {
+		p.comprehensionClauses()
+		p.finish(m, nodeGeneratorExpression)
+	}
+	p.label(fieldExpression)
 }
 
 // conversion parses the letter after a "!". It becomes a part of that token, since it is no variable.
