@@ -43,6 +43,9 @@ func Broke(before, after *File) (Error, bool) {
 	if !hasNewShape(before, after) {
 		return Error{}, false
 	}
+	if lang.keepsToDialect != nil && lang.keepsToDialect(before, after) {
+		return newlyUnpaired(before, after)
+	}
 	if e, found := newlyBrokenPiece(before, after); found {
 		return e, true
 	}
@@ -76,13 +79,17 @@ func newLayoutError(before, after *File) (Error, bool) {
 	old := countShapes(before)
 	hasNewOpenString := after.endsInOpenString() && !before.endsInOpenString()
 	anyLineCounts := hasNewOpenString || keepsItsErrors(before, after)
-	oldLines := text.Lines(before.Text)
+	isOldLine := map[string]bool{}
+	for line := range text.EachLine(before.Text) {
+		isOldLine[line] = true
+	}
+	lineEnd := 0 // of the last line that was looked up
 	for _, e := range after.Errors() {
-		if !e.Certain() || old[errorShape{kinds: e.Message}] > 0 {
+		if !e.Certain() || old[errorShape{kinds: e.Message}] > 0 || e.Offset < lineEnd {
 			continue
 		}
-		line := after.Text[text.LineStart(after.Text, e.Offset):text.NextLine(after.Text, e.Offset)]
-		if anyLineCounts || !slices.Contains(oldLines, line) {
+		lineEnd = text.NextLine(after.Text, e.Offset)
+		if anyLineCounts || !isOldLine[after.Text[text.LineStart(after.Text, e.Offset):lineEnd]] {
 			return e, true
 		}
 	}

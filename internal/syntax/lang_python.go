@@ -39,6 +39,8 @@ var pythonLanguage = &Language{
 
 	memberFrame: "class A:\n",
 	classKinds:  []string{"decorated_definition", "class_definition", "block"},
+
+	keepsToDialect: keepsToPythonDialect,
 }
 
 var pythonLiterals = lazy.Regexp(hashComments + tripleQuotes + shortStrings)

@@ -96,6 +96,8 @@ type Language struct {
 	hasMacros bool
 	// isUnknownDialect reports whether a file is in a dialect of which the grammar rejects much.
 	isUnknownDialect func(*File) bool
+	// keepsToDialect reports whether all that is newly wrong in after is more of a dialect that before is written in.
+	keepsToDialect func(before, after *File) bool
 }
 
 // Delimiters are the two ends of a block comment.
