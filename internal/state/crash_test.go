@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/fixpack/fixpack/internal/testenv"
 )
 
 // A transaction is something to interrupt, with the tree that it starts from.
@@ -123,6 +125,10 @@ func TestChild(t *testing.T) {
 	}
 	atStep(s, func(n int) error {
 		if n == number {
+			// Under Wine, a process that kills itself sometimes hangs. To exit at once cleans up no more than a kill does.
+			if testenv.IsWine() {
+				os.Exit(1)
+			}
 			self, _ := os.FindProcess(os.Getpid())
 			check(t, self.Kill())
 			select {}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fixpack/fixpack/internal/testenv"
 	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
@@ -58,6 +59,7 @@ func TestRevertAfterLaterEdits(t *testing.T) {
 }
 
 func TestRevertKeepsLaterModesAndFiles(t *testing.T) {
+	testenv.POSIX(t, "the execute bit")
 	s := newStore(t, map[string]string{"f": "old"})
 	mustWrite(t, s, edit("f", "old", "new"), Change{Path: "dir/g", After: &Content{}})
 	check(t, os.Chmod(s.root.Abs("f"), 0o700))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/testenv"
 	"github.com/fixpack/fixpack/internal/workspace"
 )
@@ -67,7 +68,7 @@ func snapshot(t testing.TB, s *Store) map[string]string {
 		if err != nil && !info.IsDir() {
 			content = get(t, s, rel)
 		}
-		tree[rel] = fmt.Sprintf("%v %s", info.Mode(), content)
+		tree[filepath.ToSlash(rel)] = fmt.Sprintf("%v %s", info.Mode(), content)
 		return nil
 	}))
 	return tree
@@ -126,6 +127,10 @@ func mixedStore(t testing.TB) *Store {
 
 // mixedRun has one change of every kind.
 func mixedRun() Run {
+	tool := &Content{Text: "x\n", Mode: 0o755}
+	if system.IsWindows {
+		tool.Text = "y\n" // the mode alone is no change there
+	}
 	return Run{
 		Command: "apply",
 		Changes: []Change{
@@ -135,7 +140,7 @@ func mixedRun() Run {
 			{Path: "bin/run.sh", Before: &Content{Text: "echo\n"}},
 			{Path: "new/run.sh", MovedFrom: "bin/run.sh", After: &Content{Text: "echo hi\n"}},
 			{Path: "link", Before: &Content{Text: "a.py", Symlink: testenv.HasSymlinks()}},
-			{Path: "tool", Before: &Content{Text: "x\n"}, After: &Content{Text: "x\n", Mode: 0o755}},
+			{Path: "tool", Before: &Content{Text: "x\n"}, After: tool},
 			{Path: "notes/today.txt", After: &Content{Text: "in a folder\n"}},
 			{Path: "notes", Before: &Content{Text: "a file\n"}},
 			{Path: "plans", After: &Content{Text: "a file\n"}},
