@@ -48,7 +48,7 @@ func (a *App) FindNewFindings(ctx context.Context, edit *Edit) {
 	}
 	report, err := scan.Run(ctx, a.settings, a.source, scan.Options{Paths: paths, ReportOnly: true, Since: scan.Before(edit.Changes, a.source)})
 	if err == nil {
-		err = errors.Join(slices.Concat(report.Failures, report.Unreadable)...)
+		err = errors.Join(report.Errors()...)
 		for _, e := range report.Entries {
 			found := NewFinding{ID: e.ID, Rule: e.Rule, Source: e.Source, File: e.Path, Line: e.Line, Column: e.Column, Severity: e.Severity, Message: e.Message}
 			if e.Fixable() {

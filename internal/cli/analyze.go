@@ -76,7 +76,7 @@ func (c *cli) analyze(ctx context.Context, paths []string, opts analyzeOptions) 
 	if err := c.printReport(t, report, opts); err != nil {
 		return err
 	}
-	if err := errors.Join(errors.Join(report.Failures...), unreadable(report)); err != nil {
+	if err := errors.Join(errors.Join(report.Failures...), missedFiles(report)); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(report.Entries, opts.fails) {
@@ -163,7 +163,7 @@ func (c *cli) printText(p printer, report *scan.Report, opts analyzeOptions) {
 // without them a file that was not checked would pass in silence.
 func (c *cli) printQuietly(p printer, report *scan.Report, opts analyzeOptions) {
 	switch {
-	case report.Checked+report.Unchanged+len(report.Failures) == 0:
+	case report.Checked+report.Unchanged+len(report.OverLimit) == 0:
 		c.warn("no source files to analyse")
 	case len(report.Entries) == 0:
 	case opts.statistics:

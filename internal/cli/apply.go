@@ -93,7 +93,7 @@ func (c *cli) apply(ctx context.Context, t *target, opts *applyOptions) error {
 	if opts.commit && edit.Journal != "" {
 		err = errors.Join(err, c.commit(ctx, t, fixes))
 	}
-	err = errors.Join(err, unreadable(report))
+	err = errors.Join(err, missedFiles(report))
 	if err == nil && len(verified.LeftOut) > 0 {
 		return errReported
 	}

@@ -73,7 +73,7 @@ func (c *cli) refactor(ctx context.Context, t *target, opts *refactorOptions) er
 	if err != nil {
 		return err
 	}
-	return unreadable(report)
+	return missedFiles(report)
 }
 
 func (c *cli) writePatch(format string, changes []patch.Change) (string, error) {

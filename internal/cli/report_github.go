@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/fixpack/fixpack/analysis"
@@ -25,7 +26,7 @@ var (
 // writeAnnotations prints a workflow command of GitHub Actions for each finding that
 // GitHub will show. The others get a plain line in the log, and an annotation counts them.
 func writeAnnotations(out io.Writer, report *scan.Report) {
-	if err := errors.Join(report.Failures...); err != nil {
+	if err := errors.Join(slices.Concat(report.Failures, report.OverLimit)...); err != nil {
 		fmt.Fprintf(out, "::error title=fixpack::%s\n", commandData.Replace(text.Printable(err.Error())))
 	}
 	warnings := maxAnnotations

@@ -3,6 +3,7 @@ package cli
 import (
 	"io"
 	"math"
+	"slices"
 
 	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/app"
@@ -25,7 +26,7 @@ type jsonCoverage struct {
 	Notices []string `json:"notices"`
 	// Scope is there only if just the new findings count.
 	Scope jsonScope `json:"scope,omitzero"`
-	// Errors tell of the linters that did not run and the files that were refused, whose findings are missing.
+	// Errors tell why findings are missing: a linter did not run, or a file has too many.
 	Errors []*patch.Error `json:"errors,omitempty"`
 }
 
@@ -87,7 +88,7 @@ func writeJSONReport(out io.Writer, report *scan.Report, showPacks bool) error {
 
 func newJSONCoverage(report *scan.Report) jsonCoverage {
 	c := jsonCoverage{Checked: report.Checked, Notices: append([]string{}, report.Notices...), Scope: newJSONScope(report)}
-	for _, err := range report.Failures {
+	for _, err := range slices.Concat(report.Failures, report.OverLimit) {
 		c.Errors = append(c.Errors, app.AsRefusal(err))
 	}
 	return c

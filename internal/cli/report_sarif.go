@@ -104,7 +104,7 @@ func sarifInvocation(report *scan.Report, moreNotices []string) sarif.Invocation
 	for _, notice := range slices.Concat(report.Notices, moreNotices) {
 		notifications = append(notifications, sarif.Notification{Level: "warning", Message: sarifText(notice)})
 	}
-	failures := slices.Concat(report.Unreadable, report.Failures)
+	failures := slices.Concat(report.Unreadable, report.OverLimit, report.Failures)
 	for _, err := range failures {
 		notifications = append(notifications, sarif.Notification{Level: "error", Message: sarifText(err.Error())})
 	}

@@ -82,6 +82,9 @@ func (c *cli) run(ctx context.Context, paths, agent []string, opts runOptions) e
 		Say:            func(message string) { fmt.Fprintln(c.stdout, logText(message)) },
 		Warn:           func(message string) { c.warn("%s", message) },
 	})
+	if result != nil {
+		c.printSuppressions(t, result)
+	}
 	if err != nil {
 		return err
 	}
@@ -114,13 +117,16 @@ func (o runOptions) checksOf(t *target) ([]*policy.Check, error) {
 	return checks, err
 }
 
-func (c *cli) printEndOfRun(t *target, result *loop.Result) error {
+func (c *cli) printSuppressions(t *target, result *loop.Result) {
 	if len(result.Suppressions) > 0 {
 		fmt.Fprintln(c.stdout, "The agent has silenced findings with these reasons, which you should read:")
 	}
 	for _, s := range result.Suppressions {
 		fmt.Fprintln(c.stdout, logText(fmt.Sprintf("  %s:%d: %s", t.show(s.File), s.Line, text.OneLine(s.Comment))))
 	}
+}
+
+func (c *cli) printEndOfRun(t *target, result *loop.Result) error {
 	rounds := text.Count(result.Rounds, "round")
 	left := text.Count(len(result.Left.Violations)+result.Left.Omitted, "violation")
 	switch result.End {

@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 
-	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/scan"
 	"github.com/fixpack/fixpack/internal/system"
 	"github.com/fixpack/fixpack/internal/text"
@@ -22,7 +19,7 @@ func (p printer) summary(report *scan.Report) {
 		noun = "new finding"
 	}
 	switch {
-	case len(report.Entries) == 0 && len(report.Failures) > 0:
+	case len(report.Entries) == 0 && len(report.Failures)+len(report.OverLimit) > 0:
 		return // it is not known that there are none
 	case report.Checked+report.Unchanged == 0:
 		p.line("No source files to analyse.")
@@ -53,11 +50,10 @@ func (p printer) incomplete(report *scan.Report) {
 	if report.Incomplete > 0 {
 		p.line(p.colors.paint(yellow, text.Count(report.Incomplete, "file")+" could not be checked in full"), "; see the warnings.")
 	}
-	isOverLimit := func(err error) bool { return errors.Is(err, analysis.ErrTooManyFindings) }
-	switch {
-	case slices.ContainsFunc(report.Failures, isOverLimit):
+	if len(report.OverLimit) > 0 {
 		p.line(p.colors.paint(red, "Not every file was checked"), ", so findings are missing; see the error.")
-	case len(report.Failures) > 0:
+	}
+	if len(report.Failures) > 0 {
 		p.line(p.colors.paint(red, "Not every linter ran"), ", so findings may be missing; see the error.")
 	}
 }

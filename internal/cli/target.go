@@ -136,10 +136,11 @@ func (c *cli) scan(ctx context.Context, t *target, opts scan.Options, ids ...str
 	return report, nil
 }
 
-// unreadable returns the error that ends a command whose scan missed some files.
-func unreadable(report *scan.Report) error {
-	if len(report.Unreadable) == 0 {
-		return nil
+// missedFiles returns the error that ends a command whose scan missed some files, once it has dealt with the others.
+func missedFiles(report *scan.Report) error {
+	var unreadable error
+	if len(report.Unreadable) > 0 {
+		unreadable = fmt.Errorf("not everything could be read:\n%w", errors.Join(report.Unreadable...))
 	}
-	return fmt.Errorf("not everything could be read:\n%w", errors.Join(report.Unreadable...))
+	return errors.Join(errors.Join(report.OverLimit...), unreadable)
 }

@@ -62,6 +62,9 @@ func lintTrials(ctx context.Context, jobs []*job, indexes []int) error {
 	linted, err := scan.Lint(ctx, files)
 	for n, i := range indexes {
 		jobs[i].trial.file = files[n]
+		if cause := linted.OverLimit[files[n].Path]; cause != nil && err == nil {
+			err = fmt.Errorf("%s, once fixed: %w", text.ShowPath(files[n].Path), cause)
+		}
 	}
 	return cmp.Or(err, errors.Join(linted.Failures...))
 }

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,8 +62,8 @@ func (f *File) Check(ctx context.Context, l *policy.Linter) ([]analysis.Finding,
 	if len(b.unsaved) > 0 {
 		return nil, ErrUnsaved
 	}
-	if b.err != nil {
-		return nil, b.err
+	if err := cmp.Or(b.err, b.overLimit[f.Path]); err != nil {
+		return nil, err
 	}
 	return b.findings[f.Path], f.checkHistory(ctx, l)
 }
@@ -75,6 +76,8 @@ type LintReport struct {
 	Unsaved []string
 	// Failures has an error for each linter that is not trusted, or did not do its job.
 	Failures []error
+	// OverLimit has, by path, an error for each file in which a linter finds too much. The file lacks that linter's findings.
+	OverLimit map[string]error
 }
 
 // Lint replaces each of the files with one that has the findings of its linters. A linter
@@ -127,10 +130,11 @@ type batch struct {
 	files    []*File
 	cacheDir string // where the linter may keep a cache, or ""
 
-	findings map[string][]analysis.Finding // with an entry for each file that was checked
-	unsaved  []string                      // the files that it could not read
-	notices  []string
-	err      error
+	findings  map[string][]analysis.Finding // with an entry for each file that was checked
+	unsaved   []string                      // the files that it could not read
+	overLimit map[string]error              // by path, for the files in which it finds too much
+	notices   []string
+	err       error
 }
 
 func batchesOf(files []*File) (batches []*batch) {
@@ -175,12 +179,6 @@ func (b *batch) run(ctx context.Context) {
 		b.err = err
 		return
 	}
-	for _, f := range b.files {
-		if f.areTooMany(result.Findings[f.Path]) {
-			b.err = fmt.Errorf("%s's report is not used because of %s: %w", b.linter.Name, text.ShowPath(f.Path), analysis.ErrTooManyFindings)
-			return
-		}
-	}
 	b.notices = result.Notices
 	// To leave out some files is routine. To leave out all would pass for a clean result.
 	if len(result.Ignored) == len(inputs) {
@@ -194,6 +192,13 @@ func (b *batch) run(ctx context.Context) {
 			found = withoutBOM(found)
 		}
 		b.findings[input.Path] = found
+	}
+	b.overLimit = map[string]error{}
+	for _, f := range b.files {
+		if f.areTooMany(b.findings[f.Path]) {
+			b.overLimit[f.Path] = fmt.Errorf("by %s's report, %w", b.linter.Name, analysis.ErrTooManyFindings)
+			delete(b.findings, f.Path)
+		}
 	}
 }
 
@@ -241,7 +246,9 @@ func (f *File) rootDir() string { return f.Settings.Project().Root().Dir() }
 // reportOn gathers the notices and the failures of batches, each once. All the linters that are not trusted share one error.
 func reportOn(batches []*batch) (report LintReport) {
 	untrusted := &UntrustedError{}
+	report.OverLimit = map[string]error{}
 	for _, b := range batches {
+		maps.Copy(report.OverLimit, b.overLimit)
 		report.Notices = append(report.Notices, b.notices...)
 		if len(b.unsaved) > 0 {
 			report.Unsaved = append(report.Unsaved, fmt.Sprintf("%s did not check %s: %v", b.linter.Name, firstFewPaths(b.unsaved), ErrUnsaved))

@@ -37,8 +37,9 @@ type Report struct {
 	Notices []string
 	// Unreadable holds an error for each file or folder that could not be read.
 	Unreadable []error
-	// Failures has an error for each linter that is not trusted, or did not do its job, and for each file
-	// that has too many findings.
+	// OverLimit holds an error for each file that is left out because it has too many findings.
+	OverLimit []error
+	// Failures has an error for each linter that is not trusted, or did not do its job.
 	// Only a scan that is [Options.ReportOnly], or an editor's, goes on after such an error.
 	Failures []error
 	// Unsaved holds those of Notices that name files which a linter could not check, because they are not saved.
@@ -56,6 +57,9 @@ func ReportOf(f *File) *Report {
 	r.addPacks(f.Packs())
 	return r
 }
+
+// Errors returns all the reasons for which findings are missing: those in Failures, OverLimit and Unreadable.
+func (r *Report) Errors() []error { return slices.Concat(r.Failures, r.OverLimit, r.Unreadable) }
 
 // File returns the file at rel, or nil if it has no findings.
 func (r *Report) File(rel string) *File {

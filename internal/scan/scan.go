@@ -107,7 +107,7 @@ type fileResult struct {
 	isUnchanged bool   // only new findings count, and it can have none
 	notice      string // why it was skipped
 	unreadable  error
-	refused     error // it has too many findings
+	overLimit   error // it has too many findings
 	fatal       error // such as a broken policy, which ends the scan
 }
 
@@ -181,7 +181,7 @@ func (s *scanner) readAndAnalyze(f *File) fileResult {
 	}
 	analysed, err := analyzeWithCache(s.cache, f, s.opts.ReportOnly)
 	if errors.Is(err, analysis.ErrTooManyFindings) {
-		return fileResult{refused: fmt.Errorf("%s is not checked: %w", text.ShowPath(f.Path), err)}
+		return overLimit(f.Path, err)
 	}
 	if err != nil {
 		return skipped(f.Path, err)
@@ -209,36 +209,61 @@ func skipped(rel string, cause error) fileResult {
 	return fileResult{notice: fmt.Sprintf("%s: skipped: %v", rel, cause)}
 }
 
+func overLimit(rel string, cause error) fileResult {
+	return fileResult{overLimit: fmt.Errorf("%s is not checked: %w", text.ShowPath(rel), cause)}
+}
+
+// lint has the linters check the files among results, and returns those files in their order.
+// One in which a linter finds too much is left out, and its result is changed to say so.
+func (s *scanner) lint(ctx context.Context, results []fileResult) ([]*File, LintReport, error) {
+	var files []*File
+	for _, result := range results {
+		if result.file != nil {
+			files = append(files, result.file)
+		}
+	}
+	linted, err := lintWithCache(ctx, files, s.linterCacheDir())
+	if err != nil {
+		return nil, LintReport{}, err
+	}
+	isOverLimit := func(f *File) bool { return f != nil && linted.OverLimit[f.Path] != nil }
+	for i, result := range results {
+		if f := result.file; isOverLimit(f) {
+			results[i] = overLimit(f.Path, linted.OverLimit[f.Path])
+		}
+	}
+	return slices.DeleteFunc(files, isOverLimit), linted, nil
+}
+
 func (s *scanner) report(ctx context.Context, listing project.Listing, results []fileResult) (*Report, error) {
-	r := &Report{TestData: listing.TestData, Notices: listing.Notices, Unreadable: listing.Unreadable, Settings: s.settings}
+	for _, result := range results {
+		if result.fatal != nil {
+			return nil, result.fatal
+		}
+	}
+	files, linted, err := s.lint(ctx, results)
+	if err != nil {
+		return nil, err
+	}
+	r := &Report{TestData: listing.TestData, Notices: listing.Notices, Unreadable: listing.Unreadable, Failures: linted.Failures, Settings: s.settings}
 	r.coverage = s.coverage(listing, results)
 	for _, file := range s.settings.PolicyFiles() {
 		for _, problem := range file.Problems {
 			r.Notices = append(r.Notices, problem.String())
 		}
 	}
-	var files []*File
 	for _, result := range results {
 		switch {
-		case result.fatal != nil:
-			return nil, result.fatal
 		case result.unreadable != nil:
 			r.Unreadable = append(r.Unreadable, result.unreadable)
-		case result.refused != nil:
-			r.Failures = append(r.Failures, result.refused)
+		case result.overLimit != nil:
+			r.OverLimit = append(r.OverLimit, result.overLimit)
 		case result.isUnchanged:
 			r.Unchanged++
 		case result.notice != "":
 			r.Notices = append(r.Notices, result.notice)
-		case result.file != nil:
-			files = append(files, result.file)
 		}
 	}
-	linted, err := lintWithCache(ctx, files, s.linterCacheDir())
-	if err != nil {
-		return nil, err
-	}
-	r.Failures = append(r.Failures, linted.Failures...)
 	r.Notices = append(r.Notices, s.unseenRuleNotices(files)...)
 	if err := s.hideOld(ctx, files, r); err != nil {
 		return nil, err

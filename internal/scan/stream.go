@@ -83,13 +83,7 @@ func (s *scanner) checkBatch(ctx context.Context, paths []string) ([]Checked, er
 	if err != nil {
 		return nil, err
 	}
-	var files []*File
-	for _, result := range results {
-		if result.file != nil {
-			files = append(files, result.file)
-		}
-	}
-	linted, err := lintWithCache(ctx, files, s.linterCacheDir())
+	files, linted, err := s.lint(ctx, results)
 	if err != nil {
 		return nil, err
 	}
@@ -103,8 +97,8 @@ func (s *scanner) checkBatch(ctx context.Context, paths []string) ([]Checked, er
 		switch {
 		case result.unreadable != nil:
 			checked[i].Problems = []string{result.unreadable.Error()}
-		case result.refused != nil:
-			checked[i].Problems = []string{result.refused.Error()}
+		case result.overLimit != nil:
+			checked[i].Problems = []string{result.overLimit.Error()}
 		case result.notice != "":
 			checked[i].Problems = []string{result.notice}
 		case result.file != nil:

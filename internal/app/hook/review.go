@@ -94,8 +94,9 @@ func (r *review) addPacket(ctx context.Context, a *app.App, s subject) error {
 		return err
 	}
 	// A packet is refused for these, lest it be taken for complete. A review tells of them.
-	r.failures = slices.Concat(r.failures, report.Unreadable, report.Failures)
+	r.failures = slices.Concat(r.failures, report.Errors())
 	report.Unreadable = nil
+	report.OverLimit = nil
 	report.Failures = nil
 	p, err := packet.Build(ctx, report, opts)
 	if err != nil {

@@ -86,9 +86,22 @@ func (l *loop) judgeTexts(ctx context.Context, r *round) error {
 	return err
 }
 
+// newlyOverLimit returns the error of a file that has too many findings after a round, and had not before.
+func newlyOverLimit(before, after *scan.Report) error {
+	for _, err := range after.OverLimit {
+		if !slices.ContainsFunc(before.OverLimit, func(old error) bool { return old.Error() == err.Error() }) {
+			return err
+		}
+	}
+	return nil
+}
+
 // judgeFindings finds the faults that show in a new scan: findings that are gone although their code is not.
 func (l *loop) judgeFindings(ctx context.Context, r *round) (err error) {
 	r.report, err = l.scan(ctx)
+	if err == nil {
+		err = newlyOverLimit(l.report, r.report)
+	}
 	if err != nil && ctx.Err() == nil {
 		r.addFault(newFault("breaks-analysis", "Analysis Broken", []string{"."}, "Leave the project so that its linters can run.", "the files could not be checked: %v", err))
 		return nil

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/app"
 	"github.com/fixpack/fixpack/internal/app/packet"
 	"github.com/fixpack/fixpack/internal/check"
@@ -56,7 +57,7 @@ type Result struct {
 	End End
 	// Rounds counts the times that the agent was started.
 	Rounds int
-	// Left is the last packet.
+	// Left is the last packet. It is nil if the result comes with an error.
 	Left *packet.Packet
 	// Suppressions are the comments that the agent has added with a reason, at the lines that they had then.
 	Suppressions []packet.Suppression
@@ -83,6 +84,7 @@ type loop struct {
 const maxIdleRounds = 2
 
 // Run runs the loop. If it returns an error, a round that was under way has been rolled back.
+// If all is done but for files that have too many findings, it returns their error along with the result.
 func Run(ctx context.Context, a *app.App, opts Options) (*Result, error) {
 	l := &loop{app: a, opts: opts, failedFixes: map[string]bool{}}
 	if err := l.begin(ctx); err != nil {
@@ -94,6 +96,9 @@ func Run(ctx context.Context, a *app.App, opts Options) (*Result, error) {
 			return nil, err
 		}
 		p, err := l.packet(ctx)
+		if errors.Is(err, analysis.ErrTooManyFindings) {
+			return l.end(NoProgress, nil), err
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -136,6 +141,9 @@ func (l *loop) begin(ctx context.Context) (err error) {
 	}
 	for _, notice := range l.report.Notices {
 		l.opts.Warn(notice)
+	}
+	for _, err := range l.report.OverLimit {
+		l.opts.Warn(err.Error())
 	}
 	l.checks, err = l.runChecks(ctx)
 	for _, result := range l.checks {

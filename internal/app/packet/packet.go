@@ -79,6 +79,13 @@ func Build(ctx context.Context, report *scan.Report, opts Options) (*Packet, err
 		p.Notices = append(p.Notices, "not listed: "+text.Count(protected, "finding")+" in files that do_not_touch protects")
 	}
 	total := len(p.Violations) + len(entries)
+	// A file with too many findings does not hold up the others, but the list must not end empty while there is one.
+	if total == 0 && len(report.OverLimit) > 0 {
+		return nil, errors.Join(report.OverLimit...)
+	}
+	for _, err := range report.OverLimit {
+		p.Notices = append(p.Notices, err.Error())
+	}
 	shown := min(total, cmp.Or(opts.Limit, total))
 	// A patch takes time to write, so the findings that cannot be shown are dropped first.
 	violations, err := violationsOf(ctx, report, entries[:min(len(entries), shown)], opts.NoPatches)

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fixpack/fixpack/analysis"
 	"github.com/fixpack/fixpack/internal/git"
 	"github.com/fixpack/fixpack/internal/project/catalog"
 	"github.com/fixpack/fixpack/internal/rulename"
@@ -112,15 +111,12 @@ func (s *survey) findings(ctx context.Context) ([]*packs.Entry, error) {
 		return nil, err
 	}
 	// The remedy for a file with too many findings is in the policy, so that has to be written.
-	var failures []error
-	for _, failure := range report.Failures {
-		if !errors.Is(failure, analysis.ErrTooManyFindings) {
-			failures = append(failures, failure)
-		} else if !slices.Contains(s.warnings, failure.Error()) {
-			s.warnings = append(s.warnings, failure.Error())
+	for _, err := range report.OverLimit {
+		if !slices.Contains(s.warnings, err.Error()) {
+			s.warnings = append(s.warnings, err.Error())
 		}
 	}
-	return report.Entries, errors.Join(failures...)
+	return report.Entries, errors.Join(report.Failures...)
 }
 
 func (s *survey) countFindings(ctx context.Context) (int, error) {

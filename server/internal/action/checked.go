@@ -110,7 +110,7 @@ func (req CheckedRequest) reserve(ctx context.Context, s *session.Session, a *ap
 	latest := func() *session.Overlay { return s.Snapshot().Overlay(req.Overlay.Root) }
 	for range attempts {
 		req.Progress("Working out the fixes")
-		fixes, err := req.fixes(ctx, a)
+		fixes, err := req.fixes(ctx, s, a)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -141,7 +141,7 @@ func (req CheckedRequest) reserve(ctx context.Context, s *session.Session, a *ap
 	return nil, nil, session.ErrKeptChanging
 }
 
-func (req CheckedRequest) fixes(ctx context.Context, a *app.App) (*fix.Result, error) {
+func (req CheckedRequest) fixes(ctx context.Context, s *session.Session, a *app.App) (*fix.Result, error) {
 	if req.Rows != nil {
 		return req.Rows.fixes(ctx, a)
 	}
@@ -154,6 +154,9 @@ func (req CheckedRequest) fixes(ctx context.Context, a *app.App) (*fix.Result, e
 	// Elsewhere an editor goes on without a linter. Here the user would take its plans for checked and made.
 	if err := errors.Join(report.Failures...); err != nil {
 		return nil, err
+	}
+	if err := errors.Join(report.OverLimit...); err != nil {
+		s.Client().Warn("%v", err)
 	}
 	if req.Plan == "" {
 		return fix.All(ctx, report, packs.Suggest, fix.Options{})

@@ -150,7 +150,7 @@ func buildFixEverywhere(ctx context.Context, s *session.Session, v *session.View
 }
 
 // scanProject finds all findings of a whole root, old ones too, while the editor shows "Looking for" and what is wanted.
-// It then warns of unsaved files that a linter could not check, and of linters that failed.
+// It then warns of unsaved files that a linter could not check, of linters that failed, and of files with too many findings.
 func scanProject(ctx context.Context, s *session.Session, overlay *session.Overlay, wanted string) (*scan.Report, error) {
 	progress, end := s.Client().BeginProgress(ctx, "Looking for "+wanted)
 	defer end()
@@ -159,7 +159,7 @@ func scanProject(ctx context.Context, s *session.Session, overlay *session.Overl
 		return nil, err
 	}
 	missed := report.Unsaved
-	for _, failure := range report.Failures {
+	for _, failure := range slices.Concat(report.Failures, report.OverLimit) {
 		missed = append(missed, failure.Error())
 	}
 	if len(missed) > 0 {

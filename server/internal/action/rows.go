@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/fixpack/fixpack/internal/app"
 	"github.com/fixpack/fixpack/internal/fix"
@@ -49,8 +50,8 @@ func (rows Rows) fixes(ctx context.Context, a *app.App) (*fix.Result, error) {
 	}
 	fixes, err := app.FixCompatible(ctx, report, rows.IDs...)
 	if errors.Is(err, app.ErrUnknownID) {
-		// A linter that has failed makes its findings look gone.
-		return nil, cmp.Or(errors.Join(report.Failures...), errStaleRow)
+		// A linter that has failed makes its findings look gone, and so does a file that now has too many.
+		return nil, cmp.Or(errors.Join(slices.Concat(report.Failures, report.OverLimit)...), errStaleRow)
 	}
 	return fixes, err
 }
