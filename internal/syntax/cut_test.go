@@ -81,8 +81,8 @@ func TestCuts(t *testing.T) {
 	}
 }
 
-// compareWithWhole returns how a file differs from its parse in one piece. Where that has
-// errors the two may recover differently, and only Go's errors have to be the same.
+// compareWithWhole returns how a file differs from its parse in one piece. Where that has errors the
+// two may recover differently. The pieces must then have some too, but only Go's have to be the same.
 func compareWithWhole(file *syntax.File) string {
 	whole := syntax.ParseWhole(file.Language, file.Text)
 	wholeGap, hasGap := whole.FirstGap()
@@ -92,6 +92,8 @@ func compareWithWhole(file *syntax.File) string {
 	case file.Language.Name == "go" && whole.Errors() != nil:
 		gap, _ := file.FirstGap()
 		return cmp.Diff(whole.Errors(), file.Errors()) + cmp.Diff(wholeGap, gap)
+	case whole.Errors() != nil && file.Errors() == nil:
+		return fmt.Sprint("the cuts hide ", whole.Errors())
 	}
 	return ""
 }
@@ -229,7 +231,7 @@ func TestCutsOfRearrangedCode(t *testing.T) {
 	token := regexp.MustCompile(`(?s)[\w$#]+|\n+|.`)
 	for language, cases := range cutCases {
 		all := token.FindAllString(cutMarks.Replace(strings.Join(cases, "")), -1)
-		all = append(all, "\n\n", "\n\n", "\n\n", " // a\n", "/* a */")
+		all = append(all, "\n\n", "\n\n", "\n\n", " // a\n", "/* a */", "\n\n#!a\n")
 		random := rand.New(rand.NewPCG(1, 1))
 		for range *rearrangements {
 			tokens := token.FindAllString(cutMarks.Replace(cases[random.IntN(len(cases))]), -1)

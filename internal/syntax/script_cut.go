@@ -88,6 +88,8 @@ func (c *scriptCutter) isBetweenStatements(word string) bool {
 		return false
 	case word == "" && first != '@':
 		return false // it may continue an expression, as "(" and "`" do
+	case c.hasPrefix("#!"):
+		return false // a shebang is an error here, but would not be at the start of a piece
 	case c.previousIs('{') || c.previousIs(';'):
 		return c.inClass || word != "else" && word != "while"
 	}
