@@ -20,6 +20,9 @@ var languageShapes = map[string]func(n int) string{
 	},
 	"list.md":   func(n int) string { return strings.Repeat("- item \n", n) },
 	"nested.ts": func(n int) string { return strings.Repeat("eval(", n) + "a" + strings.Repeat(")", n) },
+	"variables.go": func(n int) string {
+		return "package a\nimport \"net/http\"\n" + numbered("var c# = &http.Client{}\nfunc f#() { c#.Get(url) }\n", n)
+	},
 	"line.go": func(n int) string {
 		return "package a\nimport \"os/exec\"\nfunc f() error {" + strings.Repeat(`c := exec.Command("a"); c.Run(); `, n) + "}\n"
 	},

@@ -165,7 +165,10 @@ func mergeBindings(bindings []rule.Binding) map[string][]string {
 	const maxValues = 8
 	globals := make(map[string][]string, len(bindings))
 	for _, b := range bindings {
-		if values := globals[b.Name]; len(values) < maxValues && !slices.Contains(values, b.Value) {
+		switch values := globals[b.Name]; {
+		case b.Replaces:
+			globals[b.Name] = []string{b.Value}
+		case len(values) < maxValues && !slices.Contains(values, b.Value):
 			globals[b.Name] = append(values, b.Value)
 		}
 	}

@@ -62,8 +62,11 @@ func checkHTTP(p *rule.Pass, symbols symbolTable) {
 			return
 		}
 		b := symbols.shared(name)
+		if !b.value.Exists() || b.value != declared.value {
+			return
+		}
 		for _, call := range b.calls {
-			if b.value.Exists() && b.value == declared.value && sendsWithoutContext(symbolTable{call.symbols, p}, call.node, call.method) {
+			if sendsWithoutContext(symbolTable{call.symbols, p}, call.node, call.method) {
 				check(call.node, b.value, b)
 			}
 		}
@@ -80,7 +83,8 @@ func sendsWithoutContext(symbols symbolTable, call syntax.Node, method string) b
 
 // setsDefaults reports whether the file assigns to the default client or transport, or to a field of one.
 func setsDefaults(symbols symbolTable) bool {
-	return slices.ContainsFunc(symbols.pass.Global(defaultsKey), func(owner string) bool { return symbols.topLevelValue(owner) == "net/http" })
+	names := symbols.pass.Global(importsKey + `"net/http"`)
+	return slices.ContainsFunc(names, func(name string) bool { return symbols.pass.Global(defaultsKey+name) != nil })
 }
 
 // setsNoLimit reports whether a composite literal sets neither Timeout nor Transport.

@@ -13,10 +13,10 @@ import (
 
 // These are the keys of the exports that are not names. Each has a space, which no name has.
 const (
-	// importsKey has a value under it, followed by a quoted path, if the file imports that path.
+	// importsKey, followed by a quoted path, holds the names by which the file imports that path.
 	importsKey = "imports "
-	// defaultsKey holds each p of an assignment to "p.Default…", or to a field of that.
-	defaultsKey = "sets defaults"
+	// defaultsKey, followed by a name p, has a value if the file assigns to "p.Default…", or to a field of that.
+	defaultsKey = "sets defaults of "
 )
 
 // The value that is exported under a name is an import's path, or one of these.
@@ -36,29 +36,31 @@ func prepare(piece *syntax.Piece) (facts any, exports []rule.Binding) {
 		if alias := spec.Field("name"); alias.Exists() {
 			name = alias.Text()
 		}
-		exports = append(exports, rule.Binding{Name: name, Value: importPath}, rule.Binding{Name: importsKey + written})
+		exports = append(exports, rule.Binding{Name: name, Value: importPath, Replaces: true}, rule.Binding{Name: importsKey + written, Value: name})
 	}
 	eachTopLevelName(piece.Root(), func(name string, b *binding) {
 		if mayBeReported(b) {
-			exports = append(exports, rule.Binding{Name: name, Value: sharedVariable})
+			exports = append(exports, rule.Binding{Name: name, Value: sharedVariable, Replaces: true})
 		} else if name == "time" { // a fix needs that name for the package
-			exports = append(exports, rule.Binding{Name: name, Value: otherName})
+			exports = append(exports, rule.Binding{Name: name, Value: otherName, Replaces: true})
 		}
 	})
 	if strings.Contains(piece.Text, ".Default") {
 		for _, name := range ownersOfSetDefaults(symbols) {
-			exports = append(exports, rule.Binding{Name: defaultsKey, Value: name})
+			exports = append(exports, rule.Binding{Name: defaultsKey + name})
 		}
 	}
 	return symbols, exports
 }
 
-// eachTopLevelName visits the variables, constants and types that a piece declares outside functions.
+// eachTopLevelName visits the variables, constants, types and functions that a piece declares at the top level.
 func eachTopLevelName(root syntax.Node, visit func(name string, b *binding)) {
 	root.Walk(func(n syntax.Node) bool {
 		switch n.Kind() {
 		case "var_spec", "const_spec", "type_spec":
 			eachDeclared(n, visit)
+		case "function_declaration":
+			visit(n.Field("name").Text(), &binding{})
 		case "source_file", "ERROR", "var_declaration", "var_spec_list", "const_declaration", "type_declaration":
 			return true
 		}
@@ -101,30 +103,54 @@ func (s symbolTable) topLevelValue(name string) string {
 	if len(values) == 0 {
 		return ""
 	}
-	return values[len(values)-1]
+	return values[0]
 }
 
 // shared returns the binding of a top-level variable, with its uses in all the file's pieces.
 // The piece that asks is then checked again after every edit, so only the few that [mayBeReported] are shared.
 func (s symbolTable) shared(name string) *binding {
-	b, _ := rule.FromFile(s.pass, "variable "+name, func(file *syntax.File) *binding {
-		all := &binding{selected: map[string]bool{}}
-		for _, part := range file.Parts {
-			if !strings.Contains(part.Text, name) {
-				continue
+	variables, _ := rule.FromFile(s.pass, "shared variables", sharedVariables)
+	return variables[name]
+}
+
+// sharedVariables returns the bindings of the file's shared variables, by name. It reads each piece at most once.
+func sharedVariables(file *syntax.File) map[string]*binding {
+	variables := map[string]*binding{}
+	for _, part := range file.Parts {
+		eachTopLevelName(part.Root(), func(name string, b *binding) {
+			if mayBeReported(b) {
+				b.selected = map[string]bool{}
+				variables[name] = b
 			}
-			uses := (&pieceSymbols{root: part.Root()}).usesOf(name)
-			all.reassigned = all.reassigned || uses.reassigned
-			all.calls = append(all.calls, uses.calls...)
-			maps.Copy(all.selected, uses.selected)
-			eachTopLevelName(part.Root(), func(declared string, b *binding) {
-				if declared == name {
-					all.value = b.value
-					all.declaredType = b.declaredType
-				}
-			})
+		})
+	}
+	for _, part := range file.Parts {
+		if !mayMention(part.Text, variables) {
+			continue
 		}
-		return all
-	})
-	return b
+		symbols := &pieceSymbols{root: part.Root()}
+		symbols.read()
+		for name, uses := range symbols.uses {
+			if b := variables[name]; b != nil {
+				b.reassigned = b.reassigned || uses.reassigned
+				b.calls = append(b.calls, uses.calls...)
+				maps.Copy(b.selected, uses.selected)
+			}
+		}
+	}
+	return variables
+}
+
+// mayMention reports false only if src has none of the names. To search for many would cost more than to read the piece.
+func mayMention(src string, variables map[string]*binding) bool {
+	const few = 16
+	if len(variables) > few {
+		return true
+	}
+	for name := range variables {
+		if strings.Contains(src, name) {
+			return true
+		}
+	}
+	return false
 }

@@ -64,7 +64,7 @@ func lookUp(p *rule.Pass, name string, at syntax.Node) (binding, bool) {
 	if len(values) == 0 {
 		return binding{}, false
 	}
-	return decodeBinding(values[len(values)-1]), true
+	return decodeBinding(values[0]), true
 }
 
 // isGlobal reports whether an expression is the global of that name, as "fetch" and "window.fetch" are.
@@ -212,7 +212,7 @@ func (d *collector) add(name string, scope syntax.Node, b binding) {
 	case scope.Parent().Exists():
 		d.locals = append(d.locals, lexical.Declaration[binding]{Name: name, Scope: scope.Span(), Meaning: b})
 	default:
-		d.topLevel = append(d.topLevel, rule.Binding{Name: name, Value: b.encode()})
+		d.topLevel = append(d.topLevel, rule.Binding{Name: name, Value: b.encode(), Replaces: true})
 	}
 }
 

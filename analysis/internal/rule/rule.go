@@ -156,6 +156,8 @@ type Binding struct {
 	Name string
 	// Value means what the language's rules take it to mean.
 	Value string
+	// Replaces says that the value takes the place of those that the name was given above, instead of joining them.
+	Replaces bool
 }
 
 // Settings are the values that rules take from the policy, with the defaults filled in.
