@@ -49,7 +49,10 @@ func (c *checker) check(file *syntax.File, previous *Result) (*Result, error) {
 	context := &rule.Context{Path: c.path, Settings: &c.settings, File: file, Globals: r.globals}
 	at := piecePosition{script: rule.HasShebang(file.Text), generated: isGenerated(c.path, file), eol: context.FileEOL()}
 	limit := &reportLimit{context: context, checker: c}
-	runs := r.runQueries(previous)
+	var runs []placesInRuns
+	if !at.generated {
+		runs = r.runQueries(previous)
+	}
 	for i, pr := range r.pieceResults {
 		at.first = i == 0
 		at.last = i == len(r.pieceResults)-1

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -108,6 +109,20 @@ func TestPiecesChangeNoFinding(t *testing.T) {
 	}
 }
 
+// A query's tree has none of the rewrites for newer syntax, so how much of it is an error depends on the cuts.
+func TestScanMatchesAsTheEditorDoesBesideNewerSyntax(t *testing.T) {
+	opts := everyRule(t)["typescript"]
+	for _, newer := range []string{"type A = keyof readonly B[]", "export default function (a): void"} {
+		src := newer + "\n\nfunction f() {\n  g(1)\n}\n\nexport class B {\n  m() { h() }\n\n  n() { eval(a) }\n}\n"
+		inEditor := analyze(t, "a.ts", src, opts)
+		once := syntax.ParseOnce(syntax.Named("typescript"), src) // the next analysis takes this parse
+		if diff := compareResults(inEditor, analyze(t, "a.ts", src, opts)); diff != "" {
+			t.Errorf("%s (-editor +scan):\n%s", newer, diff)
+		}
+		runtime.KeepAlive(once)
+	}
+}
+
 func TestPiecesChangeNoFindingInInstalledCode(t *testing.T) {
 	for name, root := range map[string]func(testing.TB) string{"Go": testenv.GoLibrary, "node_modules": testenv.NodeModules} {
 		t.Run(name+"/sample", func(t *testing.T) { checkInstalledCode(t, root(t), 60, 100<<10) })
@@ -171,6 +186,26 @@ func TestPythonQueriesMatchAsInTheWholeFile(t *testing.T) {
 func isBeyondTheGrammar(t *testing.T, src string) bool {
 	found := runQuery(t, analysis.QueryRule{Query: "(ERROR) @match"}, src).Findings
 	return slices.ContainsFunc(found, func(f analysis.Finding) bool { return f.Rule == "TEAM-1" })
+}
+
+func TestQueryDoesNotRunOnGeneratedFile(t *testing.T) {
+	query, err := analysis.CompileQuery(analysis.QueryRule{ID: "T", Language: "javascript", Message: "m", Query: `(array (_) @a (_) @b (_) @c (_) @d (string))`})
+	if err != nil {
+		t.Fatal(err)
+	}
+	opts := analysis.Options{Queries: []*analysis.Query{query}}
+	wild := "a = [\n" + strings.Repeat("1,\n", 2000) + "]\n"
+	generated := analyze(t, "a.js", "// @generated\n"+wild, opts)
+	if generated.Warnings != nil {
+		t.Errorf("a file that is not checked has the warnings %q", generated.Warnings)
+	}
+	written, err := generated.Update(wild)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if len(written.Warnings) != 1 {
+		t.Errorf("without its header it has the warnings %q", written.Warnings)
+	}
 }
 
 func TestQueryThatIsCutOffInOnePieceHasNoFindings(t *testing.T) {

@@ -77,15 +77,16 @@ func ParseOutline(lang *Language, src string) *File {
 }
 
 // parseForReading returns the parts of a text that will not be edited. Where pieces serve speed alone, valid code
-// means the same without them, and one parse is a little quicker than many. Broken code is cut as always, since
-// the cuts decide how the parser recovers. So is a long text, since they bound the parser's memory.
+// means the same without them, and one parse is a little quicker than many. Code in which a parser finds an error is cut
+// as always, since the cuts decide how it recovers. That includes valid code that is too new for the grammar,
+// which queries see with no rewrite. A long text is cut too, since the cuts bound the parser's memory.
 func parseForReading(lang *Language, src string, parse func(*Language, string, cut) *Piece) []Part {
 	const short = 256 << 10
 	if lang.PiecesStandAlone || len(src) > short || mentionsFlow(src) {
 		return parseParts(lang, src, lang.cutAll(src), parse)
 	}
 	whole := parseParts(lang, src, []cut{{end: len(src)}}, parse)
-	if !whole[0].isBroken() && whole[0].skipped == nil {
+	if !whole[0].isBroken() && !whole[0].troublesGrammar {
 		return whole
 	}
 	if cuts := lang.cutAll(src); len(cuts) > 1 {

@@ -45,6 +45,7 @@ func parseNewer(rewrites []rewrite) func(*Piece) {
 				break
 			}
 			p.nodes = retry.nodes
+			p.troublesGrammar = true
 		}
 		readTree(p)
 	}

@@ -39,6 +39,8 @@ type Piece struct {
 	frame frame
 	// skipped is the first text that the grammar could not read, where Errors come from another parser.
 	skipped *Error
+	// troublesGrammar says that the grammar finds an error in the text as it is written, even if Errors is empty.
+	troublesGrammar bool
 }
 
 // Frame returns the code to put above and below Text for it to parse as it does in its file. Python's pieces have none.
@@ -159,6 +161,7 @@ func (p *Piece) parseInFrame(src []byte, f frame) ([]flat.Node, error) {
 // readTree notes the errors, comments and strings in a piece's tree.
 func readTree(p *Piece) {
 	p.Errors = treeErrors(p)
+	p.troublesGrammar = p.troublesGrammar || p.isBroken()
 	p.Root().Walk(func(n Node) bool {
 		switch kind := n.Kind(); {
 		case !n.Named():
