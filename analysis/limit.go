@@ -50,7 +50,7 @@ func (l *reportLimit) isSilenced(pass *rule.Pass, r *report) bool {
 		l.inside = pass.Suppressions.Inside()
 	}
 	// What is kept of this piece now depends on the others.
-	offset := pass.DependOnFile()
+	_, offset := pass.File()
 	return r.isSilencedBy(l.inside, 0) || r.isSilencedBy(l.across, offset)
 }
 

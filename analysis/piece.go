@@ -84,10 +84,6 @@ func (pr *pieceResult) isCurrent(at piecePosition, changed map[string]bool) bool
 
 // finish orders and locates the reports, and drops those that the piece's comments suppress.
 func (pr *pieceResult) finish(pass *rule.Pass, lines *text.Mapper) {
-	outcome := pass.Outcome()
-	pr.asked = outcome.Asked
-	pr.readFile = outcome.ReadFile
-	pr.warnings = append(pr.warnings, outcome.Warnings...)
 	slices.SortStableFunc(pr.reports, func(a, b report) int {
 		return cmp.Or(cmp.Compare(a.Start, b.Start), strings.Compare(a.rule.ID, b.rule.ID))
 	})
@@ -95,6 +91,10 @@ func (pr *pieceResult) finish(pass *rule.Pass, lines *text.Mapper) {
 	if slices.ContainsFunc(pr.reports, func(r report) bool { return r.End > len(pass.Text) }) {
 		lines = pr.followIntoLaterPieces(pass)
 	}
+	outcome := pass.Outcome()
+	pr.asked = outcome.Asked
+	pr.readFile = outcome.ReadFile
+	pr.warnings = append(pr.warnings, outcome.Warnings...)
 	starts, ends := lines.Cursor(text.UTF32), lines.Cursor(text.UTF32)
 	for i := range pr.reports {
 		r := &pr.reports[i]
@@ -115,8 +115,7 @@ func (pr *pieceResult) finish(pass *rule.Pass, lines *text.Mapper) {
 // followIntoLaterPieces drops the reports that go on past the piece and are
 // suppressed there. It returns the lines of the file from the piece's start.
 func (pr *pieceResult) followIntoLaterPieces(pass *rule.Pass) *text.Mapper {
-	file, offset := rule.FromFile(pass, "file", func(file *syntax.File) *syntax.File { return file })
-	pr.readFile = true
+	file, offset := pass.File()
 	end := offset + slices.MaxFunc(pr.reports, func(a, b report) int { return cmp.Compare(a.End, b.End) }).End
 	for _, part := range file.Parts[file.PartAt(offset)+1 : file.PartAt(end-1)+1] {
 		inside := suppress.Read(file.Language, part.Piece, text.NewMapper(part.Text), part.Comments, nil).Inside()

@@ -57,7 +57,7 @@ type Outcome struct {
 	Warnings []string
 	// Asked holds the names that were looked up with Global.
 	Asked map[string]bool
-	// ReadFile says that a rule called FromFile, so an edit anywhere may change the reports.
+	// ReadFile says that File or FromFile was called, so an edit anywhere may change the reports.
 	ReadFile bool
 }
 
@@ -109,21 +109,22 @@ func (p *Pass) Global(name string) []string {
 	return p.context.Globals[name]
 }
 
-// DependOnFile has the piece checked again after every edit. It returns the piece's offset in the file.
-func (p *Pass) DependOnFile() (offset int) {
+// File returns the whole file and the piece's offset in it. The piece is then checked again after every edit.
+func (p *Pass) File() (file *syntax.File, offset int) {
 	p.outcome.ReadFile = true
-	return p.offset
+	return p.context.File, p.offset
 }
 
 // FromFile returns the result of compute for the whole file, and the piece's offset in the file. The result is
 // cached under key for one analysis. A piece whose rules call FromFile is checked again after every edit.
 func FromFile[T any](p *Pass, key string, compute func(*syntax.File) T) (result T, offset int) {
+	file, offset := p.File()
 	c := p.context
 	if _, ok := c.memo[key]; !ok {
 		if c.memo == nil {
 			c.memo = map[string]any{}
 		}
-		c.memo[key] = compute(c.File)
+		c.memo[key] = compute(file)
 	}
-	return c.memo[key].(T), p.DependOnFile()
+	return c.memo[key].(T), offset
 }
