@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/fixpack/fixpack/internal/git"
 	"github.com/fixpack/fixpack/internal/state"
 	"github.com/fixpack/fixpack/patch"
 )
@@ -134,13 +133,10 @@ func (a *App) dirtyFiles(ctx context.Context, changes []patch.Change) ([]string,
 			saved = append(saved, c.Path)
 		}
 	}
-	if a.Root() == nil || len(saved)+len(unsaved) == 0 {
+	if a.Root() == nil || !a.Root().IsRepository() || len(saved)+len(unsaved) == 0 {
 		return nil, nil
 	}
 	repo, err := a.project.Repository(ctx)
-	if errors.Is(err, git.ErrUnavailable) {
-		return nil, nil
-	}
 	if err != nil {
 		return nil, err
 	}
