@@ -1,7 +1,6 @@
 package python
 
 import (
-	"github.com/fixpack/fixpack/analysis/internal/rule"
 	"github.com/fixpack/fixpack/internal/syntax"
 )
 
@@ -48,9 +47,9 @@ func (n *symbolTable) brokenAttributes(name syntax.Node) {
 		name = name.Next().Next()
 		written += "." + name.Text()
 		if isParserMethod(name.Text()) {
-			n.exports = append(n.exports, rule.Binding{Name: usedPaths, Value: anyParser})
+			n.exportUsedPath(anyParser)
 		} else if watchedNames[name.Text()] {
-			n.exports = append(n.exports, rule.Binding{Name: usedGlobals, Value: written})
+			n.exportUsedGlobal(written)
 		}
 	}
 }

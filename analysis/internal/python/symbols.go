@@ -34,11 +34,12 @@ const (
 	importPrefix = "import "
 	// loggerNames lists the module's variables that hold a result of getLogger.
 	loggerNames = "logger "
-	// usedPaths lists those of watchedPaths that the file uses, such as "sys.argv".
-	usedPaths = "used path "
-	// usedGlobals lists expressions that may be watched paths too, but whose first name another piece binds.
-	// "system.argv" is one, if the file says "import sys as system".
-	usedGlobals = "used global "
+	// usedPathPrefix + "sys.argv" is set if the file uses that one of watchedPaths. Each has a key
+	// of its own, because a key keeps only its first few values.
+	usedPathPrefix = "used path "
+	// usedGlobalPrefix + "argv" lists expressions that end so and may be watched paths too, but whose first name
+	// another piece binds. "system.argv" is one, if the file says "import sys as system".
+	usedGlobalPrefix = "used global "
 )
 
 type scopeKind int

@@ -33,21 +33,34 @@ var (
 func lastNames(paths []string) map[string]bool {
 	last := map[string]bool{}
 	for _, path := range paths {
-		last[path[strings.LastIndexByte(path, '.')+1:]] = true
+		last[lastName(path)] = true
 	}
 	return last
 }
 
+func lastName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
+
+func (n *symbolTable) exportUsedPath(path string) {
+	n.exports = append(n.exports, rule.Binding{Name: usedPathPrefix + path})
+}
+
+func (n *symbolTable) exportUsedGlobal(written string) {
+	n.exports = append(n.exports, rule.Binding{Name: usedGlobalPrefix + lastName(written), Value: written})
+}
+
 // usesAny reports whether the file uses one of the paths, which must be among watchedPaths.
 func usesAny(p *rule.Pass, paths ...string) bool {
-	isWanted := func(path string) bool { return slices.Contains(paths, path) }
-	return slices.ContainsFunc(p.Global(usedPaths), isWanted) ||
-		slices.ContainsFunc(p.Global(usedGlobals), func(written string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return uses(p, path) })
+}
+
+func uses(p *rule.Pass, path string) bool {
+	return p.Global(usedPathPrefix+path) != nil ||
+		slices.ContainsFunc(p.Global(usedGlobalPrefix+lastName(path)), func(written string) bool {
 			root, _, _ := strings.Cut(written, ".")
 			if values := p.Global(root); values != nil {
-				return isWanted(soleValue(values) + written[len(root):])
+				return soleValue(values)+written[len(root):] == path
 			}
-			return slices.ContainsFunc(p.Global(starImports), func(module string) bool { return isWanted(module + "." + written) })
+			return slices.ContainsFunc(p.Global(starImports), func(module string) bool { return module+"."+written == path })
 		})
 }
 
@@ -55,7 +68,7 @@ func usesAny(p *rule.Pass, paths ...string) bool {
 func (n *symbolTable) attribute(node syntax.Node, _ int) bool {
 	switch name := node.Field("attribute").Text(); {
 	case isParserMethod(name):
-		n.exports = append(n.exports, rule.Binding{Name: usedPaths, Value: anyParser})
+		n.exportUsedPath(anyParser)
 	case watchedNames[name]:
 		n.watched = append(n.watched, node)
 	}
@@ -79,7 +92,7 @@ func (n *symbolTable) call(node syntax.Node, _ int) bool {
 // setdefaulttimeout under its own name is the exception: its calls are seen, and their argument matters.
 func (n *symbolTable) noteWatchedImport(name, path string) {
 	if slices.Contains(watchedPaths, path) && (path != setDefaultTimeout || !watchedNames[name]) {
-		n.exports = append(n.exports, rule.Binding{Name: usedPaths, Value: path})
+		n.exportUsedPath(path)
 	}
 }
 
@@ -99,9 +112,9 @@ func (n *symbolTable) exportUses() {
 			s = n.scopes[s].parent
 		}
 		if s < 0 {
-			n.exports = append(n.exports, rule.Binding{Name: usedGlobals, Value: written})
+			n.exportUsedGlobal(written)
 		} else if path := soleValue(n.values[scopedName{s, root}]) + written[len(root):]; slices.Contains(watchedPaths, path) {
-			n.exports = append(n.exports, rule.Binding{Name: usedPaths, Value: path})
+			n.exportUsedPath(path)
 		}
 	}
 }

@@ -32,7 +32,7 @@ func NextCut(src string, start int, member bool) (end int, nextIsMember bool) {
 		case previous.first == tokAt:
 			inClass = inClass || line.indent == "" && line.first == kwClass
 		case line.indent == "":
-			if inClass || startsParagraph(previous, line) {
+			if inClass || startsParagraph(previous, line, previous.end-start) {
 				return previous.end, false
 			}
 		case inClass && memberIndent == "":
@@ -44,9 +44,11 @@ func NextCut(src string, start int, member bool) (end int, nextIsMember bool) {
 	}
 }
 
-// startsParagraph reports whether a top-level line can begin a new piece.
+// startsParagraph reports whether a top-level line can begin a new piece, after one of that length.
 // Imports stay together, to be sorted as a block.
-func startsParagraph(previous, next line) bool {
+func startsParagraph(previous, next line, length int) bool {
+	// A generated module can be megabytes of assignments with no blank line.
+	const longParagraph = 8 << 10
 	switch next.first {
 	case kwElif, kwElse, kwExcept, kwFinally:
 		return false
@@ -54,7 +56,7 @@ func startsParagraph(previous, next line) bool {
 	if next.isDefinition() || previous.isDefinition() || previous.indent != "" {
 		return true
 	}
-	return next.afterBlank && (!previous.isImport() || !next.isImport())
+	return (next.afterBlank || length >= longParagraph) && (!previous.isImport() || !next.isImport())
 }
 
 // A line is what cutting needs to know of a logical line.

@@ -241,3 +241,12 @@ func BenchmarkLibrary(b *testing.B) {
 		}
 	}
 }
+
+func TestALongParagraphIsCut(t *testing.T) {
+	if parts := parse(strings.Repeat("name = 1\n", 10_000)).Parts; len(parts) < 10 {
+		t.Errorf("assignments make %d pieces", len(parts))
+	}
+	if parts := parse(strings.Repeat("import name\n", 10_000)).Parts; len(parts) != 1 {
+		t.Errorf("imports make %d pieces", len(parts))
+	}
+}
