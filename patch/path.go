@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fixpack/fixpack/internal/lazy"
+	"github.com/fixpack/fixpack/internal/text"
 	"github.com/fixpack/fixpack/patch/internal/parse"
 	"github.com/fixpack/fixpack/patch/internal/refusal"
 )
@@ -72,7 +73,7 @@ func confine(spelled string) (string, error) {
 		return "", fmt.Errorf("%s is outside the root", spelled)
 	}
 	for part := range strings.SplitSeq(slashed, "/") {
-		if folder := strings.ToLower(strings.TrimRight(part, ". ")); folder == ".git" || folder == ".fixpack" {
+		if folder := strings.TrimRight(text.Folded(part), ". "); folder == ".git" || folder == ".fixpack" {
 			return "", fmt.Errorf("%s is in %s, which is not for editing", spelled, folder)
 		}
 	}

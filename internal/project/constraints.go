@@ -1,8 +1,6 @@
 package project
 
 import (
-	"strings"
-
 	"github.com/fixpack/fixpack/internal/project/constraint"
 	"github.com/fixpack/fixpack/internal/project/policy"
 	"github.com/fixpack/fixpack/internal/project/trust"
@@ -47,7 +45,7 @@ func (p *Project) trustViolations(changes []patch.Change) (violations []constrai
 	}
 	for _, change := range changes {
 		// Some file systems ignore case.
-		if isBelow(strings.ToLower(change.Path), strings.ToLower(protected)) {
+		if isBelow(text.Folded(change.Path), text.Folded(protected)) {
 			violations = append(violations, constraint.Violation{
 				Constraint: constraint.ProtectedPolicy,
 				Files:      []string{change.Path},

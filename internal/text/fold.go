@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -11,12 +12,25 @@ import (
 // There "é" is one character, but it is two in a name that macOS wrote (NFD).
 func Composed(name string) string { return norm.NFC.String(name) }
 
-// Folded returns a spelling that two names share if they differ only in letter case and Unicode form.
-// They are then one file on macOS, and on Windows if only their case differs.
+// Folded returns a spelling that two names share if some disk of macOS or Windows takes them for one file.
+// That is when they differ only in letter case, in Unicode form, or in invisible characters.
 func Folded(name string) string {
-	// Going through the capital brings together the letters that share one, such as σ and ς.
-	return Composed(strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, Composed(name)))
+	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return strings.ToLower(name)
+	}
+	// Windows compares capitals, one character at a time.
+	capitals := strings.Map(func(r rune) rune {
+		if IsInvisible(r) {
+			return -1
+		}
+		return unicode.ToUpper(r)
+	}, Composed(name))
+	// APFS also takes "ß" for "ss", and a ligature for its letters.
+	return Composed(cases.Fold().String(strings.ToLower(capitals)))
 }
 
-// IsRespelling reports whether two names differ, but only in letter case and Unicode form.
+// IsInvisible reports whether r is one of the characters that HFS+ leaves out when it compares names.
+func IsInvisible(r rune) bool { return r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) }
+
+// IsRespelling reports whether two names differ, but only in what [Folded] ignores.
 func IsRespelling(a, b string) bool { return a != b && Folded(a) == Folded(b) }

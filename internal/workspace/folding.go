@@ -71,16 +71,12 @@ func storedName(dir nameTable, name string) string {
 
 // mayBeAlias reports whether the folder has to be listed to learn how it spells name.
 func mayBeAlias(dir nameTable, name string) bool {
-	if strings.ContainsFunc(name, func(r rune) bool { return r == '~' || isInvisible(r) }) {
+	if strings.ContainsFunc(name, func(r rune) bool { return r == '~' || text.IsInvisible(r) }) {
 		return true
 	}
-	return slices.ContainsFunc([]string{otherCase(name), norm.NFC.String(name), norm.NFD.String(name)}, func(other string) bool {
-		return other != name && dir.isSame(name, other)
-	})
+	others := []string{otherCase(name), text.Folded(name), norm.NFC.String(name), norm.NFD.String(name)}
+	return slices.ContainsFunc(others, func(other string) bool { return other != name && dir.isSame(name, other) })
 }
-
-// isInvisible reports whether r is one of the characters that HFS+ leaves out when it compares names.
-func isInvisible(r rune) bool { return r > unicode.MaxASCII && unicode.Is(unicode.Cf, r) }
 
 // otherCase returns name in another letter case, or as it is if it has no letter with two.
 // It keeps to A to Z if it can, since file systems disagree about some other letters.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/fixpack/fixpack/internal/git"
@@ -37,13 +38,13 @@ func (m modelFolder) find(name string) string {
 
 func ext4(name string) string          { return name }
 func ntfs(name string) string          { return strings.ToUpper(name) }
-func apfs(name string) string          { return norm.NFD.String(strings.ToLower(name)) }
+func apfs(name string) string          { return norm.NFD.String(cases.Fold().String(name)) }
 func apfsSensitive(name string) string { return norm.NFD.String(name) }
 func hfsPlus(name string) string       { return apfs(strings.ReplaceAll(name, "\u200c", "")) }
 
 func TestStoredName(t *testing.T) {
 	hangul := norm.NFD.String("한글")
-	names := []string{"copy.py", "gen", "Generated code", "cafe\u0301", hangul, "Ärger", "a.py"}
+	names := []string{"copy.py", "gen", "Generated code", "cafe\u0301", hangul, "Ärger", "a.py", "ss"}
 	aliases := map[string]string{"GENERA~1": "Generated code", "copy.py": "a.py"}
 	for _, c := range []struct {
 		key         func(string) string
@@ -57,6 +58,7 @@ func TestStoredName(t *testing.T) {
 		{ntfs, "A.PY", "a.py"},
 		{apfs, "CAF\u00c9", "cafe\u0301"},
 		{apfs, "한글", hangul},
+		{apfs, "ß", "ss"},
 		{apfsSensitive, "caf\u00e9", "cafe\u0301"},
 		{hfsPlus, "g\u200cen", "gen"},
 	} {
@@ -91,10 +93,22 @@ func TestTwins(t *testing.T) {
 		"new/a.py New/b.py":           "new New",
 		"notes NOTES/a.txt":           "notes NOTES",
 		"caf\u00e9.py CAFE\u0301.py":  "caf\u00e9.py CAFE\u0301.py",
+		"straße.py strasse.py":        "straße.py strasse.py",
+		"gen/a.py g\u200cen/b.py":     "gen g\u200cen",
 		"οδος ΟΔΟΣ":                   "οδος ΟΔΟΣ",
 	} {
 		if first, second, found := Twins(strings.Fields(paths)); first+" "+second != want || found != (want != " ") {
 			t.Errorf("%s: got %q, %q, %v", paths, first, second, found)
+		}
+	}
+}
+
+func TestNamesThatSomeDiskTakesForAReservedFolder(t *testing.T) {
+	for name, want := range map[string]string{
+		".GIT": ".git", ".g\u200cit": ".git", "GIT~1": ".git", ".\ufb01xpack": StateDir, ".fixpac\u212a. ": StateDir, ".github": "",
+	} {
+		if got := reservedFolder(name); got != want {
+			t.Errorf("%+q: got %q, want %q", name, got, want)
 		}
 	}
 }

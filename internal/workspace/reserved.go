@@ -3,23 +3,16 @@ package workspace
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
 	"github.com/fixpack/fixpack/internal/lazy"
+	"github.com/fixpack/fixpack/internal/text"
 )
 
 // reservedFolder returns ".git" or ".fixpack" if some file system takes name for it.
-// Windows drops trailing dots, spaces and stream names and knows short names;
-// HFS+ ignores invisible characters.
+// Windows drops trailing dots, spaces and stream names, and knows short names.
 func reservedFolder(name string) string {
 	name, _, _ = strings.Cut(name, ":")
-	name = strings.Map(func(r rune) rune {
-		if isInvisible(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
-	switch strings.TrimRight(name, ". ") {
+	switch strings.TrimRight(text.Folded(name), ". ") {
 	case ".git", "git~1":
 		return ".git"
 	case StateDir, "fixpac~1":

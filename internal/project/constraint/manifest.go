@@ -25,7 +25,7 @@ type manifestReader func(src string) ([]dependency, error)
 
 // readerFor returns the reader for a manifest, chosen by its name, or nil if file is no manifest.
 func readerFor(file string) manifestReader {
-	switch strings.ToLower(path.Base(file)) {
+	switch text.Folded(path.Base(file)) {
 	case "package.json":
 		return readPackageJSON
 	case "go.mod":

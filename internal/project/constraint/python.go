@@ -13,7 +13,7 @@ import (
 // isRequirements reports whether file is one of pip's requirements files, such as
 // requirements-dev.txt, test-requirements.in or requirements/base.txt.
 func isRequirements(file string) bool {
-	file = strings.ToLower(file)
+	file = text.Folded(file)
 	ext := path.Ext(file)
 	if ext != ".txt" && ext != ".in" {
 		return false

@@ -22,11 +22,11 @@ func TestPatternsIgnoreUnicodeForm(t *testing.T) {
 }
 
 func TestDoNotTouchCanIgnoreCase(t *testing.T) {
-	pol, problems := policy.Parse("Web/"+policy.FileName, "[constraints]\ndo_not_touch = ['Gen/**', '*.lock', '\u00e9t\u00e9']\n")
+	pol, problems := policy.Parse("Web/"+policy.FileName, "[constraints]\ndo_not_touch = ['Gen/**', '*.lock', '\u00e9t\u00e9', 'fixtures']\n")
 	if pol == nil {
 		t.Fatal(problems)
 	}
-	paths := []string{"Web/gen/a.py", "web/Gen/a.py", "Web/a.LOCK", "Web/E\u0301TE\u0301/a.py"}
+	paths := []string{"Web/gen/a.py", "web/Gen/a.py", "Web/a.LOCK", "Web/E\u0301TE\u0301/a.py", "Web/\ufb01xture\u017f/a.py", "Web/G\u200cen/a.py"}
 	for _, ignoresCase := range []bool{false, true} {
 		if ignoresCase {
 			pol.Constraints.IgnoreCase()
@@ -35,6 +35,19 @@ func TestDoNotTouchCanIgnoreCase(t *testing.T) {
 			if _, isProtected := pol.Constraints.Protects(rel); isProtected != ignoresCase {
 				t.Errorf("%+q is protected: %v; case is ignored: %v", rel, isProtected, ignoresCase)
 			}
+		}
+	}
+}
+
+func TestIgnoringCaseProtectsNoLess(t *testing.T) {
+	for pattern, rel := range map[string]string{"[!a-z]*.py": "Model.py", "[A-_]*.py": "_model.py", "stra?e.py": "straße.py"} {
+		pol, problems := policy.Parse(policy.FileName, "[constraints]\ndo_not_touch = ['"+pattern+"']\n")
+		if pol == nil {
+			t.Fatal(problems)
+		}
+		pol.Constraints.IgnoreCase()
+		if _, isProtected := pol.Constraints.Protects(rel); !isProtected {
+			t.Errorf("%s does not protect %s", pattern, rel)
 		}
 	}
 }

@@ -42,10 +42,16 @@ func (p Patterns) match(rel string) (pattern string, ok bool) {
 	if len(p.list) == 0 {
 		return "", false
 	}
-	spell := text.Composed
-	if p.ignoresCase {
-		spell = text.Folded
+	// Folding alone would not do, because it changes what a class such as [!a-z] matches.
+	pattern, ok = p.matchSpelled(rel, text.Composed)
+	if ok || !p.ignoresCase {
+		return pattern, ok
 	}
+	return p.matchSpelled(rel, text.Folded)
+}
+
+// matchSpelled is [Patterns.match] with the path and the patterns both in the spelling that spell gives.
+func (p Patterns) matchSpelled(rel string, spell func(string) string) (pattern string, ok bool) {
 	rel = spell(rel)
 	if p.dir != "." {
 		rel, ok = strings.CutPrefix(rel, spell(p.dir)+"/")
