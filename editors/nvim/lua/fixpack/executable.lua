@@ -4,12 +4,22 @@
 --- the user has trusted it. The server keeps the record of trusted linters, but cannot be asked about itself.
 local M = {}
 
+-- The plugin may be installed as a link to its folder in the clone.
+local this_file = vim.fn.resolve(vim.fs.abspath(debug.getinfo(1, "S").source:sub(2)))
+
 --- The top of the clone that holds this file, which is editors/nvim/lua/fixpack/executable.lua.
-M.clone = vim.fn.fnamemodify(vim.fs.abspath(debug.getinfo(1, "S").source:sub(2)), ":h:h:h:h:h")
+M.clone = vim.fn.fnamemodify(this_file, ":h:h:h:h:h")
 
 ---@return boolean
 local function is_windows()
   return vim.fn.has("win32") == 1
+end
+
+--- Returns the variables to add to the program's environment. On Windows, npm's fixpack.cmd starts `node`, and
+--- cmd.exe would look for that in the open project first. Neovim forbids this itself only from 0.12.
+---@return table<string, string>
+function M.environment()
+  return is_windows() and { NoDefaultCurrentDirectoryInExePath = "1" } or {}
 end
 
 --- Returns the folder of a virtual environment's programs.

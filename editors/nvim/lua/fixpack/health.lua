@@ -8,7 +8,8 @@ local M = {}
 --- The ways to get the server.
 local ADVICE = {
   "With no compiler: download a release's archive, and put its `fixpack` on $PATH",
-  "Or install its wheel with `pip install --user FILE.whl`, or its two npm packages with `npm install --global`",
+  "Or install its wheel with `pipx install FILE.whl`, or with `pip install FILE.whl` in a virtual environment",
+  "Or install its two npm packages with `npm install --global --offline FILE.tgz FILE.tgz`",
   ("With Go and a C compiler: run `go build` in %s"):format(executable.clone),
   "Then run :Fixpack restart. See :help fixpack-install",
 }
@@ -40,7 +41,7 @@ local function check_executable()
   if not path then
     return vim.health.info("the server is started by a function")
   end
-  local started, process = pcall(vim.system, { path, "--version" }, { text = true })
+  local started, process = pcall(vim.system, { path, "--version" }, { text = true, env = executable.environment() })
   local result = started and process:wait(10000)
   if not result or result.code ~= 0 or not vim.startswith(result.stdout, "fixpack ") then
     return vim.health.error(path .. " does not answer --version as fixpack does", ADVICE)

@@ -16,7 +16,8 @@ function M.launch(dispatchers, config)
   local root = config.root_dir
   root = type(root) == "string" and root or project.current()
   local program = executable.find(root) or error(M.installation_problem(root), 0)
-  local options = { cwd = config.cmd_cwd, env = config.cmd_env, detached = config.detached }
+  local env = vim.tbl_extend("force", executable.environment(), config.cmd_env or {})
+  local options = { cwd = config.cmd_cwd, env = env, detached = config.detached }
   return vim.lsp.rpc.start({ program, "serve" }, dispatchers, options)
 end
 

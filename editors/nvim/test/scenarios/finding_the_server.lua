@@ -18,7 +18,8 @@ end
 --- Installs a script that runs the real server, and leaves a file beside itself whenever it does.
 local function install(path)
   vim.fn.mkdir(vim.fs.dirname(path), "p")
-  vim.fn.writefile({ "#!/bin/sh", ': > "$0.ran"', 'exec "$FIXPACK_SERVER" "$@"' }, path)
+  local leave_file = 'echo "$NoDefaultCurrentDirectoryInExePath" > "$0.ran"'
+  vim.fn.writefile({ "#!/bin/sh", leave_file, 'exec "$FIXPACK_SERVER" "$@"' }, path)
   vim.fn.setfperm(path, "rwxr-xr-x")
   return path
 end
@@ -45,7 +46,8 @@ local function health()
 end
 
 local relative = install(root .. "/relative/fixpack")
-vim.opt.runtimepath:append(plugin)
+assert(vim.uv.fs_symlink(plugin, home .. "/linked"))
+vim.opt.runtimepath:append(home .. "/linked")
 vim.cmd.runtime("plugin/fixpack.lua")
 vim.lsp.enable("fixpack")
 vim.cmd.edit("app/party.py")
@@ -81,7 +83,7 @@ serves(from_pip, "Fixpack trustserver")
 serves(from_pip)
 serves(built, "Fixpack trustserver revoke")
 
--- Windows cannot be run here, so this checks only the names that are looked for there.
+-- Windows cannot be run here, so this checks only the names that are looked for there, and the environment.
 local has = vim.fn.has
 ---@diagnostic disable-next-line: duplicate-set-field
 vim.fn.has = function(feature)
@@ -97,3 +99,10 @@ for _, name in ipairs({ "node_modules/.bin/fixpack.cmd", ".venv/Scripts/fixpack.
   local path = install(root .. "/" .. name)
   e.equal(executable.projects_copy(root), path)
 end
+
+local started = home .. "/active/Scripts/fixpack.exe"
+vim.env.NoDefaultCurrentDirectoryInExePath = nil
+vim.cmd("Fixpack restart")
+e.eventually(function()
+  e.equal(vim.fn.readfile(started .. ".ran"), { "1" })
+end)
