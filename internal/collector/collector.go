@@ -28,12 +28,14 @@ var state struct {
 	room    int64 // see Allow
 	watched bool  // adjust runs after each collection
 	thrifty int   // counts the calls of Economize that are in force
+	// usualPercent is the setting from before the first of those calls, unless adjust runs.
+	usualPercent int
 }
 
 // Allow lets the heap grow to that many bytes before each collection, or as usual if that is more. By default
 // a small heap is collected every few megabytes, which takes a third of a scan's time. A large heap is collected sooner than by default.
 //
-// Only a program's own code should call it.
+// The settings stay for good, so only the fixpack command calls it, and no package that another program may import.
 func Allow(bytes int64) {
 	state.Lock()
 	defer state.Unlock()
@@ -58,8 +60,18 @@ func Economize() (restore func()) {
 func addThrifty(n int) {
 	state.Lock()
 	defer state.Unlock()
+	wasThrifty := state.thrifty > 0
 	state.thrifty += n
-	adjust()
+	// Without a call of Allow, the server is part of another program, which must get its own setting back.
+	switch {
+	case state.watched:
+		adjust()
+	case os.Getenv("GOGC") != "":
+	case !wasThrifty:
+		state.usualPercent = debug.SetGCPercent(thriftyPercent)
+	case state.thrifty == 0:
+		debug.SetGCPercent(state.usualPercent)
+	}
 }
 
 // adjustAfterCollection leaves an object for the next collection to find, which is the only way to learn of that.
