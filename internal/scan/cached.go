@@ -75,6 +75,7 @@ func (f *File) inputsApartFromText() []string {
 }
 
 // unread asks the cache about a file that has no text yet. The answer is empty where the text is needed in any case.
+// With quotesFindings, only a clean file can be known unread. That is also what keeps edits from being taken from the cache.
 func (s *scanner) unread(f *File, quotesFindings bool) cache.Unread {
 	if s.cache == nil || f.isBuffer || s.imported[f.Path] != nil || len(f.Linters) > 0 {
 		return cache.Unread{}

@@ -76,6 +76,7 @@ func (r *Reader) Key(file string) string {
 	return r.digests[dir]
 }
 
+// digestOf must take in every field of order but Off, or a cache would miss a change.
 func digestOf(order analysis.ImportOrder) string {
 	digest := xxhash.New()
 	for _, list := range [][]string{{order.Package}, order.StandardLibrary, order.ThirdParty, order.FirstParty, order.LocalFolder, order.Sources} {
