@@ -28,19 +28,38 @@ func (p *parser) hideDeferred(offset int) bool {
 	base := max(0, offset-maxLength)
 	window := p.src[base:min(offset+maxLength, len(p.src))]
 	offset -= base
-	for start := min(offset+len("$"), len(window)-1); start >= 0; start-- {
+	for start := min(offset+len("$"), len(window)-1); start >= 0 && !p.isSpent(); start-- {
 		inside, end := deferredAt(window, start)
-		if end+1 >= offset && end > inside && len(bytes.Trim(window[inside:end], "_")) > 0 {
-			fill(window[inside:end], '_')
-			return true
+		if end+1 < offset || end <= inside || len(bytes.Trim(window[inside:end], "_")) == 0 {
+			continue
 		}
+		// Marks in two comments or strings, as in the quotes `a' and `b', would hide the faults in the lines between.
+		if bytes.Contains(window[inside:end], []byte("\n")) && !p.opensConstruct(base+start, base+inside) {
+			continue
+		}
+		fill(window[inside:end], '_')
+		return true
 	}
 	return false
 }
 
+// opensConstruct reports whether the mark from start to inside is code that opens something.
+// If it is, a script that is cut off after it has its fault there.
+func (p *parser) opensConstruct(start, inside int) bool {
+	_, fault := p.attempt(p.src[:inside], p.dialect)
+	switch {
+	case fault == nil:
+		return false
+	case p.src[start] == '`':
+		return fault.Offset == start
+	}
+	return fault.Offset >= start-len("$") && !opensString(fault)
+}
+
 // oddForms matches valid code that the library refuses. The group of each alternative is to be overwritten.
 var oddForms = lazy.Regexp(`\b(let)[ \t]` + // whose words need not be arithmetic as they stand: let $name=1
-	`|\b(eval)[ \t]+\w+\+?=\(` + // which may assign an array
+	`|\b(eval|alias)[ \t]+\w+\+?=\(` + // which may assign an array
+	`|\b(function[ \t]+[^\s(]+)[ \t]*\([ \t]*(?:$|[^\s)])` + // whose body is a subshell, with no "()" before it
 	`|\b(local|declare|typeset|export|readonly)[ \t][^;&|]*[<>]` + // which may have a redirection among its words
 	`|[ \t(](\[[^\]]*\])(?:\+=|==)`) // an element of an array that is appended to, or whose value begins with "="
 
@@ -56,7 +75,8 @@ func (p *parser) hideOddForm(offset int) bool {
 			continue
 		}
 		group := content[bounds[0]:bounds[1]]
-		if string(group) == "eval" {
+		// These leave a command that is whole without them. The others must stay a word.
+		if word := string(group); word == "eval" || word == "alias" || strings.HasPrefix(word, "function") {
 			fill(group, ' ')
 		} else {
 			fill(group, '_')

@@ -28,7 +28,9 @@ var valid = []string{
 	"echo `echo \"a`",
 	"declare -p >/dev/null a",
 	"let $1=$1+2",
-	"eval a=(b c)",
+	"eval a=(b c)", "alias a=(b)",
+	"function f (\n  cd a\n)", "function f ( a )", "function f ( ) { a; }",
+	"if a; then\n  b=`c\n  \"d`\nfi", "echo \"$((cd a\nls) | wc)\"", "((a\nb c); d)", "echo \"${(f)a\n}\"", "cat <<E\n`a\n\"b`\nE",
 	"[[ a =~ ^(b|c)#$ && ! -f d ]]",
 }
 
@@ -39,7 +41,10 @@ var invalid = []string{
 	"if a; then b", "if a; then\nfi", "a\nfi", "f() {\n}", "f() {\na", "f()\na", "a\n}",
 	"if a; then b; else c; else d; fi", "for a in b; c; done", "case a in b) c; d) e;; esac",
 	"echo \"a", "echo 'a", "echo ${a", "echo $(a", "echo `a", "echo $((1 + 2)", "a &&", "a | | b", "a >", "echo a (b)",
-	"echo $(if a)",
+	"echo $(if a)", "function f (\na",
+	// Marks that open nothing do not hide the fault between them.
+	"# `a'\nfi\n# `b'", "if a; then # `a'\ndone\nfi # `b'", "echo '`'\nfi\necho '`'", "a=`b\nc`\nfi\nd=`e`",
+	"cat <<'E'\n`\nE\nfi\n# `", "# ${\nfi\n# }", "# ((\nfi\n# ))", "echo \\`\nfi\necho `a`",
 }
 
 func parse(t testing.TB, src, interpreter string) shell.Tree {
