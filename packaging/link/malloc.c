@@ -1,7 +1,11 @@
-// Puts a cache for each thread in front of musl's malloc, in the Linux binaries. glibc has one of its own.
+// Stands in front of musl's malloc in the Linux binaries, to make it as quick as glibc's.
 //
 // A parse takes many small blocks, and then frees them all. musl takes one lock for each, gives the memory back to the
-// kernel at once, and asks for it again for the next parse. That made a scan half as slow again.
+// kernel at once, and asks for it again for the next parse. That made a scan half as slow again. So each thread cuts
+// small blocks from large chunks, and keeps freed ones in a cache. Any thread may free any block.
+//
+// Nothing in the program calls aligned_alloc, posix_memalign or malloc_usable_size. musl's would not know these blocks.
+#include <stdatomic.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -9,30 +13,79 @@
 void *__libc_malloc(size_t size);
 void __libc_free(void *memory);
 
-// Sizes are rounded up to STEP. Blocks up to LARGEST are cached, until a thread has CACHE_LIMIT bytes of them.
-enum { STEP = 16, LARGEST = 4096, CACHE_LIMIT = 16 << 20 };
+// Sizes are rounded up to STEP. Blocks up to LARGEST are small. A thread caches at most CACHE_LIMIT bytes of them.
+enum { STEP = 16, LARGEST = 4096, CHUNK = 128 << 10, CACHE_LIMIT = 16 << 20 };
+
+// A chunk goes back to musl once all its bytes have been released.
+typedef struct {
+  atomic_size_t unreleased;
+  _Alignas(STEP) char bytes[CHUNK];
+} chunk;
 
 // A header stands before each block. Its 16 bytes keep the block aligned.
-typedef struct header {
+typedef struct {
   size_t size;
-  struct header *next; // in the cache
+  chunk *owner; // only a small block has one
 } header;
 
+// A cached block holds the link to the next of its size.
+typedef struct cached {
+  header header;
+  struct cached *next;
+} cached;
+
 static _Thread_local struct {
-  header *by_size[LARGEST / STEP + 1];
-  size_t bytes;
-} cache;
+  cached *by_size[LARGEST / STEP + 1];
+  size_t cached_bytes;
+  chunk *current; // the chunk from whose end new blocks are cut
+  size_t uncut;   // how many of its bytes are left
+} heap;
+
+static void release(chunk *from, size_t bytes) {
+  if (atomic_fetch_sub(&from->unreleased, bytes) == bytes) __libc_free(from);
+}
+
+// cut returns a new small block, or NULL if there is no memory.
+static header *cut(size_t size) {
+  size_t bytes = sizeof(header) + size;
+  if (heap.uncut < bytes) {
+    chunk *fresh = __libc_malloc(sizeof(chunk));
+    if (!fresh) return NULL;
+    atomic_init(&fresh->unreleased, CHUNK);
+    // With nothing uncut, the old chunk may be gone already.
+    if (heap.uncut) release(heap.current, heap.uncut);
+    heap.current = fresh;
+    heap.uncut = CHUNK;
+  }
+  heap.uncut -= bytes;
+  header *block = (header *)(heap.current->bytes + heap.uncut);
+  block->owner = heap.current;
+  return block;
+}
+
+// empty_cache releases every cached block. If a full cache refused blocks instead, it could stay full of sizes that
+// nobody wants, and no other block would be used twice.
+static void empty_cache(void) {
+  for (size_t i = 0; i <= LARGEST / STEP; i++) {
+    while (heap.by_size[i]) {
+      cached *block = heap.by_size[i];
+      heap.by_size[i] = block->next;
+      release(block->header.owner, sizeof(header) + block->header.size);
+    }
+  }
+  heap.cached_bytes = 0;
+}
 
 void *malloc(size_t size) {
   if (size > PTRDIFF_MAX) return NULL;
-  size = (size + STEP - 1) / STEP * STEP;
-  header *block = size <= LARGEST ? cache.by_size[size / STEP] : NULL;
-  if (block) {
-    cache.by_size[size / STEP] = block->next;
-    cache.bytes -= sizeof(header) + size;
-    return block + 1;
+  size = size ? (size + STEP - 1) / STEP * STEP : STEP; // even an empty block needs room for the link
+  cached *used = size <= LARGEST ? heap.by_size[size / STEP] : NULL;
+  if (used) {
+    heap.by_size[size / STEP] = used->next;
+    heap.cached_bytes -= sizeof(header) + size;
+    return &used->header + 1;
   }
-  block = __libc_malloc(sizeof(header) + size);
+  header *block = size <= LARGEST ? cut(size) : __libc_malloc(sizeof(header) + size);
   if (!block) return NULL;
   block->size = size;
   return block + 1;
@@ -40,14 +93,16 @@ void *malloc(size_t size) {
 
 void free(void *memory) {
   if (!memory) return;
-  header *block = (header *)memory - 1;
-  if (block->size > LARGEST || cache.bytes >= CACHE_LIMIT) {
+  cached *block = (cached *)((header *)memory - 1);
+  size_t size = block->header.size;
+  if (size > LARGEST) {
     __libc_free(block);
     return;
   }
-  block->next = cache.by_size[block->size / STEP];
-  cache.by_size[block->size / STEP] = block;
-  cache.bytes += sizeof(header) + block->size;
+  block->next = heap.by_size[size / STEP];
+  heap.by_size[size / STEP] = block;
+  heap.cached_bytes += sizeof(header) + size;
+  if (heap.cached_bytes > CACHE_LIMIT) empty_cache();
 }
 
 void *calloc(size_t count, size_t size) {
