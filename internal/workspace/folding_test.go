@@ -105,7 +105,7 @@ func TestTwins(t *testing.T) {
 
 func TestNamesThatSomeDiskTakesForAReservedFolder(t *testing.T) {
 	for name, want := range map[string]string{
-		".GIT": ".git", ".g\u200cit": ".git", "GIT~1": ".git", ".\ufb01xpack": StateDir, ".fixpac\u212a. ": StateDir, ".github": "",
+		".GIT": ".git", ".g\u200cit": ".git", "GIT~1": ".git", ".\ufb01xpack": StateDir, ".fixpac\u212a .": StateDir, ".github": "",
 	} {
 		if got := reservedFolder(name); got != want {
 			t.Errorf("%+q: got %q, want %q", name, got, want)
