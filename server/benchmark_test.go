@@ -61,14 +61,8 @@ func (r *race) stop() {
 	}
 }
 
-// typeIn sends a change without keeping the text, which would cost more than the server's work.
 func (r *race) typeIn(runner int, at span, text string) []diagnostic {
-	p := r.servers[runner]
-	r.version++
-	p.notify("textDocument/didChange", object{
-		"textDocument": object{"uri": p.uri(r.file), "version": r.version + 1}, "contentChanges": []object{{"range": at, "text": text}},
-	})
-	return p.diagnostics(r.file)
+	return r.send(runner, object{"range": at, "text": text})
 }
 
 // spots returns the ends of the names that the first group of pattern matches, at most one in a line.
@@ -101,19 +95,38 @@ func (r *race) keystrokes(b *testing.B) {
 	}
 }
 
+// send sends changes, and returns the diagnostics after them. It does not keep the text, which would cost more than the server's work.
+func (r *race) send(runner int, changes ...object) []diagnostic {
+	p := r.servers[runner]
+	r.version++
+	p.notify("textDocument/didChange", object{
+		"textDocument": object{"uri": p.uri(r.file), "version": r.version + 1}, "contentChanges": changes,
+	})
+	return p.diagnostics(r.file)
+}
+
 func (r *race) fixAll(b *testing.B) {
 	var laps testenv.Laps
-	end := position{Line: len(r.lines) - 1}
+	src := strings.Join(r.lines, "\n")
 	for n := 0; b.Loop(); n++ {
 		for runner := range r.servers {
-			r.typeIn(runner, span{end, position{Line: end.Line + 1}}, fmt.Sprintf("# note %d \n", n))
+			r.send(runner, object{"text": fmt.Sprintf("%s# note %d \n", src, n)})
 		}
+		var fixes [2]*workspaceEdit
 		laps.Time(func(runner int) {
 			p := r.servers[runner]
-			if resolved, err := p.resolve(p.actionsAt(subject, span{}, "source.fixAll")[0]); err != nil || resolved.Edit == nil {
+			resolved, err := p.resolve(p.actionsAt(subject, span{}, "source.fixAll")[0])
+			if err != nil || resolved.Edit == nil {
 				b.Fatalf("there is no fix for the trailing space: %v", err)
 			}
+			fixes[runner] = resolved.Edit
 		})
+		// As an editor would, make fixpack's edit. Until it is seen, the next one has to wait.
+		var changes []object
+		for _, edit := range slices.Backward(fixes[0].DocumentChanges[0].Edits) {
+			changes = append(changes, object{"range": edit.Range, "text": edit.NewText})
+		}
+		r.send(0, changes...)
 	}
 	laps.Report(b)
 }

@@ -103,6 +103,8 @@ func restart(t *testing.T, s *Store, before, after outcome, when string) (isNew 
 func child(t *testing.T, s *Store, task string, number int) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestChild$")
 	cmd.Env = append(os.Environ(), fmt.Sprintf("STATE_TEST_CHILD=%s,%d,%s", task, number, s.root.Dir()), "GORACE=atexit_sleep_ms=0")
+	// Wine now and then leaves a thread of a process that has exited, and that thread holds its output open.
+	cmd.WaitDelay = 10 * time.Second
 	return cmd
 }
 
