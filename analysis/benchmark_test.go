@@ -20,14 +20,20 @@ func numbered(line string, n int) string {
 	return out.String()
 }
 
+// nested puts n openers within one another, on so many lines that the deepest stays within the limit on nesting.
+func nested(opener, closer string, n int) string {
+	const lines = 25
+	return strings.Repeat(strings.Repeat(opener, n/lines)+"a"+strings.Repeat(closer, n/lines)+"\n", lines)
+}
+
 // shapes are the files most likely to cost the square of their size. Each has n findings.
 var shapes = map[string]func(n int) string{
 	"functions":     func(n int) string { return numbered("def f#():\n    print(#)\n", n) },
 	"one function":  func(n int) string { return "def f():\n" + numbered("    eval(x#)\n", n) },
 	"one line":      func(n int) string { return "x = [" + numbered("eval(source_text_#), ", n) + "]\n" },
 	"look-alikes":   func(n int) string { return strings.Repeat("x = 1 \n", n) },
-	"nested calls":  func(n int) string { return strings.Repeat("eval(", n) + strings.Repeat(")", n) + "\n" },
-	"nested scopes": func(n int) string { return strings.Repeat("lambda a=eval(b): ", n) + "0\n" },
+	"nested calls":  func(n int) string { return nested("eval(", ")", n) },
+	"nested scopes": func(n int) string { return nested("lambda a=eval(b): ", "", n) },
 	"handlers": func(n int) string {
 		return "try:\n" + numbered("    a#\n", n) + numbered("except BaseException:\n    b#\n", n)
 	},
@@ -58,7 +64,9 @@ func scale(b *testing.B, shapes map[string]func(n int) string, extension string)
 				for b.Loop() {
 					// Pieces that have not been collected would be shared, not parsed.
 					runtime.GC()
-					analyze(b, name+extension, src, analysis.Options{})
+					if got := len(analyze(b, name+extension, src, analysis.Options{}).Findings); got != n {
+						b.Fatalf("%d findings, want %d", got, n)
+					}
 				}
 			})
 		}

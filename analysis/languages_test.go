@@ -12,14 +12,14 @@ import (
 var languageShapes = map[string]func(n int) string{
 	"line.sh": func(n int) string { return strings.Repeat("cd $a; ", n) + "ls\n" },
 	"directives.sh": func(n int) string {
-		return strings.Repeat("# shellcheck disable=SC1\n", n) + numbered("rm -r $a#/\n", n)
+		return strings.Repeat("# shellcheck disable=SC1\n", n/10) + numbered("rm -r $a#/\n", n)
 	},
 	"line.yaml": func(n int) string { return "{" + strings.Repeat("é: 1, ", n+1) + "}\n" },
 	"scalar.yaml": func(n int) string {
 		return "a: |\n" + strings.Repeat("  # fixpack: ignore[X]\n", n) + strings.Repeat("a: 1\n", n)
 	},
 	"list.md":   func(n int) string { return strings.Repeat("- item \n", n) },
-	"nested.ts": func(n int) string { return strings.Repeat("eval(", n) + "a" + strings.Repeat(")", n) },
+	"nested.ts": func(n int) string { return nested("eval(", ")", n) },
 	"variables.go": func(n int) string {
 		return "package a\nimport \"net/http\"\n" + numbered("var c# = &http.Client{}\nfunc f#() { c#.Get(url) }\n", n)
 	},
