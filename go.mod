@@ -24,10 +24,9 @@ require (
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
 	golang.org/x/tools v0.53.0
+	mvdan.cc/sh/v3 v3.14.1
 	pgregory.net/rapid v1.3.0
 )
-
-require mvdan.cc/sh/v3 v3.14.1
 
 require (
 	github.com/cespare/xxhash/v2 v2.3.0
