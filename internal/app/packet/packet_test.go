@@ -96,7 +96,7 @@ func TestLatin1FixHasAPlanButNoPatch(t *testing.T) {
 
 func TestPatchesOfOneFileAreBounded(t *testing.T) {
 	padding := "# " + strings.Repeat("x", patchBudget/(4*(1+parseCost))) + "\n"
-	opened := openProject(t, map[string]string{"a.py": padding + "\n\n\n\n" + "a = 1 \nb = 1 \nc = 1 \nd = 1 \ne = 1 \n"})
+	opened := openProject(t, map[string]string{"a.py": padding + "\n\n\n\n" + "if a: \n b = 1 \n c = 1 \n d = 1 \n e = 1 \n"})
 	for i, v := range must(Build(t.Context(), scanAll(t, opened), Options{})).Violations {
 		if hasPatch := v.Patch != ""; hasPatch != (i < 4) || v.PlanID == "" {
 			t.Errorf("violation %d: has a patch: %v; plan: %q", i, hasPatch, v.PlanID)
