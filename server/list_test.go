@@ -259,6 +259,21 @@ func TestWorkspaceDiagnosticsArePulled(t *testing.T) {
 	equal(t, "the report once that file is clean", pull(), []string{"api.py full", "evil.py full PY-Q203-EVAL-EXEC"})
 }
 
+// All that follows the first request to pull is quick enough to fall between two of the server's polls.
+func TestFindingsThatComeAndGoBetweenPollsAreCleared(t *testing.T) {
+	e := startAPI(t, listedProject, setting("workspaceDiagnostics", true))
+	refreshes := func() int { return len(e.sent("workspace/diagnostic/refresh")) }
+	e.list(nil)
+	e.await("a request to pull", func() bool { return refreshes() > 0 })
+	e.close("api.py")
+	e.list(nil)
+	equal(t, "a request for the closed file", e.codes("api.py"), apiCodes)
+	before := refreshes()
+	e.write("api.py", fixedAPI)
+	e.list(nil)
+	e.await("a request to pull again", func() bool { return refreshes() > before })
+}
+
 func TestWorkspaceDiagnosticsArePushed(t *testing.T) {
 	e := start(t, listedProject)
 	configure := func(on bool) {

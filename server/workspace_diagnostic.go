@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"sync"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -83,6 +84,7 @@ func (s *server) closedFileDiagnostics(snap *session.Snapshot, key uri.URI) []pr
 	file := s.overview.SavedFile(root, newOnlyIn(snap, nil)(root), rel)
 	if file != nil && s.offersWorkspaceDiagnostics {
 		s.pulledOnClose.Store(key, true)
+		s.pushed.pulledIDs.Store(key, resultID(snap, file))
 	}
 	return s.listedDiagnostics(snap, file)
 }
@@ -124,6 +126,7 @@ func (s *server) workspaceDiagnostic(ctx context.Context, snap *session.Snapshot
 		id := resultID(snap, files[key])
 		if known[key] != id {
 			addFull(key, files[key], &id)
+			s.pushed.pulledIDs.Store(key, id)
 			continue
 		}
 		unchanged := &protocol.WorkspaceUnchangedDocumentDiagnosticReport{URI: key}
@@ -137,11 +140,30 @@ func (s *server) workspaceDiagnostic(ctx context.Context, snap *session.Snapshot
 // cleanResultID is that of a file whose diagnostics have been cleared.
 const cleanResultID = "clean"
 
-// pushedFiles is what the client has been sent of closed files, or has been told to pull. Only polls touch it.
+// pushedFiles is what the client has been sent of closed files, or has been told to pull.
 type pushedFiles struct {
+	// Only polls touch snapshot and ids.
 	snapshot *session.Snapshot
 	// ids holds the result ID of each closed file that has diagnostics.
 	ids map[uri.URI]string
+	// pulledIDs holds, by URI, the result IDs that the client has pulled since the last poll.
+	pulledIDs sync.Map
+}
+
+// takePulledIDs counts what the client has pulled as sent, and reports whether any of it was news. A file can gain
+// findings and lose them again between two polls, and a client that pulled in between would keep them for good.
+func (p *pushedFiles) takePulledIDs() (isNews bool) {
+	if p.ids == nil {
+		p.ids = map[uri.URI]string{}
+	}
+	for key := range p.pulledIDs.Range {
+		id, _ := p.pulledIDs.LoadAndDelete(key)
+		if p.ids[key.(uri.URI)] != id {
+			p.ids[key.(uri.URI)] = id.(string)
+			isNews = true
+		}
+	}
+	return isNews
 }
 
 // pushClosedFiles sends the diagnostics of closed files that have changed, and clears those that no longer hold.
@@ -152,7 +174,8 @@ func (s *server) pushClosedFiles(snap *session.Snapshot, hasListChanged bool) {
 	// Typing changes no closed file.
 	isSame := last != nil && reflect.DeepEqual(last.Settings, snap.Settings) &&
 		maps.EqualFunc(last.Documents, snap.Documents, func(_, _ *session.Document) bool { return true })
-	if isSame && !hasListChanged {
+	hasPulledNews := s.pushed.takePulledIDs()
+	if isSame && !hasListChanged && !hasPulledNews {
 		return
 	}
 	isRefreshDue := false
