@@ -54,6 +54,6 @@ func TestManualsWorkflowFailsOnlyOnNewFindings(t *testing.T) {
 			return setUpScript(env)
 		},
 		Condition: lacks,
-		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"exits": testenv.Exits},
 	})
 }

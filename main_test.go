@@ -38,7 +38,7 @@ func TestScript(t *testing.T) {
 		},
 		Condition: condition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":    exits,
+			"exits":    testenv.Exits,
 			"copydir":  copyDir,
 			"listed":   listed,
 			"unescape": unescape,
@@ -84,25 +84,6 @@ func lacks(condition string) (bool, error) {
 		return true, err
 	}
 	return err != nil, nil
-}
-
-// exits runs a program and checks its exit code, which "! exec" does not tell:
-//
-//	exits 2 fixpack analyze --format xml
-func exits(ts *testscript.TestScript, neg bool, args []string) {
-	if neg || len(args) < 2 {
-		ts.Fatalf("usage: exits CODE PROGRAM [ARG...]")
-	}
-	code := 0
-	err := ts.Exec(args[1], args[2:]...)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		code = exit.ExitCode()
-	} else {
-		ts.Check(err)
-	}
-	if strconv.Itoa(code) != args[0] {
-		ts.Fatalf("exit code %d, want %s", code, args[0])
-	}
 }
 
 // copyDir copies a folder, as "cp -R" does where there is one:

@@ -36,7 +36,7 @@ func TestReleaseFilesStillWork(t *testing.T) {
 			return setUpScript(env)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits":     exits,
+			"exits":     testenv.Exits,
 			"unescape":  unescape,
 			"unpack":    unpack,
 			"sametree":  sameTree,
